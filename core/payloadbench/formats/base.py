@@ -1,0 +1,82 @@
+"""What a format and a schema language provide."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+from msgspec import Struct
+
+from payloadbench.limits import Limits
+from payloadbench.model.types import Document, Model, Value
+
+Origin = Literal["uploaded", "derived", "inferred"]
+
+
+class Schema(Struct, frozen=True):
+    """A format's own schema, and the Model that mirrors it construct for construct.
+
+    Formats without a schema language get no files, and a Model inferred from the documents. Their
+    values are the documents themselves: keyed by `Field.key`, with nulls, and with bare choices.
+    """
+
+    model: Model
+    origin: Origin
+    # By import path. Bundled files that the schema imports are left out.
+    files: dict[str, str] = {}
+    # The language's compiled form: a FileDescriptorSet with its imports, a .bfbs, or Avro's JSON
+    # as one text.
+    compiled: bytes = b""
+    # Types that a payload could be, the likeliest first. `model.root` starts as the first.
+    roots: tuple[str, ...] = ()
+    # The root that the schema itself declares, as `root_type` does.
+    declared_root: str | None = None
+    notes: tuple[str, ...] = ()
+
+
+class Coder(Protocol):
+    """The reference encoder and decoder of one format for one schema.
+
+    `root` names another record of the Model to use instead of its root. Both methods raise
+    `UnsupportedError` at a limit of the format.
+    """
+
+    def encode(self, values: Sequence[Value], root: str | None = None) -> list[bytes]: ...
+
+    def decode(self, messages: Sequence[bytes], root: str | None = None) -> list[Value]: ...
+
+
+@dataclass(frozen=True)
+class Decoded:
+    """A payload that was written in a schema language's own binary or text form."""
+
+    format: str
+    # Each message's canonical JSON.
+    documents: list[Document]
+    # Each message re-encoded in `format`, where encoding its document would not give that.
+    encoded: list[bytes] | None = None
+    # Paths of what `encoded` holds and the documents do not, with how often each occurs.
+    unknown: dict[str, int] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Language:
+    id: str
+    label: str
+    # Lower case, with the dot.
+    suffixes: tuple[str, ...]
+    # Compiles uploaded files, by path. Text arrives as UTF-8 with LF and no byte order mark.
+    # Raises `InputError` with file and line.
+    read: Callable[[Mapping[str, bytes]], Schema]
+    # Writes and compiles a schema for a Model that came from elsewhere.
+    derive: Callable[[Model], Schema]
+    # Reads a payload (name, content) as the schema's root. Raises `InputError` if it is not one.
+    read_payload: Callable[[str, bytes, Schema, Limits], Decoded]
+
+
+@dataclass(frozen=True)
+class Format:
+    id: str
+    label: str
+    coder: Callable[[Schema], Coder]
+    language: Language | None = None

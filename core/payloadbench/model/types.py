@@ -1,0 +1,178 @@
+"""The Model: one typed description between all schema languages.
+
+A *document* is what a payload says: JSON values, plus `bytes` and non-finite floats from binary
+payloads. A *value* is a document bound to a Model, in the form that encoders take:
+
+    record  dict by `Field.name`; an absent field is left out, never None
+    union   a record with exactly one field set
+    enum    its number
+    list    list
+    map     dict whose keys have the key type (int, bool or str)
+    scalar  bool, int, float, str or bytes; None only under `Nullable` or for the kind "null"
+"""
+
+from typing import Any, Literal, TypeAlias
+
+from msgspec import Struct
+
+Document: TypeAlias = Any
+Value: TypeAlias = Any
+
+ScalarKind = Literal[
+    "null",
+    "bool",
+    "int8",
+    "uint8",
+    "int16",
+    "uint16",
+    "int32",
+    "uint32",
+    "int64",
+    "uint64",
+    "float32",
+    "float64",
+    "string",
+    "bytes",
+]
+
+INTEGER_RANGES: dict[str, tuple[int, int]] = {
+    **{f"int{bits}": (-(2 ** (bits - 1)), 2 ** (bits - 1) - 1) for bits in (8, 16, 32, 64)},
+    **{f"uint{bits}": (0, 2**bits - 1) for bits in (8, 16, 32, 64)},
+}
+
+
+class Scalar(Struct, frozen=True, tag=True, omit_defaults=True):
+    kind: ScalarKind
+    encoding: Literal["plain", "zigzag", "fixed"] = "plain"
+    # How documents may spell it, besides the plain way:
+    #   integers  "date", "time-millis", "time-micros", "timestamp-millis|micros|nanos",
+    #             "local-timestamp-millis|micros|nanos", "hash:fnv1_32" (fnv1a, 16 and 64 alike)
+    #   bytes     "hex", "latin1" (Avro's JSON), "text" (UTF-8), "uuid", "decimal:<scale>",
+    #             "embedded:<record>" (a message of that record, in the same format)
+    #   string    "uuid", "number" (a number too wide for 64 bits, as digits)
+    logical: str | None = None
+    # The length of fixed-size bytes.
+    size: int | None = None
+
+
+class Ref(Struct, frozen=True, tag=True):
+    """A record or enum in `Model.definitions`. Recursion goes through these."""
+
+    name: str
+
+
+class ListOf(Struct, frozen=True, tag=True, omit_defaults=True):
+    item: "Type"
+    length: int | None = None
+    # A set: order is not kept.
+    unique: bool = False
+    # Numbers that travel as one little-endian block. The value is still a list.
+    blob: bool = False
+
+
+class MapOf(Struct, frozen=True, tag=True):
+    key: "Type"
+    value: "Type"
+
+
+class Nullable(Struct, frozen=True, tag=True):
+    """A list item, map value or root that may be null. Fields use `presence` instead."""
+
+    inner: "Type"
+
+
+Type: TypeAlias = Scalar | Ref | ListOf | MapOf | Nullable
+
+
+class Field(Struct, frozen=True, omit_defaults=True):
+    name: str
+    type: Type
+    # The tag, slot or position that its language gives it.
+    number: int
+    # required: a document must give it. optional: absence is kept.
+    # implicit: absence reads as `default`, or else as the type's zero.
+    presence: Literal["required", "optional", "implicit"] = "optional"
+    # The document's key, where that is not `name`.
+    json_name: str | None = None
+    default: Value = None
+    # Fields that share this name exclude one another.
+    oneof: str | None = None
+    # The sibling key that names a union's branch, as `x_type` does in FlatBuffers' JSON.
+    tag_key: str | None = None
+    # The qualified name of a Protobuf extension.
+    extension: str | None = None
+
+    @property
+    def key(self) -> str:
+        return self.name if self.json_name is None else self.json_name
+
+
+class Record(Struct, frozen=True, tag=True, omit_defaults=True):
+    name: str
+    fields: tuple[Field, ...]
+    # table    an object in the document
+    # struct   a table of fixed layout, stored inline (FlatBuffers)
+    # union    one field is set. The document holds {field: value}, or the bare value
+    # choice   one field is set. The document always holds the bare value
+    # wrapper  has one field, and the document holds its bare value; null leaves it unset
+    # entry    has the fields key and value. The document holds a list of these as an object
+    layout: Literal["table", "struct", "union", "choice", "wrapper", "entry"] = "table"
+    # Spelled as in Protobuf's JSON. "timestamp" and "duration" have the fields seconds and nanos,
+    # "field-mask" has paths, and "any" has type_url and value.
+    logical: Literal["timestamp", "duration", "field-mask", "any"] | None = None
+
+
+class Member(Struct, frozen=True, omit_defaults=True):
+    name: str
+    number: int
+    # The document's spelling, where that is not `name`.
+    json_name: str | None = None
+
+    @property
+    def key(self) -> str:
+        return self.name if self.json_name is None else self.json_name
+
+
+class Enum(Struct, frozen=True, tag=True, omit_defaults=True):
+    name: str
+    members: tuple[Member, ...]
+    base: ScalarKind = "int32"
+    # Numbers without a name are allowed.
+    open: bool = False
+    # Members are bit masks, and a document may join their names with spaces.
+    flags: bool = False
+    # Its only member stands for JSON's null, as `google.protobuf.NullValue` does.
+    null: bool = False
+
+
+Definition: TypeAlias = Record | Enum
+
+
+class Model(Struct, frozen=True):
+    root: Type
+    # By qualified name, with dots between its parts.
+    definitions: dict[str, Definition]
+
+    def record(self, type_: Type) -> Record | None:
+        found = self.definitions[type_.name] if isinstance(type_, Ref) else None
+        return found if isinstance(found, Record) else None
+
+    def enum(self, type_: Type) -> Enum | None:
+        found = self.definitions[type_.name] if isinstance(type_, Ref) else None
+        return found if isinstance(found, Enum) else None
+
+    def reachable(self) -> dict[str, Definition]:
+        """The definitions that the root uses, in the order in which a reader meets them."""
+        found: dict[str, Definition] = {}
+        pending = [self.root]
+        while pending:
+            match pending.pop():
+                case Ref(name) if name not in found:
+                    definition = found[name] = self.definitions[name]
+                    if isinstance(definition, Record):
+                        pending.extend(field.type for field in reversed(definition.fields))
+                case ListOf(inner) | Nullable(inner):
+                    pending.append(inner)
+                case MapOf(key, value):
+                    pending += [value, key]
+        return found

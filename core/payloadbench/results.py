@@ -1,0 +1,149 @@
+"""What a run asks for and what it yields. The API serves these as they are."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Profile = Literal["size", "quick", "standard", "thorough"]
+Fidelity = Literal["exact", "lossy"]
+Unit = Literal["ns", "bytes"]
+
+FORMAT_LABELS = {
+    "json": "JSON",
+    "protobuf": "Protobuf",
+    "flatbuffers": "FlatBuffers",
+    "msgpack": "MessagePack",
+    "cbor": "CBOR",
+    "xml": "XML",
+    "avro": "Avro",
+    "thrift-compact": "Thrift compact",
+    "thrift-binary": "Thrift binary",
+    "protobuf-bytes": "Protobuf (array as bytes)",
+    "json-base64": "JSON (array as base64)",
+}
+COMPRESSIONS = ("gzip", "zstd", "brotli")
+METRIC_UNITS: dict[str, Unit] = {
+    "decode_read": "ns",
+    "decode": "ns",
+    "build_encode": "ns",
+    "encode": "ns",
+    "first_decode": "ns",
+    **{f"{way}_{name}": "ns" for name in COMPRESSIONS for way in ("compress", "decompress")},
+    "request_to_model": "ns",
+    "request_to_model_gzip": "ns",
+    "memory_retained": "bytes",
+    "memory_allocated": "bytes",
+    "memory_peak": "bytes",
+    "memory_decompress": "bytes",
+}
+
+
+class Result(BaseModel):
+    # Fields with defaults are always sent, and generated clients should know it.
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+
+class Levels(Result):
+    """Compression levels."""
+
+    gzip: int = Field(6, ge=1, le=9)
+    zstd: int = Field(3, ge=1, le=22)
+    brotli: int = Field(5, ge=0, le=11)
+
+
+class RunOptions(Result):
+    message: str | None = None
+    profile: Profile = "standard"
+    codecs: list[str] = []
+    sweep: list[int] = []
+    sweep_path: str | None = None
+    levels: Levels = Levels()
+
+
+class PayloadInfo(Result):
+    name: str
+    # What it was read as, such as "JSON Lines" or "Avro container".
+    kind: str
+    uploaded_bytes: int
+    messages: int
+    values: int
+    # Made up from the schema, because the run had no payload.
+    generated: bool = False
+    # The list that a sweep scales, and its length as uploaded.
+    sweep_path: str | None = None
+    sweep_length: int | None = None
+
+
+class Change(Result):
+    """One kind of difference between the document and what a format gave back, at one path."""
+
+    # List indexes and map keys are folded, as in `orders[].stock.*`.
+    path: str
+    kind: Literal["dropped", "added", "rounded", "changed"]
+    count: int
+    # Quotes the payload, so it is as private as the data.
+    example: str | None = None
+
+
+class Size(Result):
+    payload: str
+    items: int | None = None
+    format: str
+    messages: int
+    bytes: int
+    compressed: dict[str, int]
+    fidelity: Fidelity
+    # Notes, here and on a run, may name files and fields but never quote a value.
+    notes: list[str] = []
+    changes: list[Change] = []
+    # The sweep point has more items than the sample.
+    synthetic: bool = False
+
+
+class FieldBytes(Result):
+    """The bytes that one path takes, its children apart. A format's rows add up to its size."""
+
+    path: str
+    # Keys or tags, lengths and punctuation.
+    key_bytes: int
+    value_bytes: int
+
+
+class Measurement(Result):
+    payload: str
+    items: int | None = None
+    codec: str
+    format: str
+    environment: str
+    metric: str
+    unit: Unit
+    value: float
+    low: float | None = None
+    high: float | None = None
+    n: int | None = None
+    fidelity: Fidelity = "exact"
+    # One figure per process. On a worker, those at one index come from one round, and a round
+    # that the codec sat out is left off the end.
+    samples: list[float] = []
+    warnings: list[str] = []
+
+
+class Environment(Result):
+    id: str
+    kind: Literal["worker", "device"]
+    label: str
+    # The first part of its codecs' ids, such as "python".
+    runtime: str | None = None
+    # CPU, operating system, runtime version, clock and the like.
+    details: dict[str, str] = {}
+    # Library and version, by codec id.
+    libraries: dict[str, str] = {}
+
+
+class Skipped(Result):
+    payload: str | None
+    items: int | None = None
+    format: str | None
+    codec: str | None = None
+    # May quote the payload.
+    reason: str
