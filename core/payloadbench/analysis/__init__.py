@@ -1,0 +1,1 @@
+"""From figures to decisions. Everything here is a pure function of results."""

@@ -1,0 +1,82 @@
+"""The difference between a base run and a head run. A side that lacks a figure is null."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from payloadbench.analysis.types import Standing
+from payloadbench.results import Fidelity, Result, Unit
+
+
+class RunLabel(Result):
+    id: str
+    name: str
+    branch: str | None = None
+    commit: str | None = None
+
+
+class FieldChange(Result):
+    path: str
+    base: int
+    head: int
+
+
+class SizeChange(Result):
+    # The head's name for it, when the two runs name their one payload differently.
+    payload: str
+    items: int | None
+    format: str
+    base: int | None = Field(description="Bytes.")
+    head: int | None = Field(description="Bytes.")
+    base_compressed: dict[str, int] = {}
+    head_compressed: dict[str, int] = {}
+    base_messages: int | None = None
+    head_messages: int | None = None
+    base_fidelity: Fidelity | None = None
+    head_fidelity: Fidelity | None = None
+    fields: list[FieldChange] = Field([], description="What accounts for it, largest first.")
+
+
+class MeasurementChange(Result):
+    payload: str
+    items: int | None
+    codec: str
+    format: str
+    metric: str
+    unit: Unit
+    base: float | None
+    head: float | None
+    base_environment: str | None = None
+    head_environment: str | None = None
+    # The rest is null unless both sides were measured together.
+    ratio: float | None = None
+    low: float | None = None
+    high: float | None = None
+    standing: Standing | None = Field(None, description="Of the head against the base.")
+
+
+class SchemaChange(Result):
+    format: str
+    path: str
+    change: Literal["added", "removed", "changed"]
+    uploaded: bool
+    diff: str = Field(description="A unified diff.")
+
+
+class Comparison(Result):
+    base: RunLabel
+    head: RunLabel
+    summary: str
+    notes: list[str]
+    measured_together: bool
+    sizes: list[SizeChange]
+    measurements: list[MeasurementChange]
+    schemas: list[SchemaChange]
+    environments: dict[str, str] = Field(description="Labels by id, of both runs.")
+
+
+class Comparisons(Result):
+    """Two or more runs side by side."""
+
+    runs: list[RunLabel]
+    comparisons: list[Comparison] = Field(description="Each later run against the first.")
