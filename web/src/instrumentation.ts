@@ -1,0 +1,6 @@
+export async function register(): Promise<void> {
+  if (process.env.NEXT_RUNTIME === "nodejs") {
+    const { recordPeerAddresses } = await import("./server/peer-address");
+    recordPeerAddresses();
+  }
+}
