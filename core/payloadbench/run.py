@@ -1,0 +1,132 @@
+"""A run as its readers get it: from the API, in verdicts and in exports."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field
+
+from payloadbench.formats.base import Origin
+from payloadbench.results import (
+    Environment,
+    FieldBytes,
+    Measurement,
+    PayloadInfo,
+    Profile,
+    Result,
+    RunOptions,
+    Size,
+    Skipped,
+)
+
+Status = Literal["queued", "running", "done", "failed", "cancelled"]
+ACTIVE: tuple[Status, ...] = ("queued", "running")
+
+# How much a reader may see. Each level includes those before it; members see "data".
+Visibility = Literal["figures", "structure", "data"]
+FileKind = Literal["payload", "schema"]
+
+
+class RunError(Result):
+    title: str
+    detail: str
+    file: str | None = None
+    line: int | None = None
+    column: int | None = None
+
+
+class Progress(Result):
+    stage: Literal["waiting", "preparing", "measuring"]
+    label: str = Field(description="What is happening now, such as 'Round 2 of 6: python/orjson'.")
+    fraction: float = Field(description="How much of the whole run is finished, from 0 to 1.")
+    seconds_left: float | None = Field(None, description="An estimate, once there is a basis.")
+
+
+class UploadedFile(Result):
+    kind: FileKind
+    name: str
+    bytes: int
+
+
+class SchemaInfo(Result):
+    format: str
+    origin: Origin
+    root: str | None
+
+
+class SchemaFiles(Result):
+    files: dict[str, str]
+    root: str | None
+    origin: Origin
+    notes: list[str] = []
+
+
+class Breakdown(Result):
+    payload: str
+    items: int | None
+    format: str
+    fields: list[FieldBytes]
+
+
+class RunLabels(Result):
+    id: str
+    url: str
+    name: str
+    status: Status
+    error: RunError | None = None
+    project: str | None = None
+    branch: str | None = None
+    commit: str | None = None
+    created_at: datetime
+    started_at: datetime | None = None
+    finished_at: datetime | None = None
+
+
+class RunSummary(RunLabels):
+    """A run in a list."""
+
+    profile: Profile
+    payload_names: list[str]
+    bytes: dict[str, int] = Field(
+        description="By format, over all payloads, at each one's largest sweep point. A format "
+        "that was skipped for any of them is absent."
+    )
+    lossy: list[str] = Field(description="The formats that are lossy on any payload.")
+
+
+class Run(RunLabels):
+    version: int = Field(0, description="Grows whenever anything in the run changes.")
+    visibility: Visibility = "data"
+    progress: Progress | None = Field(None, description="Null once the run has ended.")
+    options: RunOptions = RunOptions()
+    example: str | None = Field(None, description="The id of the example that this run is.")
+    rerun_of: str | None = None
+    expires_at: datetime | None = Field(None, description="Set on previews, which are unlisted.")
+    files: list[UploadedFile] = []
+    payloads: list[PayloadInfo] = []
+    schemas: list[SchemaInfo] = Field([], description="The formats that have a schema to show.")
+    roots: list[str] = Field([], description="The uploaded types that `message` could name.")
+    unfilled: list[str] = Field([], description="The uploaded schema's fields that nothing fills.")
+    notes: list[str] = []
+    sizes: list[Size] = []
+    measurements: list[Measurement] = []
+    environments: list[Environment] = []
+    skipped: list[Skipped] = Field(
+        [],
+        description="A format that was skipped has an entry whose `codec` is null, and no size. "
+        "A null `payload` or `items` stands for all of them.",
+    )
+
+
+class Together(Result):
+    """Several runs' inputs, measured again in the same rounds on one worker."""
+
+    id: str
+    status: Status
+    error: RunError | None = None
+    progress: Progress | None = None
+    profile: Profile
+    created_at: datetime
+    environments: list[Environment] = []
+    # Both by run id. Samples at one index come from one round, across runs too.
+    measurements: dict[str, list[Measurement]] = {}
+    skipped: dict[str, list[Skipped]] = {}
