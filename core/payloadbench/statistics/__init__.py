@@ -1,0 +1,1 @@
+"""From one sample per process to figures, verdicts and warnings. All of it is pure."""

@@ -1,0 +1,55 @@
+"""What the conductor reports as it works. `EVENTS` turns each to JSON and back."""
+
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import BaseModel, Field, TypeAdapter
+
+from payloadbench.results import Environment, Measurement, Skipped
+
+
+class Started(BaseModel):
+    """Comes first, once."""
+
+    kind: Literal["started"] = "started"
+    environment: Environment
+
+
+class Progress(BaseModel):
+    kind: Literal["progress"] = "progress"
+    # Such as "Round 2 of 6: timing". It names codecs, but never a file or a field.
+    activity: str
+    # From 0 to 1.
+    done: float
+    seconds_left: float | None = None
+
+
+class TimedCode(BaseModel):
+    """Once for each group and codec. It names the schema's fields."""
+
+    kind: Literal["code"] = "code"
+    group: str
+    codec: str
+    # None for a compression codec, whose code serves every format.
+    format: str | None
+    language: str
+    code: str
+
+
+class Measured(BaseModel):
+    """Replaces earlier figures with the same payload, items, codec, format and metric."""
+
+    kind: Literal["measured"] = "measured"
+    group: str
+    measurements: list[Measurement]
+
+
+class Dropped(BaseModel):
+    """A codec has no results for a case, or will get no more. Figures already sent stand."""
+
+    kind: Literal["dropped"] = "dropped"
+    group: str
+    skipped: Skipped
+
+
+Event: TypeAlias = Started | Progress | TimedCode | Measured | Dropped
+EVENTS: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="kind")])

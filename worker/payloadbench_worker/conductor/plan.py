@@ -1,0 +1,41 @@
+"""What the conductor is asked to measure."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+
+from payloadbench.formats.base import Schema
+from payloadbench.prepare.events import Bundle
+from payloadbench.results import Levels, Profile
+from payloadbench_worker.runtimes.base import Codec, Runtime
+
+ROUNDS: dict[Profile, int] = {"size": 0, "quick": 3, "standard": 6, "thorough": 20}
+
+
+@dataclass(frozen=True)
+class Case:
+    schema: Schema
+    bundle: Bundle
+    # Comes back on every result. Cases of several groups, such as two runs, share their rounds and
+    # so can be compared. Within a group, a format has one schema.
+    group: str = ""
+
+
+@dataclass(frozen=True)
+class Plan:
+    runtime: str
+    cases: list[Case]
+    profile: Profile = "standard"
+    # Ids or globs. Empty means all.
+    codecs: list[str] = field(default_factory=list)
+    levels: Levels = field(default_factory=Levels)
+    # The slowest codecs get fewer rounds, or none, to stay within this.
+    budget_seconds: float = 600
+
+
+def select_codecs(runtime: Runtime, globs: Sequence[str]) -> list[Codec]:
+    return [
+        codec
+        for codec in runtime.codecs()
+        if not globs or any(fnmatchcase(codec.id, glob) for glob in globs)
+    ]

@@ -1,0 +1,77 @@
+"""What the conductor needs from a runtime. The runner's side is in `protos/runner.proto`."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+
+from payloadbench.formats.base import Schema
+
+
+@dataclass(frozen=True)
+class Codec:
+    # The runtime's id, a slash and a name, such as "python/orjson".
+    id: str
+    library: str
+    version: str
+    # A codec has either a format or a compression, and compresses every format.
+    format: str | None = None
+    compression: str | None = None
+
+
+@dataclass(frozen=True)
+class Program:
+    """The code that one codec needs for one schema."""
+
+    # By relative path.
+    files: dict[str, bytes]
+    # What users are shown as "what was timed".
+    timed_code: str
+
+
+@dataclass(frozen=True)
+class Pace:
+    """How one operation on one case is timed in each fresh process. All are in seconds."""
+
+    # Warm-up lasts at least this long, and then until timings are steady, up to the cap.
+    warm_up: float
+    warm_up_cap: float
+    # The length of a batch, which grows if the runner's clock is coarse.
+    batch: float
+    # All the timed batches together.
+    timed: float
+
+
+class Runtime(ABC):
+    # The first part of its codecs' ids.
+    id: str
+    # Of its generated code, for syntax highlighting.
+    language: str
+
+    @abstractmethod
+    def version(self) -> str | None:
+        """Such as "CPython 3.11.2". None if the runtime is not installed on this machine."""
+
+    @abstractmethod
+    def codecs(self) -> list[Codec]:
+        """Every codec, installed or not. An unknown version is empty."""
+
+    @abstractmethod
+    def command(self) -> list[str]:
+        """Starts a runner."""
+
+    @abstractmethod
+    def pace(self, codec: Codec) -> Pace: ...
+
+    @abstractmethod
+    def generate(self, codec: Codec, schema: Schema) -> Program:
+        """Write a format's program. Raises `UnsupportedError` at a limit of the library."""
+
+    @abstractmethod
+    def generate_compression(self, codec: Codec, level: int) -> Program: ...
+
+    def compile(self, codec: Codec, folder: Path) -> None:  # noqa: B027
+        """Work on a program's files in place, once, before any runner loads them."""
+
+    def stage_values(self, values: bytes) -> bytes:
+        """Turn a bundle's values into the file that this runtime's runner loads."""
+        return values
