@@ -1,0 +1,186 @@
+"""Infers the Model that a careful engineer would write for some documents.
+
+It works on columns: all the values that occur at one place, across every message.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import Literal
+
+from payloadbench.model.floats import are_float32
+from payloadbench.model.map_keys import keys_are_data
+from payloadbench.model.names import Namer, field_names, pascal_case, singular
+from payloadbench.model.types import (
+    INTEGER_RANGES,
+    Definition,
+    Document,
+    Field,
+    ListOf,
+    MapOf,
+    Model,
+    Nullable,
+    Record,
+    Ref,
+    Scalar,
+    ScalarKind,
+    Type,
+)
+
+Objects = list[dict[str, Document]]
+
+_EXACT_IN_A_DOUBLE = 2**53
+_LONG_ARRAY = 32
+_INTEGER_KINDS: tuple[ScalarKind, ...] = ("int32", "int64", "uint64")
+_PLAIN: tuple[tuple[type, ScalarKind], ...] = ((bool, "bool"), (str, "string"), (bytes, "bytes"))
+
+
+def infer(documents: Sequence[Document], name: str = "Payload") -> Model:
+    """A Model to write schemas from."""
+    return _Inference(for_schema=True).model(documents, name)
+
+
+def describe(documents: Sequence[Document]) -> Model:
+    """A Model of the documents as a format without a schema holds them."""
+    return _Inference(for_schema=False).model(documents, "Payload")
+
+
+class _Inference:
+    def __init__(self, for_schema: bool) -> None:
+        self.for_schema = for_schema
+        self.names = Namer(separator="")
+        self.definitions: dict[str, Definition] = {}
+        self.known: dict[tuple[object, ...], Ref] = {}
+
+    def model(self, documents: Sequence[Document], name: str) -> Model:
+        return Model(self.item(list(documents), name), self.definitions)
+
+    def item(
+        self, column: list[Document], name: str, parent: Ref | None = None, long: bool = False
+    ) -> Type:
+        present = [value for value in column if value is not None]
+        type_ = self.type(present, name, parent, long)
+        return type_ if len(present) == len(column) else Nullable(type_)
+
+    def type(self, column: list[Document], name: str, parent: Ref | None, long: bool) -> Type:
+        """`parent` is the record that objects here repeat, and `long` marks a long array."""
+        kinds = set(map(type, column))
+
+        def only(kind: type) -> list[Document]:
+            if kind not in kinds:
+                return []
+            return column if len(kinds) == 1 else [v for v in column if type(v) is kind]
+
+        branches = self.numbers(only(int), only(float), long)
+        branches |= {f"{kind}_value": Scalar(kind) for cls, kind in _PLAIN if cls in kinds}
+        if list in kinds:
+            lists = only(list)
+            items = list(chain.from_iterable(lists))
+            long = len(items) >= _LONG_ARRAY * len(lists)
+            branches["list_value"] = ListOf(self.item(items, _item_name(name), parent, long))
+        if dict in kinds:
+            branches["object_value"] = parent or self.object(only(dict), name)
+        if len(branches) < 2:
+            # Nothing is known of a place that is always null or empty.
+            return next(iter(branches.values()), Scalar("string"))
+        fields = (Field(label, type_, n) for n, (label, type_) in enumerate(branches.items(), 1))
+        return self.define(f"{pascal_case(name)}Value", tuple(fields), "choice")
+
+    def numbers(self, integers: list[int], floats: list[float], long: bool) -> dict[str, Type]:
+        branches: dict[str, Type] = {}
+        if integers:
+            least, most = min(integers), max(integers)
+            if not floats or max(most, -least) > _EXACT_IN_A_DOUBLE:
+                integer = self.integer(least, most)
+                branches["double_value" if integer.kind == "float64" else "int_value"] = integer
+        if floats:
+            single = self.for_schema and long and not branches and are_float32(floats + integers)
+            branches["double_value"] = Scalar("float32" if single else "float64")
+        return branches
+
+    def integer(self, least: int, most: int) -> Scalar:
+        for kind in _INTEGER_KINDS:
+            low, high = INTEGER_RANGES[kind]
+            if low <= least and most <= high:
+                return Scalar(kind, "zigzag" if least < 0 else "plain")
+        return Scalar("string", logical="number") if self.for_schema else Scalar("float64")
+
+    def object(self, objects: Objects, name: str) -> Type:
+        if keys_are_data(objects, name):
+            values = [value for found in objects for value in found.values()]
+            return MapOf(Scalar("string"), self.item(values, _item_name(name)))
+        columns = _columns(objects)
+        recurring = {key for key, column in columns.items() if _recurs(key, column, columns)}
+        itself = None
+        if recurring and (family := _descendants(objects, recurring)):
+            objects, columns = family, _columns(family)
+            itself = Ref(self.names.claim(pascal_case(name)))
+        fields = []
+        for label, (key, column) in zip(
+            field_names(list(columns), Namer()), columns.items(), strict=True
+        ):
+            present = [value for value in column if value is not None]
+            fields.append(
+                Field(
+                    label,
+                    self.type(present, key, itself if key in recurring else None, long=False),
+                    len(fields) + 1,
+                    "required" if len(present) == len(objects) else "optional",
+                    json_name=None if label == key else key,
+                )
+            )
+        if itself is None:
+            return self.define(pascal_case(name), tuple(fields), "table")
+        self.definitions[itself.name] = Record(itself.name, tuple(fields))
+        return itself
+
+    def define(
+        self, name: str, fields: tuple[Field, ...], layout: Literal["table", "choice"]
+    ) -> Ref:
+        """Places that have the same shape share one record."""
+        if (fields, layout) not in self.known:
+            name = self.names.claim(name)
+            self.definitions[name] = Record(name, fields, layout)
+            self.known[fields, layout] = Ref(name)
+        return self.known[fields, layout]
+
+
+def _item_name(name: str) -> str:
+    one = singular(name)
+    return one if one != name or name.endswith("Item") else f"{name} Item"
+
+
+def _columns(objects: Objects) -> dict[str, list[Document]]:
+    columns: dict[str, list[Document]] = defaultdict(list)
+    for found in objects:
+        for key, value in found.items():
+            columns[key].append(value)
+    return columns
+
+
+def _objects_in(column: Iterable[Document]) -> Objects | None:
+    """The objects in a column of objects or lists of them; None if it holds anything else."""
+    objects = []
+    for value in column:
+        for item in value if type(value) is list else (value,):
+            if type(item) is dict:
+                objects.append(item)
+            elif item is not None:
+                return None
+    return objects
+
+
+def _recurs(key: str, column: list[Document], siblings: dict[str, list[Document]]) -> bool:
+    """Whether the objects under `key` are more of their parent's kind, as replies in a thread."""
+    keys = set(chain.from_iterable(_objects_in(column) or ()))
+    return key in keys and len(keys & siblings.keys()) * 3 >= len(keys | siblings.keys()) * 2
+
+
+def _descendants(objects: Objects, keys: set[str]) -> Objects | None:
+    family = list(objects)
+    for found in family:
+        children = _objects_in(value for key, value in found.items() if key in keys)
+        if children is None:
+            return None
+        family += children
+    return None if keys_are_data(family, "") else family
