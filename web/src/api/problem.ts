@@ -1,0 +1,42 @@
+export interface Problem {
+  title: string;
+  detail: string;
+  file?: string | null;
+  line?: number | null;
+  column?: number | null;
+}
+
+/** A request that failed. `status` is 0 when no answer came. */
+export class ApiError extends Error {
+  readonly title: string;
+
+  constructor(
+    readonly status: number,
+    readonly problem: Problem,
+  ) {
+    super(problem.detail);
+    this.title = problem.title;
+  }
+
+  /** Asking again would get the same answer. */
+  get refused(): boolean {
+    return this.status >= 400 && this.status < 500;
+  }
+}
+
+export function toApiError(status: number, body: unknown): ApiError {
+  if (body && typeof body === "object" && "title" in body && "detail" in body) {
+    return new ApiError(status, body as Problem);
+  }
+  return new ApiError(status, {
+    title: "The request failed",
+    detail: `The server answered with status ${status}.`,
+  });
+}
+
+export function noAnswer(): ApiError {
+  return new ApiError(0, {
+    title: "No connection",
+    detail: "The server cannot be reached. Check that Payloadbench is still running.",
+  });
+}

@@ -1,0 +1,48 @@
+interface Metric {
+  label: string;
+  meaning: string;
+}
+
+export const COMPRESSIONS = ["gzip", "zstd", "brotli"] as const;
+
+const METRICS = new Map<string, Metric>([
+  ["decode_read", { label: "Decode and read", meaning: "From bytes to every value read" }],
+  ["decode", { label: "Decode only", meaning: "From bytes to what the parse call returns" }],
+  ["build_encode", { label: "Build and encode", meaning: "From plain values to bytes" }],
+  ["encode", { label: "Encode only", meaning: "From ready library objects to bytes" }],
+  ["first_decode", { label: "First decode", meaning: "The first read in a fresh process" }],
+  ...COMPRESSIONS.flatMap((name): [string, Metric][] => [
+    [`compress_${name}`, { label: `Compress, ${name}`, meaning: `Compressing with ${name}` }],
+    [`decompress_${name}`, { label: `Decompress, ${name}`, meaning: `Decompressing ${name}` }],
+  ]),
+  [
+    "request_to_model",
+    { label: "Request to model", meaning: "From sending the request to every value read" },
+  ],
+  [
+    "request_to_model_gzip",
+    { label: "Request to model, gzip", meaning: "From a gzipped request to every value read" },
+  ],
+  ["memory_allocated", { label: "Memory allocated", meaning: "Allocated to decode and read" }],
+  ["memory_retained", { label: "Memory retained", meaning: "Held by one decoded message" }],
+  ["memory_peak", { label: "Peak memory", meaning: "The most in use while decoding" }],
+  ["memory_decompress", { label: "Memory to decompress", meaning: "Allocated to decompress" }],
+]);
+
+export function metricLabel(metric: string): string {
+  return METRICS.get(metric)?.label ?? metric;
+}
+
+export function metricMeaning(metric: string): string {
+  return METRICS.get(metric)?.meaning ?? metric;
+}
+
+export function isCompressionMetric(metric: string): boolean {
+  return metric.includes("compress");
+}
+
+/** The distinct metrics among `rows`, headline first. */
+export function metricsOf(rows: readonly { metric: string }[]): string[] {
+  const present = new Set(rows.map((row) => row.metric));
+  return [...new Set([...METRICS.keys(), ...present])].filter((metric) => present.has(metric));
+}

@@ -1,0 +1,58 @@
+import clsx from "clsx";
+import type { ComponentProps, ReactNode } from "react";
+
+/** Scrolls sideways when it does not fit. Put it in a `Card`. */
+export function Table({ label, children }: { label: string; children: ReactNode }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
+    <section aria-label={label} tabIndex={0} className="relative overflow-x-auto -outline-offset-2">
+      <table aria-label={label} className="w-full text-left text-sm [&_tbody_tr]:border-t">
+        {children}
+      </table>
+    </section>
+  );
+}
+
+const CELL = "px-3 py-2 first:pl-4 last:pr-4";
+
+export function Th({ numeric, className, ...rest }: ComponentProps<"th"> & { numeric?: boolean }) {
+  return (
+    <th
+      scope="col"
+      {...rest}
+      className={clsx(
+        CELL,
+        "whitespace-nowrap font-medium text-muted text-xs",
+        numeric && "text-right",
+        className,
+      )}
+    />
+  );
+}
+
+/** A row's name, which stays in view while the rest scrolls. */
+export function RowHeader({ className, ...rest }: ComponentProps<"th">) {
+  return (
+    <th
+      scope="row"
+      {...rest}
+      className={clsx(CELL, "left-0 bg-surface font-medium sm:sticky", className)}
+    />
+  );
+}
+
+export function Td({ numeric, className, ...rest }: ComponentProps<"td"> & { numeric?: boolean }) {
+  return (
+    <td {...rest} className={clsx(CELL, numeric && "whitespace-nowrap text-right", className)} />
+  );
+}
+
+/** Stands for a figure that could not be had, which is never shown as zero. */
+export function NotAvailable() {
+  return (
+    <span className="text-muted" title="Not available">
+      <span aria-hidden>n/a</span>
+      <span className="sr-only">not available</span>
+    </span>
+  );
+}
