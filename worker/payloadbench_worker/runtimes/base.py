@@ -16,6 +16,8 @@ class Codec:
     # A codec has either a format or a compression, and compresses every format.
     format: str | None = None
     compression: str | None = None
+    # Passed on in the runner's `Hello`.
+    modules: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

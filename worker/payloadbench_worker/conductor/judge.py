@@ -1,0 +1,97 @@
+"""Decides from a runner's evidence whether a codec may be timed, and whether it is lossy."""
+
+from functools import cached_property
+
+import msgpack
+
+from payloadbench.compression import decompress
+from payloadbench.formats.base import Coder
+from payloadbench.formats.registry import FORMATS
+from payloadbench.model.types import Value
+from payloadbench_worker.conductor.differences import differences
+from payloadbench_worker.conductor.leaves import Leaves, leaves_of, leaves_visited, unmatched
+from payloadbench_worker.conductor.plan import Case
+from payloadbench_worker.conductor.process import RunnerError
+from payloadbench_worker.conductor.runner_pb2 import Evidence
+from payloadbench_worker.runtimes.base import Codec
+
+LARGEST_EXACT_DOUBLE = 2**53
+
+
+class Judge:
+    """Serves all the codecs of one case."""
+
+    def __init__(self, case: Case) -> None:
+        self.case = case
+        self._messages = case.bundle.messages
+
+    def losses(self, codec: Codec, evidence: Evidence) -> list[str]:
+        """Warnings for values that the codec changed. They quote nothing, since shares show them.
+
+        Raises `RunnerError` if it left work undone, which would make its times look too good.
+        """
+        encoded = list(evidence.encoded)
+        if len(encoded) != len(self._messages):
+            raise RunnerError(f"wrote {len(encoded):,} of {len(self._messages):,} messages")
+        if codec.compression:
+            self._check_compression(codec.compression, encoded, list(evidence.decompressed))
+            return []
+        return [loss for loss in (self._reading(evidence), self._writing(encoded)) if loss]
+
+    def _check_compression(self, name: str, packed: list[bytes], unpacked: list[bytes]) -> None:
+        try:
+            ours = [decompress(name, message) for message in packed]
+        except Exception as error:
+            raise RunnerError(f"wrote bytes that are not {name}: {error}") from error
+        if not ours == unpacked == self._messages:
+            raise RunnerError("did not give back the bytes that it compressed")
+
+    def _writing(self, encoded: list[bytes]) -> str | None:
+        if encoded == self._messages:
+            return None
+        try:
+            found = differences(self._reference, self._coder.decode(encoded))
+        except Exception as error:
+            raise RunnerError(f"wrote bytes that cannot be decoded: {error}") from error
+        if found["lost"]:
+            raise RunnerError(f"left {_values(found['lost'])} out of what it wrote")
+        if not found:
+            return None
+        verb = "changed" if found["changed"] else "rounded"
+        return f"Lossy: the library {verb} {_values(found.total())} when writing."
+
+    def _reading(self, evidence: Evidence) -> str | None:
+        visited, model = leaves_visited(evidence), self.case.schema.model
+        missing, extra = unmatched(self._leaves, visited, model)
+        if missing:
+            # What the format itself changes, such as a float32's digits, is not the codec's doing.
+            missing, extra = unmatched(leaves_of(self._reference), visited, model)
+        if not missing:
+            return None
+        count = missing.total()
+        # Zeros and empty strings are how absent fields read, so they stand in for nothing.
+        if count > sum(times for leaf, times in extra.items() if leaf):
+            raise RunnerError(f"did not read {_values(count)} of the message")
+        if all(isinstance(leaf, int) and abs(leaf) > LARGEST_EXACT_DOUBLE for leaf in missing):
+            return (
+                f"Lossy: the library rounded {_values(count)} when reading, because it holds "
+                "large integers as doubles."
+            )
+        return f"Lossy: the library changed {_values(count)} when reading."
+
+    @cached_property
+    def _coder(self) -> Coder:
+        return FORMATS[self.case.bundle.format].coder(self.case.schema)
+
+    @cached_property
+    def _reference(self) -> list[Value]:
+        """The bundle's values as the format gives them back, with its own spelling of defaults."""
+        return self._coder.decode(self._messages)
+
+    @cached_property
+    def _leaves(self) -> Leaves:
+        return leaves_of(msgpack.unpackb(self.case.bundle.values, strict_map_key=False))
+
+
+def _values(count: int) -> str:
+    return f"{count:,} value" + "s" * (count != 1)

@@ -1,0 +1,26 @@
+"""Which metrics a codec gets under a profile, and what a runner is asked for each."""
+
+from payloadbench.results import Profile
+from payloadbench_worker.conductor import runner_pb2 as pb
+from payloadbench_worker.runtimes.base import Codec
+
+
+def operations(codec: Codec, profile: Profile) -> dict[str, pb.Operation]:
+    if name := codec.compression:
+        if profile == "quick" and name != "gzip":
+            return {}
+        return {f"compress_{name}": pb.COMPRESS, f"decompress_{name}": pb.DECOMPRESS}
+    headlines = {"decode_read": pb.DECODE_READ, "build_encode": pb.BUILD_ENCODE}
+    if profile == "quick":
+        return headlines
+    return headlines | {"decode": pb.DECODE, "encode": pb.ENCODE}
+
+
+def has_first_decode(codec: Codec, profile: Profile) -> bool:
+    return profile != "quick" and not codec.compression
+
+
+def memory_figures(codec: Codec, memory: pb.Memory) -> dict[str, float]:
+    if codec.compression:
+        return {"memory_decompress": memory.allocated} if memory.HasField("allocated") else {}
+    return {f"memory_{field.name}": figure for field, figure in memory.ListFields()}

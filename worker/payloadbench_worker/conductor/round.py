@@ -1,0 +1,146 @@
+"""One round: a fresh process for each codec, and one sample of each metric from it."""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+
+from payloadbench.results import Profile
+from payloadbench_worker.conductor import metrics
+from payloadbench_worker.conductor import runner_pb2 as pb
+from payloadbench_worker.conductor.budget import Budget
+from payloadbench_worker.conductor.events import Dropped
+from payloadbench_worker.conductor.host import Host
+from payloadbench_worker.conductor.judge import Judge
+from payloadbench_worker.conductor.process import HangError, RunnerError
+from payloadbench_worker.conductor.timer import Timer, interleave
+from payloadbench_worker.conductor.trial import Trial
+from payloadbench_worker.runtimes.base import Runtime
+
+# Each `first_decode` needs a process of its own. A codec with many cases gets three rounds of them.
+FIRST_DECODES_A_CODEC = 24
+# The share of the budget that verifying may take. The first round's timings need the rest.
+VERIFYING_SHARE = 0.4
+
+
+class Round:
+    """Its steps yield the trial that they turn to next, and each trial that they drop."""
+
+    def __init__(
+        self, runtime: Runtime, profile: Profile, trials: Sequence[Trial], budget: Budget
+    ) -> None:
+        self._runtime = runtime
+        self._profile = profile
+        self._budget = budget
+        # Smallest first, so that the large cases are the ones to go if time runs out.
+        self._trials = sorted(trials, key=lambda trial: (trial.size, id(trial.case)))
+        command = runtime.command()
+        codecs = dict.fromkeys(trial.codec for trial in trials)
+        self._hosts = {codec: Host(codec, command, budget.patience) for codec in codecs}
+        # Kept back until the trial has been verified and timed.
+        self._first_decodes: dict[Trial, pb.Timing] = {}
+
+    def start(self) -> Iterator[Trial | Dropped]:
+        for host in self._hosts.values():
+            # The same failure comes again below, where it is reported.
+            with suppress(RunnerError):
+                host.start()
+        for codec, host in self._hosts.items():
+            try:
+                host.greeting()
+            except RunnerError as error:
+                yield from self._fail([each for each in self._trials if each.codec == codec], error)
+        for trial in self._trials:
+            trial.seconds = 0
+
+    def verify(self) -> Iterator[Trial | Dropped]:
+        judge: Judge | None = None
+        for trial in self._trials:
+            if trial.active and self._budget.left() < self._budget.seconds * (1 - VERIFYING_SHARE):
+                yield self._out_of_time(trial)
+            if judge is None or judge.case is not trial.case:
+                judge = Judge(trial.case)
+            yield from self._attempt(trial, partial(self._verify, trial, judge))
+
+    def first_decodes(self, number: int) -> Iterator[Trial | Dropped]:
+        cases = Counter(trial.codec for trial in self._trials)
+        for trial in random.sample(self._trials, len(self._trials)):
+            wanted = number <= max(3, FIRST_DECODES_A_CODEC // cases[trial.codec])
+            if wanted and metrics.has_first_decode(trial.codec, self._profile):
+                yield from self._attempt(trial, partial(self._first_decode, trial))
+
+    def time(self) -> Iterator[Trial | Dropped]:
+        timers = []
+        for trial in self._trials:
+            if trial.active and not trial.series and self._budget.left() < 0:
+                yield self._out_of_time(trial)
+            host, pace = self._hosts[trial.codec], self._runtime.pace(trial.codec)
+            for metric, operation in metrics.operations(trial.codec, self._profile).items():
+                timers.append(timer := Timer(trial, metric, operation, host, pace))
+                yield from self._attempt(trial, timer.warm_up)
+        for timer in interleave(timers):
+            yield from self._attempt(timer.trial, timer.run_batch)
+        for timer in timers:
+            if timer.trial.active:
+                timer.record()
+        for trial, timing in self._first_decodes.items():
+            if trial.active and timing.ns > 0:
+                trial.series["first_decode"].add(timing.ns, timing.wall_ns, calls=1)
+
+    def measure_memory(self) -> Iterator[Trial | Dropped]:
+        for trial in self._trials:
+            if trial.active and self._budget.left() < 0:
+                yield self._out_of_time(trial, "memory was measured")
+            yield from self._attempt(trial, partial(self._measure_memory, trial))
+
+    def close(self) -> None:
+        for host in self._hosts.values():
+            host.close()
+
+    def _verify(self, trial: Trial, judge: Judge) -> None:
+        reply = self._ask_once(trial, pb.Request(verify=pb.Verify(case_id=trial.staged.id)))
+        trial.losses = judge.losses(trial.codec, reply.evidence)
+
+    def _first_decode(self, trial: Trial) -> None:
+        self._first_decodes[trial] = self._hosts[trial.codec].first_decode(trial)
+
+    def _measure_memory(self, trial: Trial) -> None:
+        request = pb.Request(measure_memory=pb.MeasureMemory(case_id=trial.staged.id))
+        memory = self._ask_once(trial, request).memory
+        for metric, figure in metrics.memory_figures(trial.codec, memory).items():
+            trial.series[metric].samples.append(figure)
+
+    def _ask_once(self, trial: Trial, request: pb.Request) -> pb.Reply:
+        """Later rounds do not repeat this, so it stays out of the trial's cost."""
+        seconds = trial.seconds
+        reply = self._hosts[trial.codec].ask(trial, request)
+        trial.seconds = seconds
+        return reply
+
+    def _attempt(self, trial: Trial, work: Callable[[], None]) -> Iterator[Trial | Dropped]:
+        if not trial.active:
+            return
+        yield trial
+        try:
+            work()
+        except HangError as error:
+            # Waiting as long again for each larger case would teach nothing.
+            ours = [each for each in self._trials if each.codec == trial.codec]
+            yield from self._fail([each for each in ours if each.size >= trial.size], error)
+        except RunnerError as error:
+            yield from self._fail([trial], error)
+
+    def _fail(self, trials: Sequence[Trial], error: RunnerError) -> Iterator[Dropped]:
+        if isinstance(error, HangError):
+            self._budget.refund_hang()
+        for trial in trials:
+            if trial.active:
+                yield trial.drop(f"{trial.codec.id} {error}".rstrip(".") + ".")
+
+    def _out_of_time(self, trial: Trial, what: str = "it was timed") -> Dropped:
+        event = trial.drop(
+            f"The time budget of {self._budget.seconds:.0f} s ran out before {what}."
+        )
+        trial.shortfall = "Only one round fitted in the time budget."
+        return event

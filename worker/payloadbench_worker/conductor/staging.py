@@ -1,0 +1,89 @@
+"""Puts programs, messages and values on disk, where runners load them."""
+
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+
+from payloadbench.errors import PayloadbenchError
+from payloadbench_worker.conductor import runner_pb2 as pb
+from payloadbench_worker.conductor.events import Dropped, TimedCode
+from payloadbench_worker.conductor.plan import Case, Plan
+from payloadbench_worker.conductor.process import frame
+from payloadbench_worker.conductor.trial import Trial, dropped
+from payloadbench_worker.runtimes.base import Codec, Program, Runtime
+
+
+class Stage:
+    def __init__(self, plan: Plan, runtime: Runtime, folder: Path) -> None:
+        self.trials: list[Trial] = []
+        self._plan = plan
+        self._runtime = runtime
+        self._paths = (folder / str(number) for number in count())
+        self._ids = count(1)
+        self._files: dict[tuple[int, str], str] = {}
+
+    def add(self, codec: Codec) -> Iterator[TimedCode | Dropped]:
+        """Make a trial of each case that suits the codec."""
+        groups: dict[str, list[Case]] = {}
+        for case in self._plan.cases:
+            if codec.compression or codec.format == case.bundle.format:
+                groups.setdefault(case.group, []).append(case)
+        for group, cases in groups.items():
+            try:
+                program = self._generate(codec, cases[0])
+                folder = self._install(codec, program)
+                self.trials += [self._trial(codec, case, folder) for case in cases]
+            # Whatever goes wrong in one codec's generator must not cost the others their results.
+            except Exception as error:
+                yield from (dropped(codec, case, _reason(codec, error)) for case in cases)
+            else:
+                yield TimedCode(
+                    group=group,
+                    codec=codec.id,
+                    format=codec.format,
+                    language=self._runtime.language,
+                    code=program.timed_code,
+                )
+
+    def _generate(self, codec: Codec, case: Case) -> Program:
+        if codec.compression:
+            level = getattr(self._plan.levels, codec.compression)
+            return self._runtime.generate_compression(codec, level)
+        return self._runtime.generate(codec, case.schema)
+
+    def _install(self, codec: Codec, program: Program) -> Path:
+        folder = next(self._paths)
+        for name, content in program.files.items():
+            path = folder / name
+            if not path.resolve().is_relative_to(folder.resolve()):
+                raise ValueError(f"{name} is outside the program's folder")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        self._runtime.compile(codec, folder)
+        return folder
+
+    def _trial(self, codec: Codec, case: Case, program: Path) -> Trial:
+        staged = pb.Case(
+            id=next(self._ids),
+            program=str(program),
+            messages=self._file(case, "messages"),
+            values="" if codec.compression else self._file(case, "values"),
+        )
+        return Trial(codec, case, staged)
+
+    def _file(self, case: Case, part: str) -> str:
+        key = (id(case), part)
+        if key not in self._files:
+            path = next(self._paths)
+            if part == "values":
+                path.write_bytes(self._runtime.stage_values(case.bundle.values))
+            else:
+                path.write_bytes(b"".join(map(frame, case.bundle.messages)))
+            self._files[key] = str(path)
+        return self._files[key]
+
+
+def _reason(codec: Codec, error: Exception) -> str:
+    if isinstance(error, PayloadbenchError):
+        return error.detail
+    return f"Code for {codec.id} could not be generated: {type(error).__name__}: {error}"

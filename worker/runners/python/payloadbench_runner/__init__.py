@@ -1,0 +1,1 @@
+"""The Python runner. It serves `protos/runner.proto` with the standard library alone."""
