@@ -5,7 +5,7 @@ from datetime import datetime
 
 from pydantic import Field
 
-from payloadbench.analysis.comparison.pairing import pair_payloads
+from payloadbench.analysis.comparison.pairing import pair_names
 from payloadbench.results import Result
 
 
@@ -51,7 +51,7 @@ def mark_changes(points: Iterable[HistoryPoint]) -> list[HistoryPoint]:
 
 
 def _against(point: HistoryPoint, previous: HistoryPoint) -> HistoryPoint:
-    renamed = pair_payloads(
+    renamed = pair_names(
         [size.payload for size in previous.sizes], [size.payload for size in point.sizes]
     )
     before = {(renamed[old.payload], old.items, old.format): old.bytes for old in previous.sizes}

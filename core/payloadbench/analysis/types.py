@@ -65,6 +65,7 @@ class Verdict(Result):
 class Ratio(Result):
     """A codec's figure over the baseline codec's, so 0.5 is twice as fast."""
 
+    environment: str
     codec: str
     format: str
     metric: str
@@ -166,7 +167,9 @@ class Crossover(Result):
 class Analysis(Result):
     selection: Selection
     verdict: Verdict
-    ratios: list[Ratio] = Field(description="For every metric of the selection.")
+    ratios: list[Ratio] = Field(
+        description="Every metric, each environment against its own baseline."
+    )
     end_to_end: EndToEnd
     trade_offs: list[TradeOff]
     crossovers: list[Crossover]

@@ -1,12 +1,15 @@
 """The rules of a gate, and its findings."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import ConfigDict, Field, NonNegativeInt
+from pydantic import ConfigDict, Field, NonNegativeInt, model_validator
 
 from payloadbench.analysis.comparison.types import FieldChange, RunLabel, SizeChange
 from payloadbench.analysis.types import Compression
-from payloadbench.results import Result
+from payloadbench.results import FORMAT_LABELS, Result
+
+# "error": it could not be checked. "skipped": it could not, and that is allowed.
+Status = Literal["pass", "fail", "error", "skipped"]
 
 
 class Rules(Result):
@@ -16,7 +19,9 @@ class Rules(Result):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     formats: list[str] = Field(
-        [], description="Default: those with an uploaded schema, or else JSON."
+        [],
+        description="What you ship. Default: the formats with an uploaded schema, or else "
+        "JSON; and then any format fails by turning lossy.",
     )
     compression: Compression = "none"
     max_growth: float = Field(5, ge=0)
@@ -25,15 +30,29 @@ class Rules(Result):
     max_memory_growth: float | None = Field(None, ge=0, description="Null leaves memory ungated.")
     allow_missing_baseline: bool = False
 
+    @property
+    def needs_measuring(self) -> bool:
+        return self.max_time_growth is not None or self.max_memory_growth is not None
+
+    @model_validator(mode="after")
+    def _known_formats(self) -> Self:
+        for name in (*self.formats, *self.budgets):
+            if name not in FORMAT_LABELS:
+                raise ValueError(f"{name!r} is not a format. Use {', '.join(FORMAT_LABELS)}.")
+        return self
+
 
 class Check(Result):
-    kind: Literal["baseline", "growth", "budget", "fidelity", "time", "memory"]
-    # "error": it could not be checked. "skipped": it could not, and that is allowed.
-    status: Literal["pass", "fail", "error", "skipped"]
-    # What was checked, such as "order.json as Protobuf".
+    kind: Literal["baseline", "run", "growth", "budget", "fidelity", "time", "memory"]
+    status: Status
+    # The two read as one sentence: "order.json as Protobuf" "grew 12% from 100 to 112 B".
     subject: str
     message: str
     fields: list[FieldChange] = []
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.subject} {self.message}."
 
 
 class Gate(Result):

@@ -1,0 +1,161 @@
+"""The part of a run that a question is about: one payload, sweep point and environment."""
+
+from collections import defaultdict
+from collections.abc import Container
+from dataclasses import dataclass
+
+from payloadbench.analysis.standing import Method, timing_method
+from payloadbench.analysis.types import Compression, Question, Selection
+from payloadbench.results import Environment, Measurement, Size
+from payloadbench.run import Run
+
+# The headline first, then what stands in for it where a device did not report it.
+_TIME_METRICS = (
+    "decode_read",
+    "build_encode",
+    "request_to_model",
+    "request_to_model_gzip",
+    "decode",
+    "encode",
+    "first_decode",
+)
+_MEMORY_METRICS = ("memory_retained", "memory_allocated", "memory_peak")
+# What a format usually means in runtimes that have no library named after it.
+_USUAL_LIBRARIES = ("jackson", "protobufjs")
+
+
+@dataclass(frozen=True)
+class Focus:
+    run: Run
+    question: Question
+    selection: Selection
+    environment: Environment | None
+    # By format.
+    sizes: dict[str, Size]
+    # By metric, least first.
+    figures: dict[str, list[Measurement]]
+
+    def figure(self, metric: str, codec: str | None, format_id: str) -> Measurement | None:
+        found = self.figures.get(metric, [])
+        return next((m for m in found if m.codec == codec and m.format == format_id), None)
+
+    def least(self, metric: str, format_id: str) -> Measurement | None:
+        return next((m for m in self.figures.get(metric, []) if m.format == format_id), None)
+
+    def baseline(self, metric: str) -> Measurement | None:
+        return self.figure(metric, self.selection.baseline_codec, self.selection.baseline_format)
+
+    def method(self, metric: str) -> Method:
+        if metric == "size":
+            return "exact"
+        if metric.startswith("memory_"):
+            return "counted"
+        return timing_method(self.run.options.profile, self.environment)
+
+    def usual_codec(self, format_id: str) -> str | None:
+        return _usual_codec(self.figures, format_id, self.question.baseline)
+
+    def is_lossy(self, figure: Measurement) -> bool:
+        """A device knows only about its codec, so the format's own fidelity counts too."""
+        size = self.sizes.get(figure.format)
+        return figure.fidelity == "lossy" or (size is not None and size.fidelity == "lossy")
+
+
+def focus_on(run: Run, question: Question) -> Focus:
+    payload, items = _point(run, question)
+    here = [m for m in run.measurements if m.payload == payload and m.items == items]
+    environment = _environment(run, question, here)
+    figures: dict[str, list[Measurement]] = defaultdict(list)
+    for figure in sorted(here, key=lambda m: (m.value, m.codec)):
+        if environment and figure.environment == environment.id:
+            figures[figure.metric].append(figure)
+    sizes = {s.format: s for s in run.sizes if s.payload == payload and s.items == items}
+    baseline_format = _baseline_format(run, question.baseline)
+    selection = Selection(
+        payload=payload,
+        items=items,
+        environment=environment.id if environment else None,
+        baseline_format=baseline_format,
+        baseline_codec=_usual_codec(figures, baseline_format, question.baseline),
+        time_metric=_metric(question.metric, _TIME_METRICS, figures),
+        memory_metric=_metric(question.metric, _MEMORY_METRICS, figures),
+    )
+    return Focus(run, question, selection, environment, sizes, dict(figures))
+
+
+def in_every_environment(focus: Focus) -> list[Focus]:
+    return [
+        focus_on(focus.run, focus.question.model_copy(update={"environment": environment.id}))
+        for environment in focus.run.environments
+    ]
+
+
+def is_compression(metric: str) -> bool:
+    return "compress" in metric
+
+
+def total_bytes(size: Size, compression: Compression) -> int | None:
+    return size.bytes if compression == "none" else size.compressed.get(compression)
+
+
+def message_bytes(size: Size, compression: Compression) -> float | None:
+    """The mean for one message, since times and memory are for one message too."""
+    total = total_bytes(size, compression)
+    return None if total is None else total / max(size.messages, 1)
+
+
+def _point(run: Run, question: Question) -> tuple[str | None, int | None]:
+    names = [size.payload for size in run.sizes]
+    if not names:
+        return None, None
+    payload = question.payload if question.payload in names else names[0]
+    points = {size.items for size in run.sizes if size.payload == payload}
+    if question.items in points:
+        return payload, question.items
+    return payload, None if None in points else max(p for p in points if p is not None)
+
+
+def _environment(run: Run, question: Question, here: list[Measurement]) -> Environment | None:
+    reporting = {m.environment for m in here}
+    with_baseline = {m.environment for m in here if m.codec == question.baseline}
+    wanted_kind = "device" if question.target == "mobile" else "worker"
+    return min(
+        run.environments,
+        key=lambda e: (
+            e.id != question.environment,
+            e.id not in reporting,
+            e.kind != wanted_kind,
+            e.id not in with_baseline,
+        ),
+        default=None,
+    )
+
+
+def _baseline_format(run: Run, baseline: str) -> str:
+    if any(size.format == baseline for size in run.sizes):
+        return baseline
+    named = (m for m in run.measurements if m.codec == baseline and not is_compression(m.metric))
+    return next((m.format for m in named), "json")
+
+
+def _usual_codec(
+    figures: dict[str, list[Measurement]], format_id: str, baseline: str
+) -> str | None:
+    """The codec that the reader named, or else the one that people use for this format."""
+
+    def preference(codec: str) -> tuple[bool, bool, bool, str]:
+        library = codec.partition("/")[2]
+        return codec != baseline, library != format_id, library not in _USUAL_LIBRARIES, codec
+
+    codecs = {
+        figure.codec
+        for metric, found in figures.items()
+        for figure in found
+        if figure.format == format_id and not is_compression(metric)
+    }
+    return min(codecs, key=preference, default=None)
+
+
+def _metric(asked: str | None, known: tuple[str, ...], measured: Container[str]) -> str:
+    available = [metric for metric in known if metric in measured] or [known[0]]
+    return asked if asked and asked in available else available[0]

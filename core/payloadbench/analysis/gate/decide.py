@@ -1,0 +1,123 @@
+"""The gate. The API, the pages and `payloadbench check` all get their answer from `gate`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from payloadbench.analysis import wording
+from payloadbench.analysis.comparison.compare import compare
+from payloadbench.analysis.comparison.side import Side
+from payloadbench.analysis.comparison.types import Comparison
+from payloadbench.analysis.gate.costs import cost_checks
+from payloadbench.analysis.gate.sizes import budget_checks, fidelity_checks, growth_checks
+from payloadbench.analysis.gate.types import Check, Gate, Rules
+from payloadbench.run import ACTIVE, Run, Together
+
+
+@dataclass(frozen=True)
+class Baseline:
+    # None when it is missing, or when none was asked for.
+    side: Side | None
+    # Which it is and why, or why there is none.
+    note: str
+    required: bool = True
+
+
+def gate(head: Side, baseline: Baseline, rules: Rules, together: Together | None = None) -> Gate:
+    base = baseline.side
+    answer = Gate(
+        status="pending",
+        summary="",
+        head=head.label,
+        baseline=base.label if base else None,
+        baseline_note=baseline.note,
+        rules=rules,
+    )
+    if waiting := _waiting_for(head, base, together):
+        answer.summary = f"Waiting for {waiting}."
+        return answer
+    if head.run.status != "done":
+        answer.checks = [_unfinished("The run", head.run)]
+    elif base is None:
+        answer.checks = [*_missing(baseline, rules), *budget_checks(head.run, rules)]
+    elif base.run.status != "done":
+        answer.checks = [_unfinished("The baseline", base.run), *budget_checks(head.run, rules)]
+    else:
+        comparison = compare(base, head, together)
+        answer.checks = list(_against(base.run, head.run, comparison, rules, together))
+        answer.sizes = comparison.sizes
+        known = set(base.run.unfilled)
+        answer.unfilled = [path for path in head.run.unfilled if path not in known]
+    _conclude(answer)
+    return answer
+
+
+def _waiting_for(head: Side, base: Side | None, together: Together | None) -> str | None:
+    if head.run.status in ACTIVE:
+        return "the run to finish"
+    if head.run.status != "done":
+        return None
+    if base and base.run.status in ACTIVE:
+        return "the baseline to finish"
+    if together and together.status in ACTIVE:
+        return "the two runs to be measured together"
+    return None
+
+
+def _unfinished(subject: str, run: Run) -> Check:
+    message = f"failed: {run.error.detail.rstrip('.')}" if run.error else f"was {run.status}"
+    return Check(kind="run", status="error", subject=subject, message=message)
+
+
+def _missing(baseline: Baseline, rules: Rules) -> Iterator[Check]:
+    if baseline.required:
+        yield Check(
+            kind="baseline",
+            status="skipped" if rules.allow_missing_baseline else "error",
+            subject="The baseline",
+            message="is missing, so growth was not checked",
+        )
+
+
+def _against(
+    base: Run, head: Run, comparison: Comparison, rules: Rules, together: Together | None
+) -> Iterator[Check]:
+    uploaded = {s.format for s in (*base.schemas, *head.schemas) if s.origin == "uploaded"}
+    formats = set(rules.formats) or uploaded or {"json"}
+    growth = list(growth_checks(comparison.sizes, formats, rules))
+    yield from growth
+    if all(check.status == "skipped" for check in growth):
+        yield Check(
+            kind="baseline",
+            status="skipped" if rules.allow_missing_baseline else "error",
+            subject="The baseline",
+            message="shares no payload in a gated format with this run, so growth was not checked",
+        )
+    for absent in sorted(set(rules.formats) - {size.format for size in comparison.sizes}):
+        subject = wording.format_label(absent)
+        message = "is gated, but neither run encoded it"
+        yield Check(kind="growth", status="error", subject=subject, message=message)
+    levels = [run.options.levels.model_dump().get(rules.compression) for run in (base, head)]
+    if levels[0] != levels[1]:
+        message = f"used {rules.compression} level {levels[0]}, and this run {levels[1]}"
+        yield Check(kind="baseline", status="error", subject="The baseline", message=message)
+    yield from budget_checks(head, rules)
+    yield from fidelity_checks(comparison.sizes, head, rules.formats)
+    yield from cost_checks(comparison.measurements, formats, rules, together)
+
+
+def _conclude(answer: Gate) -> None:
+    failed, errors, passed = (
+        [check for check in answer.checks if check.status == status]
+        for status in ("fail", "error", "pass")
+    )
+    if failed:
+        more = f" {wording.count(len(failed) - 1, 'more check')} failed." if failed[1:] else ""
+        answer.status, answer.summary = "fail", f"Failed: {failed[0].sentence}{more}"
+    elif errors:
+        answer.status, answer.summary = "error", f"Not checked: {errors[0].sentence}"
+    elif any(check.kind == "growth" for check in passed):
+        answer.status, answer.summary = "pass", f"Passed {wording.count(len(passed), 'check')}."
+    else:
+        budgets = wording.count(len(passed), "budget")
+        answer.status = "pass"
+        answer.summary = f"Passed {budgets}. With no baseline, growth was not checked."

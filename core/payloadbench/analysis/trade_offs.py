@@ -1,0 +1,36 @@
+"""Size against time, with the Pareto front marked."""
+
+from payloadbench.analysis.focus import Focus, message_bytes
+from payloadbench.analysis.types import TradeOff
+
+
+def trade_offs(focus: Focus) -> list[TradeOff]:
+    """Smallest first."""
+    points = []
+    for figure in focus.figures.get(focus.selection.time_metric, []):
+        size = focus.sizes.get(figure.format)
+        wire = message_bytes(size, focus.question.compression) if size else None
+        if wire is not None:
+            points.append((wire, figure.value + _compression_ns(focus, figure.format), figure))
+    marked = []
+    quickest = float("inf")
+    for wire, ns, figure in sorted(points, key=lambda point: point[:2]):
+        lossy = focus.is_lossy(figure)
+        best = not lossy and ns < quickest
+        if best:
+            quickest = ns
+        marked.append(
+            TradeOff(
+                format=figure.format, codec=figure.codec, bytes=wire, ns=ns, lossy=lossy, best=best
+            )
+        )
+    return marked
+
+
+def _compression_ns(focus: Focus, format_id: str) -> float:
+    metric = focus.selection.time_metric
+    if metric.startswith("request_"):
+        return 0
+    way = "compress" if metric.endswith("encode") else "decompress"
+    timed = focus.least(f"{way}_{focus.question.compression}", format_id)
+    return timed.value if timed else 0

@@ -1,0 +1,63 @@
+"""What a verdict does not show."""
+
+from collections.abc import Iterator
+
+from payloadbench.analysis.focus import Focus
+from payloadbench.analysis.types import Priority
+from payloadbench.analysis.verdict.decision import Decision
+from payloadbench.analysis.wording import listing
+from payloadbench.run import ACTIVE
+
+_PART_OF_THE_JOB = {
+    "decode": "This leaves out reading the values, which lazy libraries put off until later.",
+    "encode": "This leaves out building the library's objects, which can cost more than encoding.",
+}
+
+
+def about_the_data(focus: Focus) -> Iterator[str]:
+    run = focus.run
+    if run.status in ACTIVE:
+        yield "The run is still going, so this may change."
+    elif run.status != "done":
+        yield "The run did not finish, so this rests on part of its results."
+    if any(p.generated for p in run.payloads if p.name == focus.selection.payload):
+        yield "The sample was generated from the schema. Real data may rank the formats otherwise."
+    if any(size.synthetic for size in focus.sizes.values()):
+        yield "This sweep point has more items than the sample, so some are synthetic."
+
+
+def about_a_mobile_target(focus: Focus) -> str:
+    if any(environment.kind == "device" for environment in focus.run.environments):
+        return "Only the sizes carry over from a server to a phone. Choose a device for the rest."
+    return "Only the sizes carry over to a phone, until a device has reported its time and memory."
+
+
+def about_a_missing_metric(focus: Focus, priority: Priority) -> str:
+    what = "memory figures" if priority == "memory" else "timings"
+    if focus.environment is None and focus.run.options.profile == "size":
+        return f"This run measured only sizes, so it has no {what}. This verdict is on bytes."
+    when = " yet" if focus.run.status in ACTIVE else ""
+    return f"There are no {what} for this choice{when}, so this verdict is on bytes."
+
+
+def about_the_measuring(
+    focus: Focus, priority: Priority, metric: str, decision: Decision
+) -> Iterator[str]:
+    if decision.reason == "too_few_samples":
+        if focus.method(metric) == "estimate":
+            yield "The quick profile gives no timing verdict. Rerun with standard for one."
+        else:
+            yield "There are too few samples to tell a difference from noise."
+    if priority == "end_to_end":
+        yield (
+            "This is a model: round trip + transfer + decompress + decode and read. It leaves out "
+            "the sender's work, connection set-up and TCP slow start."
+        )
+    if metric in _PART_OF_THE_JOB:
+        yield _PART_OF_THE_JOB[metric]
+    involved = {focus.selection.baseline_codec, (decision.pick or decision.leader).choice.codec}
+    unsteady = [m.codec for m in focus.figures[metric] if m.warnings and m.codec in involved]
+    if unsteady:
+        yield f"See the warning on the figure for {listing(unsteady)}."
+    if focus.environment and focus.environment.kind == "device":
+        yield "The device reported these figures itself."

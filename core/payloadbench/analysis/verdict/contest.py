@@ -1,0 +1,130 @@
+"""Who competes for each priority, and how its figures read."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from payloadbench.analysis import wording
+from payloadbench.analysis.focus import Focus, message_bytes
+from payloadbench.analysis.standing import Figure, Method
+from payloadbench.analysis.types import Choice, Delivery, EndToEnd
+
+# The least saving that pays for a change. What users wait for or pay for counts sooner than a
+# library's own time or memory, which is only a part of any program's.
+WORTH_ON_THE_WIRE = 0.10
+WORTH_IN_A_LIBRARY = 0.20
+
+_VERBS = {
+    "decode_read": "decodes and reads it in",
+    "decode": "decodes it, without reading, in",
+    "build_encode": "builds and encodes it in",
+    "encode": "encodes it, once built, in",
+    "first_decode": "decodes it for the first time in",
+    "request_to_model": "fetches and reads it in",
+    "request_to_model_gzip": "fetches it with gzip and reads it in",
+    "memory_retained": "holds it in",
+    "memory_allocated": "allocates",
+    "memory_peak": "peaks at",
+}
+
+
+@dataclass(frozen=True)
+class Contender:
+    choice: Choice
+    figure: Figure
+    lossy: bool
+
+    @property
+    def value(self) -> float:
+        return self.figure.value
+
+    @property
+    def label(self) -> str:
+        return wording.choice_label(self.choice)
+
+
+@dataclass(frozen=True)
+class Contest:
+    # Best first.
+    contenders: list[Contender]
+    baseline: Choice
+    method: Method
+    worth: float
+    # Together they read: "Avro <says(1.2 kB)>, <relation(1200, 2400)> JSON".
+    says: Callable[[float], str]
+    amount: Callable[[float], str]
+    relation: Callable[[float, float], str]
+    superlative: str
+
+    @property
+    def current(self) -> Contender | None:
+        return next((each for each in self.contenders if each.choice == self.baseline), None)
+
+
+def size_contest(focus: Focus) -> Contest:
+    compression = focus.question.compression
+    contenders = [
+        Contender(
+            Choice(format=size.format, compression=compression),
+            Figure(wire),
+            size.fidelity == "lossy",
+        )
+        for size in focus.sizes.values()
+        if (wire := message_bytes(size, compression)) is not None
+    ]
+    each = " a message" if any(size.messages > 1 for size in focus.sizes.values()) else ""
+    return Contest(
+        contenders=sorted(contenders, key=lambda contender: contender.value),
+        baseline=Choice(format=focus.selection.baseline_format, compression=compression),
+        method="exact",
+        worth=WORTH_ON_THE_WIRE,
+        says=lambda value: f"takes {wording.byte_count(value)}{each}",
+        amount=wording.byte_count,
+        relation=wording.more_or_less,
+        superlative="smallest",
+    )
+
+
+def metric_contest(focus: Focus, metric: str) -> Contest:
+    timed = focus.method(metric) != "counted"
+    amount = wording.duration if timed else wording.byte_count
+    return Contest(
+        contenders=[
+            Contender(Choice(format=m.format, codec=m.codec), Figure.of(m), focus.is_lossy(m))
+            for m in focus.figures.get(metric, [])
+        ],
+        baseline=Choice(
+            format=focus.selection.baseline_format, codec=focus.selection.baseline_codec
+        ),
+        method=focus.method(metric),
+        worth=WORTH_IN_A_LIBRARY,
+        says=lambda value: f"{_VERBS[metric]} {amount(value)}",
+        amount=amount,
+        relation=wording.faster_or_slower if timed else wording.more_or_less,
+        superlative="fastest" if timed else "leanest",
+    )
+
+
+def end_to_end_contest(focus: Focus, model: EndToEnd) -> Contest:
+    return Contest(
+        contenders=[_delivered(focus, delivery) for delivery in model.deliveries],
+        baseline=Choice(
+            format=focus.selection.baseline_format,
+            codec=focus.selection.baseline_codec,
+            compression=focus.question.compression,
+        ),
+        method=focus.method("decode_read"),
+        worth=WORTH_ON_THE_WIRE,
+        says=lambda value: f"is usable after {wording.duration(value)} on {model.network.label}",
+        amount=wording.duration,
+        relation=wording.more_or_less,
+        superlative="quickest",
+    )
+
+
+def _delivered(focus: Focus, delivery: Delivery) -> Contender:
+    """Decoding's samples carry its uncertainty into the total."""
+    decode = focus.figure("decode_read", delivery.codec, delivery.format)
+    rest = delivery.total_ns - delivery.decode_ns
+    samples = [rest + sample for sample in decode.samples] if decode else []
+    choice = Choice(format=delivery.format, codec=delivery.codec, compression=delivery.compression)
+    return Contender(choice, Figure(delivery.total_ns, samples), delivery.lossy)

@@ -1,0 +1,81 @@
+"""The verdict for one question."""
+
+from collections.abc import Iterator
+
+from payloadbench.analysis.focus import Focus
+from payloadbench.analysis.types import EndToEnd, Priority, Verdict
+from payloadbench.analysis.verdict import caveats, details
+from payloadbench.analysis.verdict.contest import (
+    Contest,
+    end_to_end_contest,
+    metric_contest,
+    size_contest,
+)
+from payloadbench.analysis.verdict.decision import Decision, decide
+from payloadbench.analysis.verdict.headline import headline
+from payloadbench.run import ACTIVE
+
+
+def verdict(focus: Focus, model: EndToEnd) -> Verdict:
+    priority = focus.question.priority
+    contest = _contest(focus, priority, model)
+    warnings = []
+    if not _timings_apply(focus):
+        warnings.append(caveats.about_a_mobile_target(focus))
+        priority, contest = "bytes", size_contest(focus)
+    elif priority != "bytes" and not contest.contenders:
+        warnings.append(caveats.about_a_missing_metric(focus, priority))
+        priority, contest = "bytes", size_contest(focus)
+    if not contest.contenders:
+        waiting = focus.run.status in ACTIVE
+        sentence = "No sizes yet." if waiting else "This run has no sizes to compare."
+        return Verdict(outcome="none", priority=priority, headline=sentence)
+
+    decision = decide(contest)
+    if priority != "bytes":
+        warnings += caveats.about_the_measuring(focus, priority, _metric(focus, priority), decision)
+    pick = decision.pick
+    rests_on_timings = _timings_apply(focus) and focus.figures
+    return Verdict(
+        outcome="estimate" if pick is None else "keep" if pick is contest.current else "switch",
+        priority=priority,
+        headline=headline(contest, decision),
+        details=[*details.rivals(contest, decision), *_price(focus, priority, decision)],
+        caveats=[*warnings, *caveats.about_the_data(focus)],
+        basis=focus.environment.label if focus.environment and rests_on_timings else None,
+        pick=pick.choice if pick else None,
+        tied=[contender.choice for contender in decision.tied],
+    )
+
+
+def _timings_apply(focus: Focus) -> bool:
+    on_device = focus.environment is not None and focus.environment.kind == "device"
+    return on_device or focus.question.target != "mobile"
+
+
+def _metric(focus: Focus, priority: Priority) -> str:
+    chosen = {"time": focus.selection.time_metric, "memory": focus.selection.memory_metric}
+    return chosen.get(priority, "decode_read")
+
+
+def _contest(focus: Focus, priority: Priority, model: EndToEnd) -> Contest:
+    if priority == "bytes":
+        return size_contest(focus)
+    if priority == "end_to_end":
+        return end_to_end_contest(focus, model)
+    return metric_contest(focus, _metric(focus, priority))
+
+
+def _price(focus: Focus, priority: Priority, decision: Decision) -> Iterator[str]:
+    """How the pick does on what was not the priority."""
+    if decision.reason == "all_lossy":
+        return
+    choice = (decision.pick or decision.leader).choice
+    already_said = priority == "bytes" and focus.question.compression == "none"
+    yield from details.sizes(focus, choice.format, uncompressed=not already_said)
+    if not _timings_apply(focus):
+        return
+    said = _metric(focus, priority) if priority in ("time", "memory") else None
+    for metric in ("decode_read", "build_encode", focus.selection.memory_metric):
+        if metric != said:
+            yield from details.cost(focus, metric, choice.format, choice.codec)

@@ -1,0 +1,137 @@
+"""Figures and names as they read in a sentence. Numbers have three significant digits."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from payloadbench.analysis.types import Choice
+from payloadbench.results import FORMAT_LABELS, Unit
+
+METRIC_LABELS = {
+    "size": "size",
+    "decode_read": "decode and read",
+    "decode": "decode only",
+    "build_encode": "build and encode",
+    "encode": "encode only",
+    "first_decode": "first decode",
+    "request_to_model": "request to model",
+    "request_to_model_gzip": "request to model with gzip",
+    "memory_retained": "memory retained",
+    "memory_allocated": "memory allocated",
+    "memory_peak": "peak memory",
+    "memory_decompress": "memory to decompress",
+}
+
+
+def number(value: float) -> str:
+    """Three significant digits, never in scientific notation."""
+    return f"{Decimal(f'{value:.2e}'):,f}" if value else "0"
+
+
+def byte_count(value: float) -> str:
+    if abs(value) < 1000 and value == int(value):
+        return f"{int(value)} B"
+    return _scaled(value, ("B", "kB", "MB", "GB", "TB", "PB"))
+
+
+def duration(ns: float) -> str:
+    return _scaled(ns, ("ns", "µs", "ms", "s"))
+
+
+def bandwidth(mbps: float) -> str:
+    return _scaled(mbps * 1000, ("kbit/s", "Mbit/s", "Gbit/s"))
+
+
+def amount(value: float, unit: Unit) -> str:
+    return duration(value) if unit == "ns" else byte_count(value)
+
+
+def percent(fraction: float) -> str:
+    """Unsigned. It reads as 0% or 100% only when it is."""
+    size = abs(fraction) * 100
+    if 0 < size < 0.1:
+        return "under 0.1%"
+    if 99.9 < size < 100:
+        return "over 99.9%"
+    return f"{size:.1f}%".replace(".0%", "%") if size < 10 or 99 < size < 100 else f"{size:,.0f}%"
+
+
+def signed_percent(base: float, head: float) -> str:
+    if head == base:
+        return "0%"
+    return f"{head / base - 1:+,.1%}" if base else "from 0"
+
+
+def size_change(base: float, head: float) -> str:
+    """To the byte, as in "grew 12% from 1,000 to 1,120 B"."""
+    if head == base:
+        return f"is unchanged at {exact_bytes(head)} B"
+    share = f" {percent(head / base - 1)}" if base else ""
+    verb = "grew" if head > base else "shrank"
+    return f"{verb}{share} from {exact_bytes(base)} to {exact_bytes(head)} B"
+
+
+def field_change(path: str, base: float, head: float) -> str:
+    kind = "new, " if not base else "gone, " if not head else ""
+    sign = "+" if head > base else ""
+    return f"{path or 'the root'} ({kind}{sign}{exact_bytes(head - base)} B)"
+
+
+def exact_bytes(value: float) -> str:
+    return f"{value:,.1f}".removesuffix(".0")
+
+
+def more_or_less(value: float, base: float) -> str:
+    """As in "48% less than"."""
+    if value == base:
+        return "the same as"
+    if not base:
+        return "more than"
+    if value >= 2 * base:
+        return f"{number(value / base)}× as much as"
+    return f"{percent(value / base - 1)} {'less' if value < base else 'more'} than"
+
+
+def faster_or_slower(ns: float, base: float) -> str:
+    """As in "3.20× as fast as"."""
+    if not ns or not base:
+        return "against"
+    return f"{number(base / ns)}× as fast as" if ns <= base else f"{number(ns / base)}× as long as"
+
+
+def format_label(format_id: str) -> str:
+    return FORMAT_LABELS.get(format_id, format_id)
+
+
+def choice_label(choice: Choice) -> str:
+    """As in "Protobuf + gzip (python/protobuf)"."""
+    label = format_label(choice.format)
+    if choice.compression != "none":
+        label += f" + {choice.compression}"
+    return f"{label} ({choice.codec})" if choice.codec else label
+
+
+def metric_label(metric: str) -> str:
+    return METRIC_LABELS.get(metric, metric.replace("_", " "))
+
+
+def point_label(payload: str, items: int | None) -> str:
+    return payload if items is None else f"{payload} at {count(items, 'item')}"
+
+
+def count(n: int, noun: str) -> str:
+    return f"{n:,} {noun}" if n == 1 else f"{n:,} {noun}s"
+
+
+def listing(names: Sequence[str], most: int = 4) -> str:
+    """As in "a, b, c and 5 more"."""
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def _scaled(value: float, units: Sequence[str]) -> str:
+    for unit in units[:-1]:
+        if abs(value) < 999.5:
+            return f"{number(value)} {unit}"
+        value /= 1000
+    return f"{number(value)} {units[-1]}"
