@@ -46,13 +46,20 @@ class Scalar(Struct, frozen=True, tag=True, omit_defaults=True):
     encoding: Literal["plain", "zigzag", "fixed"] = "plain"
     # How documents may spell it, besides the plain way:
     #   integers  "date", "time-millis", "time-micros", "timestamp-millis|micros|nanos",
-    #             "local-timestamp-millis|micros|nanos", "hash:fnv1_32" (fnv1a, 16 and 64 alike)
-    #   bytes     "hex", "latin1" (Avro's JSON), "text" (UTF-8), "uuid", "decimal:<scale>",
-    #             "embedded:<record>" (a message of that record, in the same format)
+    #             "local-timestamp-millis|micros|nanos", "hash:fnv1_32" (fnv1a, 16 and 64 alike),
+    #             "unsigned" (a uint64's bits in an int64), "enum:<enum>" (by that enum's names)
+    #   bytes     "hex", "latin1" (Avro's JSON), "text" (UTF-8), "octets" (a list of numbers),
+    #             "uuid", "decimal:<scale>", "embedded:<record>" (a message in the same format)
     #   string    "uuid", "number" (a number too wide for 64 bits, as digits)
     logical: str | None = None
     # The length of fixed-size bytes.
     size: int | None = None
+
+    @property
+    def zero(self) -> Value:
+        if self.kind in INTEGER_RANGES:
+            return 0
+        return {"null": None, "bool": False, "string": "", "bytes": b""}.get(self.kind, 0.0)
 
 
 class Ref(Struct, frozen=True, tag=True):
@@ -125,8 +132,9 @@ class Record(Struct, frozen=True, tag=True, omit_defaults=True):
 class Member(Struct, frozen=True, omit_defaults=True):
     name: str
     number: int
-    # The document's spelling, where that is not `name`.
+    # The document's spellings, where those are not `name` and `number`.
     json_name: str | None = None
+    json_number: int | None = None
 
     @property
     def key(self) -> str:
@@ -160,6 +168,19 @@ class Model(Struct, frozen=True):
     def enum(self, type_: Type) -> Enum | None:
         found = self.definitions[type_.name] if isinstance(type_, Ref) else None
         return found if isinstance(found, Enum) else None
+
+    def default(self, field: Field) -> Value:
+        """What a reader gets for a field that has no presence and was not sent."""
+        if field.default is not None:
+            return field.default
+        match field.type:
+            case Scalar() as scalar:
+                return scalar.zero
+            case ListOf():
+                return []
+            case MapOf():
+                return {}
+        return 0 if self.enum(field.type) else None
 
     def reachable(self) -> dict[str, Definition]:
         """The definitions that the root uses, in the order in which a reader meets them."""

@@ -1,0 +1,51 @@
+"""Whether a decoded scalar is the value that the document gave, spelling apart."""
+
+import math
+from collections.abc import Callable
+from typing import TypeAlias
+
+from payloadbench.model.changes import Changes, changed
+from payloadbench.model.floats import shortest_float32
+from payloadbench.model.paths import MismatchError
+from payloadbench.model.spellings import Meaning, enum_meaning, scalar_meaning
+from payloadbench.model.types import Document, Enum, Model, Scalar, Value
+
+Check: TypeAlias = Callable[[Document, Value], Changes]
+
+
+def same_number(sent: float, got: float) -> bool:
+    if sent == got:
+        return sent != 0 or math.copysign(1, sent) == math.copysign(1, got)
+    return sent != sent and got != got
+
+
+def check_scalar(scalar: Scalar, model: Model) -> Check:
+    meaning = scalar_meaning(scalar, model)
+    logical = scalar.logical or ""
+
+    def same(sent: Document, got: Value) -> bool:
+        if logical.startswith("hash:") and type(sent) is str:
+            return sent == str(got)
+        meant = meaning(sent)
+        if type(got) is float:
+            short = scalar.kind == "float32" and meant != got
+            return same_number(meant, shortest_float32(got) if short else got)
+        if logical.startswith("decimal:"):
+            return int.from_bytes(meant, signed=True) == int.from_bytes(got, signed=True)
+        return bool(meant == got)
+
+    def check(sent: Document, got: Value) -> Changes:
+        if sent == got and type(sent) is type(got) and (sent or type(sent) is not float):
+            return None
+        try:
+            return None if same(sent, got) else changed(sent, got)
+        except MismatchError:
+            return changed(sent, got)
+
+    return check
+
+
+def check_enum(enum: Enum) -> Check:
+    meaning: Meaning = enum_meaning(enum)
+    names = {member.number: member.key for member in enum.members}
+    return lambda sent, got: None if meaning(sent) == got else changed(sent, names.get(got, got))
