@@ -1,0 +1,3 @@
+from payloadbench_cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Installing the toolchain and building the pages and the runners."""

@@ -1,0 +1,126 @@
+"""Fixtures for every test. The servers and the browser are real, and start only when asked for."""
+
+import os
+import uuid
+from contextlib import ExitStack
+
+import pytest
+
+from payloadbench import locations
+from payloadbench_cli.folders import prepare_home
+from payloadbench_cli.services import postgres, sockets
+from payloadbench_cli.services.servers import running_servers
+from payloadbench_cli.setup import parts, toolchain
+from tests.support import chromium
+from tests.support.stack import Stack, isolate_environment, running_stack, temporary_home
+
+THRIFT = toolchain.Tool("the Thrift compiler", ("thrift-compiler 0.22.*",), "thrift")
+
+
+def pytest_configure(config):
+    resources = ExitStack()
+    config.add_cleanup(resources.close)
+    isolate_environment()
+    os.environ["PAYLOADBENCH_HOME"] = str(resources.enter_context(temporary_home()))
+
+
+def pytest_sessionstart():
+    toolchain.provide(toolchain.FLATC, toolchain.NODE, THRIFT, *toolchain.SANDBOX)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    """Show the end of a stack's logs beside a test that failed on it."""
+    report = yield
+    if report.failed:
+        for value in getattr(item, "funcargs", {}).values():
+            if isinstance(value, Stack):
+                for name in ("api", "worker"):
+                    report.sections.append((f"End of the {name} log", value.log(name)[-3000:]))
+    return report
+
+
+@pytest.fixture(scope="session")
+def js_runner():
+    parts.set_up(parts.RUNTIMES["node"])
+    return locations.built("js")
+
+
+@pytest.fixture(scope="session")
+def servers():
+    """The embedded Postgres and Redis, with no API or worker."""
+    parts.set_up(parts.DATABASE, parts.BROKER)
+    with running_servers(prepare_home()) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def create_database(servers):
+    """Returns the URL of a new database: migrated, or with `empty=True` without tables."""
+    import psycopg
+
+    from payloadbench.store.migrate import migrate
+
+    def copy(template, name):
+        with psycopg.connect(servers.database_url, autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+        return postgres.url(sockets.current_folder(locations.home()), name)
+
+    migrate(copy("template0", "migrated"))
+    return lambda empty=False: copy("template0" if empty else "migrated", f"t{uuid.uuid4().hex}")
+
+
+@pytest.fixture
+def database_url(create_database):
+    return create_database()
+
+
+@pytest.fixture
+def redis_url(servers):
+    """An empty Redis."""
+    import redis
+
+    with redis.Redis.from_url(servers.redis_url) as connection:
+        connection.flushall()
+    return servers.redis_url
+
+
+@pytest.fixture(scope="session")
+def stack():
+    """The API and a worker in local mode, shared by all tests."""
+    with running_stack() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def web_stack():
+    """Like `stack`, behind the built web server."""
+    with running_stack(web=True) as running:
+        yield running
+
+
+@pytest.fixture
+def start_stack():
+    """Starts stacks that last for one test. Takes the options of `running_stack`."""
+    with ExitStack() as stacks:
+        yield lambda **options: stacks.enter_context(running_stack(**options))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Playwright holds an event loop while it runs, so it lasts no longer than it must."""
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        yield chromium.launch(playwright)
+
+
+@pytest.fixture
+def page(browser, web_stack):
+    """A tab whose relative addresses lead to `web_stack`."""
+    with browser.new_context(
+        base_url=web_stack.url, viewport={"width": 1280, "height": 900}
+    ) as context:
+        context.set_default_timeout(60_000)
+        yield context.new_page()

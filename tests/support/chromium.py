@@ -1,0 +1,38 @@
+"""Finding a Chromium for the browser tests, and obtaining one where there is none."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+_NAMES = ("chromium", "chromium-browser", "google-chrome")
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+def launch(playwright):
+    return playwright.chromium.launch(executable_path=_obtain(playwright), args=_QUIET)
+
+
+def _obtain(playwright):
+    if not _find(playwright) and os.geteuid() == 0 and shutil.which("apt-get"):
+        env = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
+        subprocess.run(["apt-get", "update", "-q"], env=env)
+        packages = ["chromium", "fonts-dejavu-core"]
+        subprocess.run(["apt-get", "install", "-qy", "--no-install-recommends", *packages], env=env)
+    if not _find(playwright):
+        subprocess.run([sys.executable, "-m", "playwright", "install", "--no-shell", "chromium"])
+    path = _find(playwright)
+    assert path, "Install Chromium, or name a copy of it or of Chrome in PAYLOADBENCH_CHROMIUM."
+    return path
+
+
+def _find(playwright):
+    if chosen := os.environ.get("PAYLOADBENCH_CHROMIUM"):
+        return chosen
+    for path in filter(None, map(shutil.which, _NAMES)):
+        # Ubuntu's package is only a script that asks for a snap.
+        if subprocess.run([path, "--version"], capture_output=True).returncode == 0:
+            return path
+    downloaded = playwright.chromium.executable_path
+    return downloaded if Path(downloaded).exists() else None
