@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from payloadbench.analysis.types import Choice
+from payloadbench.analysis.types import Choice, Standing
 from payloadbench.results import FORMAT_LABELS, Unit
 
 METRIC_LABELS = {
@@ -64,19 +64,19 @@ def signed_percent(base: float, head: float) -> str:
 def size_change(base: float, head: float) -> str:
     """To the byte, as in "grew 12% from 1,000 to 1,120 B"."""
     if head == base:
-        return f"is unchanged at {exact_bytes(head)} B"
+        return f"is unchanged at {in_full(head)} B"
     share = f" {percent(head / base - 1)}" if base else ""
     verb = "grew" if head > base else "shrank"
-    return f"{verb}{share} from {exact_bytes(base)} to {exact_bytes(head)} B"
+    return f"{verb}{share} from {in_full(base)} to {in_full(head)} B"
 
 
 def field_change(path: str, base: float, head: float) -> str:
     kind = "new, " if not base else "gone, " if not head else ""
     sign = "+" if head > base else ""
-    return f"{path or 'the root'} ({kind}{sign}{exact_bytes(head - base)} B)"
+    return f"{path or 'the root'} ({kind}{sign}{in_full(head - base)} B)"
 
 
-def exact_bytes(value: float) -> str:
+def in_full(value: float) -> str:
     return f"{value:,.1f}".removesuffix(".0")
 
 
@@ -96,6 +96,20 @@ def faster_or_slower(ns: float, base: float) -> str:
     if not ns or not base:
         return "against"
     return f"{number(base / ns)}× as fast as" if ns <= base else f"{number(ns / base)}× as long as"
+
+
+def judged_ratio(
+    ratio: float, low: float | None, high: float | None, standing: Standing, unit: Unit
+) -> str:
+    """As in "0.31× (0.29 to 0.33), faster"."""
+    interval = f" ({number(low)} to {number(high)})" if low and high else ""
+    better, worse = ("faster", "slower") if unit == "ns" else ("less", "more")
+    words = {"better": better, "worse": worse, "tie": "no clear difference"}
+    return f"{number(ratio)}×{interval}, {words.get(standing, standing)}"
+
+
+def marked(label: str, lossy: bool) -> str:
+    return f"{label} (lossy)" if lossy else label
 
 
 def format_label(format_id: str) -> str:

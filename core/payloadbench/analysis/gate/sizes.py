@@ -53,7 +53,7 @@ def budget_checks(head: Run, rules: Rules) -> Iterator[Check]:
                 kind="budget",
                 status="fail" if over else "pass",
                 subject=subject,
-                message=f"takes {wording.exact_bytes(taken)} B{each}, "
+                message=f"takes {wording.in_full(taken)} B{each}, "
                 f"{'over' if over else 'within'} its budget of {budget:,} B",
             )
 

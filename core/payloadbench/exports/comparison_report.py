@@ -1,0 +1,143 @@
+"""Comparisons and gates as documents."""
+
+from collections.abc import Iterator
+
+from payloadbench.analysis import wording
+from payloadbench.analysis.comparison.types import (
+    Comparison,
+    Comparisons,
+    MeasurementChange,
+    RunLabel,
+    SizeChange,
+)
+from payloadbench.analysis.gate.types import Gate
+from payloadbench.exports.charts import Bar, BarChart, Chart
+from payloadbench.exports.document import Document, Section, Table
+
+MOST_CHARTS = 6
+FIELDS_A_SIZE = 5
+_METRICS = ("decode_read", "build_encode", "memory_retained")
+_STATUS_WORDS = {"fail": "FAIL", "error": "ERROR", "skipped": "skipped", "pass": "pass"}
+
+
+def comparison_report(compared: Comparisons) -> Document:
+    first, *rest = compared.comparisons
+    return Document(
+        title=" against ".join(dict.fromkeys(run.name for run in reversed(compared.runs))),
+        facts=[
+            f"{'Head' if index else 'Base'}: {run_label(run)}"
+            for index, run in enumerate(compared.runs)
+        ],
+        headline=f"{run_label(first.head)}: {first.summary}" if rest else first.summary,
+        details=[f"{run_label(each.head)}: {each.summary}" for each in rest],
+        caveats=list(dict.fromkeys(note for each in compared.comparisons for note in each.notes)),
+        sections=[
+            section
+            for each in compared.comparisons
+            for section in _sections(each, f": {run_label(each.head)}" if rest else "")
+        ],
+    )
+
+
+def gate_report(gate: Gate) -> Document:
+    checks = sorted(gate.checks, key=lambda check: list(_STATUS_WORDS).index(check.status))
+    rows = [[_STATUS_WORDS[check.status], check.sentence] for check in checks]
+    sections = [Section("Checks", table=Table(["Result", "Check"], rows, 2))] if rows else []
+    if gate.unfilled:
+        text = "Their cost does not show in these sizes. Add them to a sample."
+        sections.append(Section("New fields that no sample fills", text, points=gate.unfilled))
+    if changed := [size for size in gate.sizes if size.base != size.head]:
+        sections.append(Section("Sizes that changed", table=_size_table(changed)))
+    return Document(
+        title=run_label(gate.head),
+        facts=[],
+        headline=gate.summary,
+        details=[gate.baseline_note],
+        sections=sections,
+    )
+
+
+def run_label(run: RunLabel) -> str:
+    commit = run.commit and run.commit[:8] + "-dirty" * run.commit.endswith("-dirty")
+    where = " at ".join(filter(None, [run.branch, commit]))
+    return f"{run.name} ({where})" if where else run.name
+
+
+def _sections(comparison: Comparison, suffix: str) -> Iterator[Section]:
+    sizes = comparison.sizes
+    if sizes:
+        yield Section(f"Sizes{suffix}", charts=_size_charts(sizes), table=_size_table(sizes))
+    if any(size.fields for size in sizes):
+        yield Section(f"Fields that account for it{suffix}", table=_field_table(sizes))
+    if shown := [change for change in comparison.measurements if change.metric in _METRICS]:
+        yield Section(f"Time and memory{suffix}", table=_measurement_table(comparison, shown))
+    uploaded = [change for change in comparison.schemas if change.uploaded]
+    for diff, change in {each.diff: each for each in uploaded or comparison.schemas}.items():
+        yield Section(f"Schema {change.path} {change.change}{suffix}", diff=diff)
+
+
+def _size_charts(sizes: list[SizeChange]) -> list[Chart]:
+    charts: dict[str, list[Bar]] = {}
+    for size in sorted(sizes, key=lambda size: size.head or size.base or 0):
+        bars = charts.setdefault(wording.point_label(size.payload, size.items), [])
+        for side, value, fidelity in (
+            ("base", size.base, size.base_fidelity),
+            ("head", size.head, size.head_fidelity),
+        ):
+            if value is not None:
+                label = f"{wording.format_label(size.format)}, {side}"
+                text = wording.byte_count(value)
+                bars.append(Bar(size.format, label, text, [value], lossy=fidelity == "lossy"))
+    return [BarChart(title, bars) for title, bars in charts.items()][:MOST_CHARTS]
+
+
+def _size_table(sizes: list[SizeChange]) -> Table:
+    rows = [
+        [
+            wording.point_label(size.payload, size.items),
+            wording.marked(wording.format_label(size.format), size.head_fidelity == "lossy"),
+            "n/a" if size.base is None else f"{size.base:,}",
+            "n/a" if size.head is None else f"{size.head:,}",
+            _change(size.base, size.head),
+            _change(size.base_compressed.get("gzip"), size.head_compressed.get("gzip")),
+        ]
+        for size in sizes
+    ]
+    return Table(["Payload", "Format", "Base bytes", "Head bytes", "Change", "With gzip"], rows, 2)
+
+
+def _field_table(sizes: list[SizeChange]) -> Table:
+    rows = [
+        [
+            wording.point_label(size.payload, size.items),
+            wording.format_label(size.format),
+            field.path or "(root)",
+            f"{field.base:,}",
+            f"{field.head:,}",
+            f"{field.head - field.base:+,}",
+        ]
+        for size in sizes
+        for field in size.fields[:FIELDS_A_SIZE]
+    ]
+    return Table(["Payload", "Format", "Field", "Base bytes", "Head bytes", "Change"], rows, 3)
+
+
+def _measurement_table(comparison: Comparison, changes: list[MeasurementChange]) -> Table:
+    rows = [
+        [
+            wording.point_label(m.payload, m.items),
+            comparison.environments.get(m.head_environment or m.base_environment or "", ""),
+            m.codec,
+            wording.metric_label(m.metric),
+            *("n/a" if v is None else wording.amount(v, m.unit) for v in (m.base, m.head)),
+            wording.judged_ratio(m.ratio, m.low, m.high, m.standing, m.unit)
+            if m.standing and m.ratio is not None
+            else "none",
+        ]
+        for m in changes
+    ]
+    return Table(["Payload", "Where", "Codec", "Metric", "Base", "Head", "Verdict"], rows, 4)
+
+
+def _change(base: int | None, head: int | None) -> str:
+    return "" if base is None or head is None else wording.signed_percent(base, head)

@@ -1,0 +1,62 @@
+"""A run or a comparison as a file of the kind asked for."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from payloadbench.analysis.answer import analyse
+from payloadbench.analysis.comparison.types import Comparisons
+from payloadbench.analysis.types import Analysis, Question
+from payloadbench.exports.comparison_report import comparison_report
+from payloadbench.exports.document import Document
+from payloadbench.exports.markdown import to_markdown
+from payloadbench.exports.run_report import run_report
+from payloadbench.exports.spreadsheet import comparisons_csv, run_csv
+from payloadbench.exports.text import file_name
+from payloadbench.exports.web_page import to_html
+from payloadbench.results import Result
+from payloadbench.run import Run
+
+Kind = Literal["html", "csv", "json", "md"]
+
+MEDIA_TYPES: dict[Kind, str] = {
+    "html": "text/html",
+    "csv": "text/csv",
+    "json": "application/json",
+    "md": "text/markdown",
+}
+
+
+@dataclass(frozen=True)
+class Export:
+    name: str
+    media_type: str
+    text: str
+
+
+class _AnalysedRun(Result):
+    run: Run
+    analysis: Analysis
+
+
+def export_run(run: Run, question: Question, kind: Kind) -> Export:
+    if kind == "csv":
+        text = run_csv(run)
+    elif kind == "json":
+        text = _AnalysedRun(run=run, analysis=analyse(run, question)).model_dump_json(indent=2)
+    else:
+        text = _written(run_report(run, question), kind)
+    return Export(file_name(run.name, kind), MEDIA_TYPES[kind], text)
+
+
+def export_comparisons(compared: Comparisons, kind: Kind) -> Export:
+    if kind == "csv":
+        text = comparisons_csv(compared)
+    elif kind == "json":
+        text = compared.model_dump_json(indent=2)
+    else:
+        text = _written(comparison_report(compared), kind)
+    return Export(file_name(f"comparison {compared.runs[0].name}", kind), MEDIA_TYPES[kind], text)
+
+
+def _written(document: Document, kind: Kind) -> str:
+    return to_html(document) if kind == "html" else to_markdown(document)

@@ -1,0 +1,124 @@
+"""A run's charts."""
+
+from collections import defaultdict
+
+from payloadbench.analysis import wording
+from payloadbench.analysis.focus import Focus, message_bytes
+from payloadbench.analysis.types import Choice, Compression, Delivery, TradeOff
+from payloadbench.exports.charts import Bar, BarChart, Chart, Line, plot
+
+
+def size_charts(focus: Focus) -> list[Chart]:
+    asked = focus.question.compression
+    compressions: list[Compression] = ["none", "gzip" if asked == "none" else asked]
+    baseline = focus.sizes.get(focus.selection.baseline_format)
+    charts: list[Chart] = []
+    for compression in compressions:
+        against = message_bytes(baseline, compression) if baseline else None
+        bars = [
+            Bar(
+                format=size.format,
+                label=wording.format_label(size.format),
+                text=_text(wording.byte_count(wire), wire, None if size is baseline else against),
+                parts=[wire],
+                baseline=size is baseline,
+                lossy=size.fidelity == "lossy",
+            )
+            for size in focus.sizes.values()
+            if (wire := message_bytes(size, compression)) is not None
+        ]
+        title = "Uncompressed" if compression == "none" else f"With {compression}"
+        if bars:
+            charts.append(BarChart(title, sorted(bars, key=lambda bar: bar.value)))
+    return charts
+
+
+def metric_charts(focus: Focus) -> list[Chart]:
+    charts: list[Chart] = []
+    selection = focus.selection
+    for metric in dict.fromkeys([selection.time_metric, "build_encode", selection.memory_metric]):
+        baseline = focus.baseline(metric)
+        bars = [
+            Bar(
+                format=m.format,
+                label=m.codec,
+                text=wording.amount(m.value, m.unit),
+                parts=[m.value],
+                low=m.low,
+                high=m.high,
+                baseline=m is baseline,
+                lossy=focus.is_lossy(m),
+            )
+            for m in focus.figures.get(metric, [])
+        ]
+        if bars:
+            charts.append(BarChart(wording.metric_label(metric).capitalize(), bars))
+    return charts
+
+
+def delivery_chart(focus: Focus, deliveries: list[Delivery]) -> Chart:
+    baseline = (focus.selection.baseline_codec, focus.question.compression)
+    bars = [
+        Bar(
+            format=d.format,
+            label=wording.choice_label(
+                Choice(format=d.format, codec=d.codec, compression=d.compression)
+            ),
+            text=wording.duration(d.total_ns),
+            parts=[d.round_trip_ns, d.transfer_ns, d.decompress_ns, d.decode_ns],
+            baseline=(d.codec, d.compression) == baseline,
+            lossy=d.lossy,
+        )
+        for d in deliveries
+    ]
+    legend = ["Round trip", "Transfer", "Decompress", "Decode and read"]
+    return BarChart("Time to usable data", bars, legend)
+
+
+def trade_off_chart(focus: Focus, points: list[TradeOff]) -> list[Chart]:
+    lines = [
+        Line(
+            format=point.format,
+            label=point.codec,
+            points=[(point.bytes, point.ns)],
+            muted=not point.best and point.codec != focus.selection.baseline_codec,
+        )
+        for point in points
+    ]
+    title = f"Size (across) against {wording.metric_label(focus.selection.time_metric)} (up)"
+    return plot(title, lines, wording.byte_count, wording.duration)
+
+
+def sweep_charts(focus: Focus) -> list[Chart]:
+    payload, metric = focus.selection.payload, focus.selection.time_metric
+    sizes: dict[tuple[str, str], list[tuple[float, float]]] = defaultdict(list)
+    for size in focus.run.sizes:
+        wire = message_bytes(size, focus.question.compression)
+        if size.payload == payload and size.items and wire:
+            sizes[size.format, wording.format_label(size.format)].append((size.items, wire))
+    times: dict[tuple[str, str], list[tuple[float, float]]] = defaultdict(list)
+    for m in focus.run.measurements:
+        wanted = (m.payload, m.metric, m.environment) == (
+            payload,
+            metric,
+            focus.selection.environment,
+        )
+        if wanted and m.items:
+            times[m.format, m.codec].append((m.items, m.value))
+    return [
+        chart
+        for title, series, text in (
+            ("Size", sizes, wording.byte_count),
+            (wording.metric_label(metric).capitalize(), times, wording.duration),
+        )
+        for chart in plot(
+            f"{title} by number of items",
+            [Line(*name, sorted(points)) for name, points in series.items() if len(points) > 1],
+            wording.in_full,
+            text,
+        )
+    ]
+
+
+def _text(figure: str, value: float, baseline: float | None) -> str:
+    return f"{figure} ({wording.signed_percent(baseline, value)})" if baseline else figure

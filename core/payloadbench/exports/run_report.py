@@ -1,0 +1,155 @@
+"""A run as a document: the verdict, then the charts, then the tables and the method."""
+
+from collections.abc import Iterator
+from datetime import UTC
+
+from payloadbench.analysis import wording
+from payloadbench.analysis.answer import analyse
+from payloadbench.analysis.focus import Focus, focus_on, in_every_environment
+from payloadbench.analysis.types import Analysis, Delivery, Question
+from payloadbench.exports import run_charts, run_tables
+from payloadbench.exports.document import Document, Section
+from payloadbench.run import Run
+
+MOST_DELIVERIES = 10
+
+
+def run_report(run: Run, question: Question, *, brief: bool = False) -> Document:
+    """A brief one, for a terminal, keeps to the verdict and the main tables."""
+    focus, analysis = focus_on(run, question), analyse(run, question)
+    sections = [*_sizes(focus), *_environments(focus, analysis)]
+    if not brief:
+        sections += [*_end_to_end(focus, analysis), *_trends(focus, analysis)]
+    if notes := list(_notes(run)):
+        sections.append(Section("Notes", points=notes))
+    if not brief:
+        sections.append(Section("Method", points=list(_method(run))))
+    verdict = analysis.verdict
+    return Document(
+        title=run.name,
+        facts=list(_facts(focus)),
+        headline=f"{run.error.title}: {run.error.detail}" if run.error else verdict.headline,
+        details=verdict.details,
+        caveats=[
+            *([f"Times and memory are from {verdict.basis}."] if verdict.basis else []),
+            *verdict.caveats,
+        ],
+        sections=sections,
+    )
+
+
+def _facts(focus: Focus) -> Iterator[str]:
+    run, selection = focus.run, focus.selection
+    if selection.payload is not None:
+        yield f"Verdict for {wording.point_label(selection.payload, selection.items)}"
+    yield f"{run.options.profile} profile"
+    yield from filter(None, [run.branch, (run.commit or "")[:12]])
+    yield f"{run.created_at.astimezone(UTC):%Y-%m-%d}"
+
+
+def _sizes(focus: Focus) -> Iterator[Section]:
+    if focus.run.sizes:
+        many = any(size.messages > 1 for size in focus.run.sizes)
+        yield Section(
+            "Size",
+            text="The table has totals over all messages, each compressed alone." if many else "",
+            charts=run_charts.size_charts(focus),
+            table=run_tables.size_table(focus.run, focus.selection.baseline_format),
+        )
+
+
+def _environments(focus: Focus, analysis: Analysis) -> Iterator[Section]:
+    for each in in_every_environment(focus):
+        table = run_tables.metric_table(each, analysis.ratios)
+        if each.environment and each.selection.payload is not None and table.rows:
+            point = wording.point_label(each.selection.payload, each.selection.items)
+            reported = " The device reported them itself." * (each.environment.kind == "device")
+            yield Section(
+                f"Time and memory: {each.environment.label}",
+                text=f"Figures are for one message of {point}.{reported}",
+                charts=run_charts.metric_charts(each),
+                table=table,
+            )
+
+
+def _end_to_end(focus: Focus, analysis: Analysis) -> Iterator[Section]:
+    model = analysis.end_to_end
+    if model.deliveries and focus.environment:
+        shown = _worth_showing(focus, model.deliveries)
+        network = model.network
+        yield Section(
+            f"End to end on {network.label}",
+            text=f"A model of {wording.bandwidth(network.bandwidth_mbps)} with a "
+            f"{wording.duration(network.round_trip_ms * 1e6)} round trip, decoding on "
+            f"{focus.environment.label}. Percentages are against JSON + gzip. {model.summary or ''}",
+            charts=[run_charts.delivery_chart(focus, shown)],
+            table=run_tables.delivery_table(shown),
+        )
+    if model.traffic:
+        yield Section(
+            "Bytes a month",
+            text=f"At {focus.question.messages_per_second:,g} messages a second for 30 days.",
+            table=run_tables.traffic_table(model.traffic),
+        )
+
+
+def _worth_showing(focus: Focus, deliveries: list[Delivery]) -> list[Delivery]:
+    """The quickest codecs, each with its best compression, and the baseline with all of them."""
+    best: dict[str, Delivery] = {}
+    for delivery in deliveries:
+        if len(best) < MOST_DELIVERIES:
+            best.setdefault(delivery.codec, delivery)
+    baseline = focus.selection.baseline_codec
+    return [d for d in deliveries if d.codec == baseline or best.get(d.codec) is d]
+
+
+def _trends(focus: Focus, analysis: Analysis) -> Iterator[Section]:
+    if scatter := run_charts.trade_off_chart(focus, analysis.trade_offs):
+        best = [point.codec for point in analysis.trade_offs if point.best]
+        yield Section(
+            "Best trade-offs",
+            points=[f"Nothing exact is both smaller and faster than {wording.listing(best, 8)}."]
+            if best
+            else [],
+            charts=scatter,
+        )
+    charts = run_charts.sweep_charts(focus)
+    if charts or analysis.crossovers:
+        leads = [each.sentence for each in analysis.crossovers if each.kind == "lead"]
+        others = [each.sentence for each in analysis.crossovers if each.kind != "lead"]
+        yield Section("As the payload grows", points=[*leads, *others], charts=charts)
+
+
+def _notes(run: Run) -> Iterator[str]:
+    yield from run.notes
+    by_note: dict[str, dict[str, None]] = {}
+    for size in run.sizes:
+        for note in size.notes:
+            by_note.setdefault(note, {})[wording.format_label(size.format)] = None
+    for skipped in run.skipped:
+        what = skipped.codec or wording.format_label(skipped.format or "Everything")
+        by_note.setdefault(f"Skipped. {skipped.reason}", {})[what] = None
+    for measurement in run.measurements:
+        for warning in measurement.warnings:
+            by_note.setdefault(warning, {})[measurement.codec] = None
+    for note, subjects in by_note.items():
+        yield f"{wording.listing(list(subjects), 6)}: {note}"
+
+
+def _method(run: Run) -> Iterator[str]:
+    levels = run.options.levels
+    yield (
+        "Every format was decoded again and compared with the payload. One that changed a value "
+        f"is lossy, and is never picked. Levels: gzip {levels.gzip}, zstd {levels.zstd}, "
+        f"brotli {levels.brotli}."
+    )
+    if any(environment.kind == "worker" for environment in run.environments):
+        yield (
+            "A time is the median over fresh processes, with the codecs interleaved. Faster and "
+            "slower need p < 0.01 in a paired test and a difference of 5%. Intervals are 95%, or "
+            "the range when there are under six samples. Do not rank across environments."
+        )
+    for environment in run.environments:
+        facts = [f"{name}: {value}" for name, value in environment.details.items()]
+        libraries = dict.fromkeys(environment.libraries.values())
+        yield f"{'; '.join([environment.label, *facts, *libraries])}."

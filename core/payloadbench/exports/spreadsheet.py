@@ -1,0 +1,75 @@
+"""Results as CSV: one row for each figure."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+
+from payloadbench.analysis.comparison.types import Comparison, Comparisons
+from payloadbench.exports.text import printable
+from payloadbench.run import Run
+
+Row = Sequence[str | float | None]
+
+_WHAT = ["payload", "items", "format", "codec", "environment", "metric", "unit"]
+# Spreadsheets run a cell that starts with one of these, in its full-width form too.
+_FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
+
+
+def run_csv(run: Run) -> str:
+    header = [*_WHAT, "value", "low", "high", "n", "messages", "fidelity"]
+    return _write([header, *_run_rows(run)])
+
+
+def comparisons_csv(compared: Comparisons) -> str:
+    header = ["base_run", "head_run", *_WHAT, "base", "head", "ratio", "low", "high", "standing"]
+    rows = [
+        [each.base.name, each.head.name, *row]
+        for each in compared.comparisons
+        for row in _comparison_rows(each)
+    ]
+    return _write([header, *rows])
+
+
+def _run_rows(run: Run) -> Iterator[Row]:
+    for s in run.sizes:
+        for metric, value in _size_metrics(s.bytes, s.compressed).items():
+            what = [s.payload, s.items, s.format, None, None, metric, "bytes"]
+            yield [*what, value, None, None, None, s.messages, s.fidelity]
+    labels = {environment.id: environment.label for environment in run.environments}
+    for m in run.measurements:
+        what = [m.payload, m.items, m.format, m.codec, labels.get(m.environment), m.metric, m.unit]
+        yield [*what, m.value, m.low, m.high, m.n, 1, m.fidelity]
+
+
+def _comparison_rows(comparison: Comparison) -> Iterator[Row]:
+    for s in comparison.sizes:
+        old, new = (
+            _size_metrics(s.base, s.base_compressed),
+            _size_metrics(s.head, s.head_compressed),
+        )
+        for metric in {**old, **new}:
+            base, head = old.get(metric), new.get(metric)
+            ratio = head / base if base and head is not None else None
+            what = [s.payload, s.items, s.format, None, None, metric, "bytes"]
+            yield [*what, base, head, ratio, None, None, None]
+    for m in comparison.measurements:
+        label = comparison.environments.get(m.head_environment or m.base_environment or "")
+        what = [m.payload, m.items, m.format, m.codec, label, m.metric, m.unit]
+        yield [*what, m.base, m.head, m.ratio, m.low, m.high, m.standing]
+
+
+def _size_metrics(size: int | None, compressed: dict[str, int]) -> dict[str, int | None]:
+    return {"size": size, **{f"size_{name}": value for name, value in compressed.items()}}
+
+
+def _write(rows: Iterable[Row]) -> str:
+    out = io.StringIO()
+    # Quoting all text keeps a name in one cell where a spreadsheet also splits at semicolons.
+    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows([_inert(cell) if isinstance(cell, str) else cell for cell in r] for r in rows)
+    return out.getvalue()
+
+
+def _inert(text: str) -> str:
+    text = printable(text)
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
