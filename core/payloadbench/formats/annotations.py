@@ -1,0 +1,124 @@
+"""How a derived schema's text says what its documents look like.
+
+FlatBuffers has attributes and Thrift has annotations, and both compilers pass on ones that they do
+not know. With these in the text, a derived schema that is uploaded again binds as it did before.
+"""
+
+import json
+import re
+from collections.abc import Container, Mapping
+from contextlib import suppress
+from typing import Any
+
+from msgspec.structs import replace
+
+from payloadbench.model.types import Enum, Field, ListOf, MapOf, Member, Record, Scalar, Type
+
+# The document's key or spelling, where that is not the name.
+NAME = "json_name"
+# The same with JSON's escapes, for characters that a schema's text cannot hold.
+ESCAPED_NAME = "json_name_escaped"
+# The logical type of a field's values, of its map's keys, or of a record or enum.
+FORM = "json_form"
+KEY_FORM = "json_key_form"
+
+# The text is the user's, so a form counts only on a type that it fits.
+_INTEGER_FORMS = re.compile(
+    r"unsigned|date|time-(millis|micros)|(local-)?timestamp-(millis|micros|nanos)"
+    r"|hash:fnv1a?_(16|32|64)"
+)
+_OTHER_FORMS = {
+    "bytes": re.compile(r"hex|latin1|text|uuid|octets|flexbuffer|decimal:\d{1,3}"),
+    "string": re.compile("uuid|number"),
+}
+_RECORD_FIELDS = {
+    "timestamp": ["seconds", "nanos"],
+    "duration": ["seconds", "nanos"],
+    "field-mask": ["paths"],
+}
+
+
+def of_field(field: Field) -> dict[str, str]:
+    values, keys = _innermost(field.type), _map_key(field.type)
+    found = {
+        **of_name(field),
+        FORM: values.logical if isinstance(values, Scalar) else None,
+        KEY_FORM: keys.logical if isinstance(keys, Scalar) else None,
+    }
+    return {key: value for key, value in found.items() if value is not None}
+
+
+def of_name(named: Field | Member) -> dict[str, str]:
+    if named.key == named.name:
+        return {}
+    if named.key.isprintable():
+        return {NAME: named.key}
+    return {ESCAPED_NAME: json.dumps(named.key)[1:-1]}
+
+
+def of_record(record: Record) -> dict[str, str]:
+    return {FORM: record.logical} if record.logical else {}
+
+
+def of_enum(enum: Enum) -> dict[str, str]:
+    return {FORM: "null"} if enum.null else {FORM: "flags"} if enum.flags else {}
+
+
+def read_field(field: Field, found: Mapping[str, str], enums: Container[str] = ()) -> Field:
+    """`enums` are those whose members may name the values of a plain integer."""
+    type_ = _with_form(field.type, found.get(FORM, ""), enums)
+    if isinstance(type_, MapOf):
+        type_ = replace(type_, key=_with_form(type_.key, found.get(KEY_FORM, ""), enums))
+    return replace(field, json_name=_read_name(found), type=type_)
+
+
+def read_member(member: Member, found: Mapping[str, str]) -> Member:
+    return replace(member, json_name=_read_name(found))
+
+
+def read_record(record: Record, found: Mapping[str, str]) -> Record:
+    form: Any = found.get(FORM)
+    fits = _RECORD_FIELDS.get(form) == [field.name for field in record.fields]
+    return replace(record, logical=form) if fits else record
+
+
+def read_enum(enum: Enum, found: Mapping[str, str]) -> Enum:
+    form = found.get(FORM)
+    null = form == "null" and len(enum.members) == 1
+    return replace(enum, null=null, flags=enum.flags or form == "flags")
+
+
+def _read_name(found: Mapping[str, str]) -> str | None:
+    with suppress(KeyError, ValueError):
+        return str(json.loads(f'"{found[ESCAPED_NAME]}"'))
+    return found.get(NAME)
+
+
+def _innermost(type_: Type) -> Type:
+    match type_:
+        case ListOf(inner) | MapOf(_, inner):
+            return _innermost(inner)
+    return type_
+
+
+def _map_key(type_: Type) -> Type | None:
+    return type_.key if isinstance(type_, MapOf) else None
+
+
+def _with_form(type_: Type, form: str, enums: Container[str]) -> Type:
+    match type_:
+        case Scalar(kind) if _fits(form, kind, enums):
+            return replace(type_, logical=form)
+        case ListOf(item):
+            return replace(type_, item=_with_form(item, form, enums))
+        case MapOf(key, value):
+            return MapOf(key, _with_form(value, form, enums))
+    return type_
+
+
+def _fits(form: str, kind: str, enums: Container[str]) -> bool:
+    if "int" not in kind:
+        return kind in _OTHER_FORMS and bool(_OTHER_FORMS[kind].fullmatch(form))
+    if form.startswith("enum:"):
+        return form.removeprefix("enum:") in enums
+    return bool(_INTEGER_FORMS.fullmatch(form))

@@ -1,0 +1,67 @@
+"""A FlatBuffers schema for a Model that came from elsewhere."""
+
+from msgspec.structs import replace
+
+from payloadbench.errors import UnsupportedError
+from payloadbench.formats.base import Schema
+from payloadbench.formats.flatbuffers.flatc import compile_schema
+from payloadbench.formats.flatbuffers.wire import has_type_slot, is_union
+from payloadbench.formats.flatbuffers.writing import write
+from payloadbench.model.dialect import Dialect
+from payloadbench.model.lowering import lower
+from payloadbench.model.types import Model, Record, Ref
+
+_FILE_NAME = "schema.fbs"
+_MOST_BRANCHES = 255
+_MOST_SLOTS = 32_765
+
+# flatc escapes most keywords in most languages. These are the ones that it misses somewhere, and
+# the names that its generated code and runtime libraries use themselves.
+_RESERVED = """
+    as_ bb bb_pos builder byte_buffer class constants constructor flatbuffers init object pack
+    string struct table unpack vector
+"""
+
+DIALECT = Dialect(
+    scalars={},
+    map_keys=frozenset(),
+    nested_collections=False,
+    nullable_items=False,
+    any_root=False,
+    unions="tables",
+    reserved=frozenset(_RESERVED.split()),
+)
+
+
+def derive(model: Model) -> Schema:
+    lowered = lower(model, DIALECT)
+    definitions = {
+        name: _numbered(lowered, each) if isinstance(each, Record) else each
+        for name, each in lowered.definitions.items()
+    }
+    lowered = Model(lowered.root, definitions)
+    assert isinstance(lowered.root, Ref)
+    files = {_FILE_NAME: write(lowered)}
+    root = lowered.root.name
+    return Schema(lowered, "derived", files, compile_schema(files), (root,), root)
+
+
+def _numbered(model: Model, record: Record) -> Record:
+    """The record with the slots that flatc will give its fields."""
+    if is_union(model, Ref(record.name)):
+        if len(record.fields) > _MOST_BRANCHES:
+            raise UnsupportedError(
+                f"{record.name} has {len(record.fields):,} branches, and a FlatBuffers union "
+                f"holds at most {_MOST_BRANCHES}."
+            )
+        return record
+    fields = []
+    slot = -1
+    for field in record.fields:
+        slot += 2 if has_type_slot(model, field) else 1
+        fields.append(replace(field, number=slot))
+    if slot >= _MOST_SLOTS:
+        raise UnsupportedError(
+            f"{record.name} has more fields than the {_MOST_SLOTS:,} of a FlatBuffers table."
+        )
+    return replace(record, fields=tuple(fields))
