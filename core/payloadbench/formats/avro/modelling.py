@@ -1,0 +1,131 @@
+"""Parsed Avro types, as definitions of the Model."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from payloadbench.formats.avro.defaults import default_value
+from payloadbench.formats.avro.logical import with_logical_type
+from payloadbench.formats.avro.nodes import PRIMITIVES, Node, branch_names, tag
+from payloadbench.formats.hints import Hint, fits_layout, hinted_scalar, parse_hint
+from payloadbench.model.names import pascal_case
+from payloadbench.model.types import (
+    Definition,
+    Enum,
+    Field,
+    ListOf,
+    MapOf,
+    Member,
+    Nullable,
+    Record,
+    Ref,
+    Scalar,
+    Type,
+)
+
+_TIME_FIELDS = [("seconds", "int64"), ("nanos", "int32")]
+
+
+class Modeller:
+    def __init__(self, named: Mapping[str, Node]) -> None:
+        self._named = named
+        self.definitions: dict[str, Definition] = {}
+        # Fields whose default is not of their type, which Avro's own parser long let through.
+        self.bad_defaults: list[str] = []
+        for name, node in named.items():
+            if node["type"] == "record":
+                self.definitions[name] = self._record(node)
+            elif node["type"] == "enum":
+                self.definitions[name] = _enum(node)
+
+    def type_of(self, node: Node, place: str, holder: Hint) -> Type:
+        """`place` names a union found here, and `holder` is the hint of what holds it."""
+        if isinstance(node, list):
+            return self._union(node, place, holder)
+        node = self._named.get(tag(node), node)
+        kind = node if isinstance(node, str) else node["type"]
+        hint = _hint(node)
+        match kind:
+            case "record" | "enum":
+                return Ref(node["name"])
+            case "array":
+                return ListOf(self.type_of(node["items"], place, hint))
+            case "map":
+                return MapOf(Scalar("string"), self.type_of(node["values"], place, hint))
+        scalar = Scalar("bytes", size=node["size"]) if kind == "fixed" else PRIMITIVES[kind]
+        if hint.form == "base64":
+            return scalar
+        return hinted_scalar(with_logical_type(scalar, node), hint, self.definitions)
+
+    def _union(self, union: list[Node], place: str, holder: Hint) -> Type:
+        branches = [(index, node) for index, node in enumerate(union) if tag(node) != "null"]
+        if not branches:
+            return Scalar("null")
+        keys = holder.branches or []
+        if len(branches) == 1 and len(keys) != 1:
+            inner = self.type_of(branches[0][1], place, Hint())
+        else:
+            if len(set(keys)) != len(branches) or len(keys) != len(branches):
+                keys = [tag(node) for _, node in branches]
+            fields = tuple(
+                Field(
+                    name,
+                    self.type_of(node, place + pascal_case(name), Hint()),
+                    index,
+                    json_name=None if key == name else key,
+                )
+                for name, key, (index, node) in zip(
+                    branch_names(union), keys, branches, strict=True
+                )
+            )
+            name = f"{place}Union"
+            while name in self._named or name in self.definitions:
+                name += "_"
+            self.definitions[name] = Record(
+                name, fields, "choice" if holder.layout == "choice" else "union"
+            )
+            inner = Ref(name)
+        return Nullable(inner) if len(branches) < len(union) else inner
+
+    def _record(self, node: Node) -> Record:
+        name, hint = node["name"], _hint(node)
+        fields = tuple(self._field(f, index, name) for index, f in enumerate(node["fields"]))
+        record = Record(name, fields)
+        if hint.layout and fits_layout(record, hint.layout):
+            return replace(record, layout=hint.layout)
+        shape = [(field.name, getattr(field.type, "kind", field.type)) for field in fields]
+        if hint.form in ("timestamp", "duration") and shape == _TIME_FIELDS:
+            return replace(record, logical=hint.form)
+        if hint.form == "field-mask" and shape == [("paths", ListOf(Scalar("string")))]:
+            return replace(record, logical=hint.form)
+        return record
+
+    def _field(self, node: Node, index: int, owner: str) -> Field:
+        name, hint = node["name"], _hint(node)
+        type_ = self.type_of(node["type"], f"{owner}.{pascal_case(name)}", hint)
+        field = Field(name, type_, index, "required", hint.key, tag_key=hint.tag_key)
+        if "default" in node:
+            try:
+                default = default_value(node["default"], node["type"], self._named)
+                field = replace(field, presence="implicit", default=default)
+            except (ValueError, RecursionError):
+                del node["default"]
+                if not isinstance(type_, Nullable):
+                    self.bad_defaults.append(f"{owner}.{name}")
+        if isinstance(type_, Nullable):
+            return replace(field, type=type_.inner, presence="optional", default=None)
+        return replace(field, presence="optional") if type_ == Scalar("null") else field
+
+
+def _enum(node: Node) -> Enum:
+    hint = _hint(node)
+    members = tuple(
+        Member(symbol, index, json_name=own.key, json_number=own.number)
+        for index, symbol in enumerate(node["symbols"])
+        for own in [(hint.symbols or {}).get(symbol, Hint())]
+    )
+    return Enum(node["name"], members, null=hint.form == "null")
+
+
+def _hint(node: Node) -> Hint:
+    return parse_hint(node["json"]) if isinstance(node, dict) and "json" in node else Hint()

@@ -1,0 +1,59 @@
+"""Reads one binary Avro message with its schema."""
+
+from fastavro.schema import fingerprint, to_parsing_canonical_form
+
+from payloadbench.errors import InputError
+from payloadbench.formats.avro.container import MAGIC, read_container
+from payloadbench.formats.avro.nodes import root_schema
+from payloadbench.formats.avro.untrusted import MALFORMED, Collector
+from payloadbench.formats.base import Decoded, Schema
+from payloadbench.limits import Limits
+
+_TITLE = "The payload does not match the Avro schema"
+_SINGLE_OBJECT, _SINGLE_OBJECT_HEADER = b"\xc3\x01", 10
+# Confluent's serialisers put a zero and the schema's id in four bytes before each message.
+_REGISTRY, _REGISTRY_HEADER = b"\x00", 5
+
+
+def read_payload(name: str, content: bytes, schema: Schema, limits: Limits) -> Decoded:
+    if content.startswith(MAGIC):
+        return read_container(name, content, limits)[1]
+    attempts = [(0, "")]
+    if content.startswith(_SINGLE_OBJECT + _fingerprint(schema)):
+        attempts = [(_SINGLE_OBJECT_HEADER, "single-object header")]
+    elif content.startswith(_REGISTRY):
+        attempts.append((_REGISTRY_HEADER, "schema registry header"))
+    problems = []
+    for start, header in attempts:
+        try:
+            return _read(name, content[start:], schema, limits, header)
+        except MALFORMED as error:
+            problems.append(_describe(error))
+    if content.startswith(_SINGLE_OBJECT) and attempts[0][0] == 0:
+        problems = ["its header has the fingerprint of another schema"]
+    detail = f"{name} is not a message of the Avro schema: {problems[0]}."
+    raise InputError(_TITLE, detail, file=name)
+
+
+def _read(name: str, datum: bytes, schema: Schema, limits: Limits, header: str) -> Decoded:
+    collector = Collector(name, schema, limits)
+    collector.read(datum, 1)
+    decoded = collector.decoded([f"Sizes for {name} leave out its {header}."] if header else [])
+    # fastavro takes any byte for a boolean, and a negative index for a branch or a symbol.
+    (encoded,) = decoded.encoded or [datum]
+    if len(encoded) == len(datum) and encoded != datum:
+        raise ValueError("it has bytes that no value of the schema is written as")
+    return decoded
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, UnicodeError):
+        return "a string is not UTF-8"
+    if isinstance(error, IndexError):
+        return "a union or an enum has an index that the schema does not"
+    return str(error) if isinstance(error, ValueError) else "it ends before the message does"
+
+
+def _fingerprint(schema: Schema) -> bytes:
+    canonical = to_parsing_canonical_form(root_schema(schema))
+    return bytes.fromhex(fingerprint(canonical, "CRC-64-AVRO"))

@@ -1,0 +1,87 @@
+"""Uploaded .avsc files, as a Schema."""
+
+import json
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from payloadbench.errors import InputError
+from payloadbench.formats.avro.modelling import Modeller
+from payloadbench.formats.avro.nodes import Node, named_types, self_contained, tag
+from payloadbench.formats.avro.parsing import Parsed
+from payloadbench.formats.avro.source import TITLE, Source
+from payloadbench.formats.avro.writing import FILE_NAME, pretty
+from payloadbench.formats.base import Schema
+from payloadbench.formats.hints import Hint
+from payloadbench.formats.roots import ranked_roots
+from payloadbench.formats.sources import source_text
+from payloadbench.model.types import Model, Ref
+
+
+def read(files: Mapping[str, bytes]) -> Schema:
+    return _read({name: source_text(name, content) for name, content in files.items()}, False)
+
+
+def read_writer_schema(name: str, text: str) -> Schema:
+    """The schema that a container was written with, whose root is not in doubt."""
+    schema = _read({name: text}, True)
+    return replace(schema, files={FILE_NAME: pretty(Source(name, text).json)})
+
+
+def _read(texts: dict[str, str], exact: bool) -> Schema:
+    try:
+        sources = [_source(name, text) for name, text in texts.items()]
+        return _schema(Parsed(sources), texts, exact)
+    except RecursionError:
+        raise InputError(TITLE, f"The types in {', '.join(texts)} nest too deeply.") from None
+
+
+def _source(name: str, text: str) -> Source:
+    source = Source(name, text)
+    # A schema registry answers with the schema as a string inside other JSON.
+    match source.json:
+        case {"schema": str(inner)} if "type" not in source.json:
+            return Source(name, inner)
+    return source
+
+
+def _schema(parsed: Parsed, texts: dict[str, str], exact: bool) -> Schema:
+    modeller = Modeller(parsed.named)
+    whole = _whole(parsed, texts)
+    expanded = self_contained(whole, parsed.named)
+    root = modeller.type_of(whole, "Root", Hint())
+    roots: tuple[str, ...] = (root.name,) if isinstance(root, Ref) else ()
+    if not exact and _only_names(whole, parsed):
+        records = [node["name"] for node in named_types(expanded) if node["type"] == "record"]
+        ranked = ranked_roots(records, modeller.definitions)
+        # A file that lists several types is mostly a library of them, and sometimes their union.
+        keeps_union = len(parsed.tops) == 1 and isinstance(whole, list) and len(whole) > 1
+        if ranked:
+            roots = (*ranked, *roots) if keeps_union else ranked
+            root = Ref(roots[0])
+    notes = tuple(
+        f"The default of {field} in the Avro schema is not of its type, and is ignored."
+        for field in modeller.bad_defaults
+    )
+    declared = roots[0] if roots and (exact or parsed.tops == [roots[0]]) else None
+    compiled = json.dumps(expanded).encode()
+    model = Model(root, modeller.definitions)
+    return Schema(model, "uploaded", texts, compiled, roots, declared, notes)
+
+
+def _whole(parsed: Parsed, texts: dict[str, str]) -> Node:
+    """One type that holds all of the upload."""
+    if not parsed.tops:
+        raise InputError(TITLE, f"No type is defined in {', '.join(texts)}.")
+    if len(parsed.tops) == 1:
+        return parsed.tops[0]
+    # Nothing can refer to a type without a name, so it can only be meant as the root.
+    for top in parsed.tops:
+        if not _only_names(top, parsed):
+            return top
+    names = [name for top in parsed.tops for name in (top if isinstance(top, list) else [top])]
+    return list(dict.fromkeys(names))
+
+
+def _only_names(node: Node, parsed: Parsed) -> bool:
+    return all(tag(part) in parsed.named for part in (node if isinstance(node, list) else [node]))

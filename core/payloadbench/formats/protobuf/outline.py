@@ -1,0 +1,42 @@
+"""A file's package and imports, which must be known before the compiler can be given the file."""
+
+import re
+from dataclasses import dataclass
+
+_TOKEN = re.compile(
+    r"""//[^\n]*|/\*.*?(?:\*/|\Z)|("(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|[\w.]+|[{};])""",
+    re.DOTALL,
+)
+
+
+@dataclass(frozen=True)
+class Outline:
+    package: str
+    # The line of each imported path.
+    imports: dict[str, int]
+
+
+def outline(text: str) -> Outline:
+    package = ""
+    imports: dict[str, int] = {}
+    statement: list[str] = []
+    line, counted = 1, 0
+    depth = 0
+    for match in _TOKEN.finditer(text):
+        token = match[1]
+        if token is None:
+            continue
+        if token not in ("{", "}", ";"):
+            statement.append(token)
+            continue
+        if depth == 0 and token == ";" and len(statement) > 1:
+            path = "".join(part[1:-1] for part in statement if part[0] in "\"'")
+            if statement[0] == "package":
+                package = "".join(statement[1:])
+            elif statement[0] == "import" and path:
+                line += text.count("\n", counted, match.start())
+                counted = match.start()
+                imports.setdefault(path, line)
+        depth += (token == "{") - (token == "}")
+        statement = []
+    return Outline(package, imports)

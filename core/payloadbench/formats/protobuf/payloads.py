@@ -1,0 +1,149 @@
+"""Reads a payload that is already Protobuf: binary, framed or not, or the text format."""
+
+import re
+from dataclasses import dataclass
+
+from google.protobuf import text_format
+from google.protobuf.message import DecodeError, Message
+
+from payloadbench.errors import InputError
+from payloadbench.formats.base import Decoded, Schema
+from payloadbench.formats.protobuf.coder import ProtobufCoder, root_name
+from payloadbench.formats.protobuf.descriptors import load
+from payloadbench.formats.protobuf.framing import delimited, grpc_frames
+from payloadbench.formats.protobuf.unknown import Survey
+from payloadbench.limits import Limits
+
+TEXT_SUFFIXES = (".txtpb", ".textproto", ".textpb", ".pbtxt", ".prototxt", ".asciipb")
+
+_TITLE = "The payload does not match the Protobuf schema"
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
+_FRAMINGS = {"gRPC frames": grpc_frames, "a length-delimited stream": delimited}
+
+
+@dataclass(frozen=True)
+class _Reading:
+    messages: list[Message]
+    survey: Survey
+    # The size of the messages as uploaded, if they were binary.
+    size: int | None = None
+    framing: str | None = None
+
+
+def read_payload(name: str, content: bytes, schema: Schema, limits: Limits) -> Decoded:
+    from payloadbench.model.rendering import render
+
+    reading = _read(name, content, schema, limits)
+    coder = ProtobufCoder(schema)
+    values = list(map(coder.reader(root_name(schema.model)), reading.messages))
+    encoded = [message.SerializeToString(deterministic=True) for message in reading.messages]
+    size = sum(map(len, encoded))
+    notes = []
+    if reading.framing:
+        notes.append(f"{name} was read as {reading.framing}. Sizes leave the framing out.")
+    if reading.size not in (None, size):
+        notes.append(
+            f"The messages in {name} take {reading.size:,} bytes as uploaded and {size:,} when "
+            "encoded again with the schema, which is what is measured."
+        )
+    if coder.mended_strings:
+        notes.append(
+            f"{name} has strings that are not UTF-8 ({coder.mended_strings:,}). Protobuf keeps "
+            "their bytes, and other formats get replacement characters."
+        )
+    return Decoded(
+        "protobuf",
+        render(schema.model, values, coder),
+        encoded if reading.survey.unknown or coder.mended_strings else None,
+        dict(reading.survey.unknown),
+        notes,
+    )
+
+
+def _read(name: str, content: bytes, schema: Schema, limits: Limits) -> _Reading:
+    if _CONTROL.search(content):
+        return _read_binary(name, content, schema, limits)
+    try:
+        return _read_text(name, content, schema, limits)
+    except InputError as as_text:
+        if name.lower().endswith(TEXT_SUFFIXES):
+            raise
+        # A short binary message can be all printable characters.
+        try:
+            reading = _read_binary(name, content, schema, limits)
+        except InputError:
+            raise as_text from None
+        if reading.survey.unknown:
+            raise
+        return reading
+
+
+def _read_text(name: str, content: bytes, schema: Schema, limits: Limits) -> _Reading:
+    descriptors, root = load(schema.compiled), root_name(schema.model)
+    message = descriptors.message_class(root)()
+    try:
+        text_format.Parse(content.decode("utf-8-sig"), message, descriptor_pool=descriptors.pool)
+    except text_format.ParseError as error:
+        line = error.GetLine()
+        where = f"{name}, line {line}," if line else name
+        problem = re.sub(r"^\d+(:\d+)? : ", "", str(error))[-300:]
+        raise InputError(
+            _TITLE,
+            f"{where} is not {root} in Protobuf's text format: {problem}",
+            file=name,
+            line=line,
+            column=error.GetColumn(),
+        ) from None
+    except (ValueError, TypeError) as error:
+        raise _mismatch(name, root, str(error)) from None
+    except RecursionError:
+        raise limits.refusal("max_depth", f"The nesting of {name}") from None
+    if problem := _missing(message):
+        raise _mismatch(name, root, problem)
+    return _Reading([message], Survey([]))
+
+
+def _read_binary(name: str, content: bytes, schema: Schema, limits: Limits) -> _Reading:
+    """Takes the framing under which the schema accounts for most, and none if it accounts for all."""
+    root = root_name(schema.model)
+    message_class = load(schema.compiled).message_class(root)
+    first = _attempt([content], message_class, None)
+    if isinstance(first, _Reading) and not first.survey.unknown:
+        return first
+    attempts = [first] + [
+        _attempt(parts, message_class, framing)
+        for framing, split in _FRAMINGS.items()
+        if (parts := split(name, content, limits))
+    ]
+    readings = [attempt for attempt in attempts if isinstance(attempt, _Reading)]
+    if not readings:
+        raise _mismatch(name, root, str(first))
+    return max(readings, key=lambda reading: reading.survey.known_bytes)
+
+
+def _attempt(
+    parts: list[bytes], message_class: type[Message], framing: str | None
+) -> _Reading | str:
+    """The messages, or why these bytes are something else."""
+    try:
+        messages = list(map(message_class.FromString, parts))
+    except DecodeError as error:
+        if "depth" in str(error).lower():
+            return "it nests more than 100 messages, where Protobuf's parsers stop."
+        return "its bytes do not parse. It may be cut short, compressed, or of another type."
+    survey = Survey(messages)
+    if survey.mismatched:
+        return f"{next(iter(survey.mismatched))} is encoded as another type than the schema's."
+    if not survey.known_bytes and (survey.unknown or framing):
+        return "none of its fields is in the schema."
+    problem = next(filter(None, map(_missing, messages)), None)
+    return problem or _Reading(messages, survey, sum(map(len, parts)), framing)
+
+
+def _missing(message: Message) -> str | None:
+    missing: list[str] = []
+    return None if message.IsInitialized(missing) else f"it lacks the required {missing[0]}."
+
+
+def _mismatch(name: str, root: str, problem: str) -> InputError:
+    return InputError(_TITLE, f"{name} is not a {root} message: {problem}", file=name)

@@ -1,0 +1,26 @@
+"""Protobuf's scalar types, and what each is in the Model."""
+
+from payloadbench.model.types import Scalar
+
+SCALARS = {
+    "double": Scalar("float64"),
+    "float": Scalar("float32"),
+    "bool": Scalar("bool"),
+    "string": Scalar("string"),
+    "bytes": Scalar("bytes"),
+    "int32": Scalar("int32"),
+    "int64": Scalar("int64"),
+    "uint32": Scalar("uint32"),
+    "uint64": Scalar("uint64"),
+    "sint32": Scalar("int32", "zigzag"),
+    "sint64": Scalar("int64", "zigzag"),
+    "fixed32": Scalar("uint32", "fixed"),
+    "fixed64": Scalar("uint64", "fixed"),
+    "sfixed32": Scalar("int32", "fixed"),
+    "sfixed64": Scalar("int64", "fixed"),
+}
+_NAMES = {(scalar.kind, scalar.encoding): name for name, scalar in SCALARS.items()}
+
+
+def scalar_name(scalar: Scalar) -> str:
+    return _NAMES.get((scalar.kind, scalar.encoding)) or _NAMES[scalar.kind, "plain"]

@@ -1,0 +1,56 @@
+"""Finds what a parsed message holds that its document cannot."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from google.protobuf.descriptor import FieldDescriptor
+from google.protobuf.message import Message
+from google.protobuf.unknown_fields import UnknownFieldSet
+
+_VARINT = 0
+
+
+class Survey:
+    """The unknown fields of some messages, by path."""
+
+    def __init__(self, messages: Iterable[Message]) -> None:
+        self.unknown: Counter[str] = Counter()
+        # Fields that the schema declares, but with another wire type than the payload's.
+        self.mismatched: Counter[str] = Counter()
+        self.known_bytes = 0
+        for message in messages:
+            known = _known_size(message)
+            self.known_bytes += known
+            if known != len(message.SerializePartialToString()):
+                self._visit(message, "")
+
+    def _visit(self, message: Message, prefix: str) -> None:
+        declared = message.DESCRIPTOR.fields_by_number
+        for unknown in UnknownFieldSet(message):
+            field = declared.get(unknown.field_number)
+            self.unknown[f"{prefix}(field {unknown.field_number})"] += 1
+            # A closed enum sets aside the numbers that it has no name for.
+            if field is not None and not (field.enum_type and unknown.wire_type == _VARINT):
+                self.mismatched[prefix + field.json_name] += 1
+        for field, value in message.ListFields():
+            if field.message_type is not None:
+                key = f"[{field.full_name}]" if field.is_extension else field.json_name
+                suffix, children = _children(field, value)
+                for child in children:
+                    self._visit(child, f"{prefix}{key}{suffix}.")
+
+
+def _known_size(message: Message) -> int:
+    """The encoded size of the fields that the schema knows."""
+    copy = type(message)()
+    copy.CopyFrom(message)
+    copy.DiscardUnknownFields()
+    return len(copy.SerializePartialToString())
+
+
+def _children(field: FieldDescriptor, value: Any) -> tuple[str, Iterable[Message]]:
+    assert field.message_type is not None
+    if field.message_type.GetOptions().map_entry:
+        return ".*", (item for item in value.values() if isinstance(item, Message))
+    return ("[]", value) if field.is_repeated else ("", [value])
