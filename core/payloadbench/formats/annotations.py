@@ -39,7 +39,7 @@ _RECORD_FIELDS = {
 
 
 def of_field(field: Field) -> dict[str, str]:
-    values, keys = _innermost(field.type), _map_key(field.type)
+    values, keys = innermost(field.type), _map_key(field.type)
     found = {
         **of_name(field),
         FORM: values.logical if isinstance(values, Scalar) else None,
@@ -94,10 +94,10 @@ def _read_name(found: Mapping[str, str]) -> str | None:
     return found.get(NAME)
 
 
-def _innermost(type_: Type) -> Type:
+def innermost(type_: Type) -> Type:
     match type_:
         case ListOf(inner) | MapOf(_, inner):
-            return _innermost(inner)
+            return innermost(inner)
     return type_
 
 

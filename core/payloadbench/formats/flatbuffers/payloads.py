@@ -11,6 +11,7 @@ from payloadbench.formats.flatbuffers.coder import FlatBuffersCoder
 from payloadbench.formats.flatbuffers.declarations import without_comments
 from payloadbench.formats.flatbuffers.decoder import Decoder
 from payloadbench.limits import Limits
+from payloadbench.model.rendering import render
 from payloadbench.model.types import Value
 
 _FORMAT = "flatbuffers"
@@ -18,8 +19,6 @@ _IDENTIFIER = re.compile(rb"[ -~]{4}")
 
 
 def read_payload(name: str, content: bytes, schema: Schema, limits: Limits) -> Decoded:
-    from payloadbench.model.rendering import render
-
     coder = FlatBuffersCoder(schema)
     notes: list[str] = []
     # Every FlatBuffer holds a zero byte, and no text does.
