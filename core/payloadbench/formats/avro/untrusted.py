@@ -6,6 +6,7 @@ from payloadbench.formats.avro.coder import AvroCoder, Datums
 from payloadbench.formats.avro.nodes import root_schema
 from payloadbench.formats.base import Decoded, Schema
 from payloadbench.limits import Limits
+from payloadbench.model.rendering import render
 from payloadbench.model.types import Value
 
 # What fastavro raises on bytes that are not of the schema.
@@ -38,8 +39,6 @@ class Collector:
         self._size += len(data)
 
     def decoded(self, notes: list[str]) -> Decoded:
-        from payloadbench.model.rendering import render
-
         coder = AvroCoder(self._schema)
         encoded = coder.encode(self.messages)
         size = sum(map(len, encoded))

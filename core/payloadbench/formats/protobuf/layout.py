@@ -8,7 +8,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
+from itertools import takewhile
 
 from payloadbench.errors import InputError
 from payloadbench.formats.protobuf.bundled import WELL_KNOWN_FOLDER, bundled_files, bundled_text
@@ -111,9 +111,9 @@ class _Resolver:
                 any(name == root + path for root in self._roots),
                 _ends_with(name, path) and "/" in path,
                 self._package_fits(name, path),
-                len(commonprefix([_parts(name)[::-1], _parts(path)[::-1]])),
+                _in_common(_parts(name)[::-1], _parts(path)[::-1]),
                 name == path and "/" in path,
-                len(commonprefix([_parts(name)[:-1], _parts(importer)[:-1]])),
+                _in_common(_parts(name)[:-1], _parts(importer)[:-1]),
                 name.endswith(path),
                 -len(name),
             )
@@ -167,6 +167,10 @@ class _Resolver:
 
 def _parts(path: str) -> list[str]:
     return unicodedata.normalize("NFC", path).casefold().replace("\\", "/").split("/")
+
+
+def _in_common(first: list[str], second: list[str]) -> int:
+    return len(list(takewhile(bool, map(str.__eq__, first, second))))
 
 
 def _ends_with(path: str, tail: str) -> bool:

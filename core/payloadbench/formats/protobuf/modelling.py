@@ -7,7 +7,7 @@ from google.protobuf.descriptor_pb2 import DescriptorProto, FieldDescriptorProto
 from msgspec.structs import replace
 
 from payloadbench.formats.protobuf.descriptors import Descriptors, messages_in
-from payloadbench.formats.protobuf.scalars import SCALARS
+from payloadbench.formats.protobuf.names import SCALARS
 from payloadbench.model.types import (
     Definition,
     Enum,

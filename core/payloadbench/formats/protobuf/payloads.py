@@ -6,17 +6,20 @@ from dataclasses import dataclass
 from google.protobuf import text_format
 from google.protobuf.message import DecodeError, Message
 
-from payloadbench.errors import InputError
+from payloadbench.errors import InputError, UnsupportedError
 from payloadbench.formats.base import Decoded, Schema
 from payloadbench.formats.protobuf.coder import ProtobufCoder, root_name
 from payloadbench.formats.protobuf.descriptors import load
 from payloadbench.formats.protobuf.framing import delimited, grpc_frames
-from payloadbench.formats.protobuf.unknown import Survey
+from payloadbench.formats.protobuf.survey import Survey, count_values
 from payloadbench.limits import Limits
+from payloadbench.model.rendering import render
 
 TEXT_SUFFIXES = (".txtpb", ".textproto", ".textpb", ".pbtxt", ".prototxt", ".asciipb")
 
 _TITLE = "The payload does not match the Protobuf schema"
+_TOO_DEEP = "it nests more than 100 messages, where Protobuf's parsers stop."
+_UNPARSABLE = "its bytes do not parse. It may be cut short, compressed, or of another type."
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _FRAMINGS = {"gRPC frames": grpc_frames, "a length-delimited stream": delimited}
 
@@ -31,11 +34,13 @@ class _Reading:
 
 
 def read_payload(name: str, content: bytes, schema: Schema, limits: Limits) -> Decoded:
-    from payloadbench.model.rendering import render
-
     reading = _read(name, content, schema, limits)
-    coder = ProtobufCoder(schema)
-    values = list(map(coder.reader(root_name(schema.model)), reading.messages))
+    coder, root = ProtobufCoder(schema), root_name(schema.model)
+    values = list(map(coder.reader(root), reading.messages))
+    try:
+        documents = render(schema.model, values, coder, quote_int64=True)
+    except UnsupportedError:
+        raise _mismatch(name, root, "an Any does not hold the type that it names.") from None
     encoded = [message.SerializeToString(deterministic=True) for message in reading.messages]
     size = sum(map(len, encoded))
     notes = []
@@ -51,13 +56,11 @@ def read_payload(name: str, content: bytes, schema: Schema, limits: Limits) -> D
             f"{name} has strings that are not UTF-8 ({coder.mended_strings:,}). Protobuf keeps "
             "their bytes, and other formats get replacement characters."
         )
-    return Decoded(
-        "protobuf",
-        render(schema.model, values, coder),
-        encoded if reading.survey.unknown or coder.mended_strings else None,
-        dict(reading.survey.unknown),
-        notes,
-    )
+    # An Any's content may have unknown fields of its own.
+    holds_any = "google.protobuf.Any" in schema.model.reachable()
+    differs = reading.survey.unknown or coder.mended_strings or holds_any
+    unknown = dict(reading.survey.unknown)
+    return Decoded("protobuf", documents, encoded if differs else None, unknown, notes)
 
 
 def _read(name: str, content: bytes, schema: Schema, limits: Limits) -> _Reading:
@@ -104,40 +107,45 @@ def _read_text(name: str, content: bytes, schema: Schema, limits: Limits) -> _Re
 
 
 def _read_binary(name: str, content: bytes, schema: Schema, limits: Limits) -> _Reading:
-    """Takes the framing under which the schema accounts for most, and none if it accounts for all."""
+    """Takes the framing under which the schema accounts for the most bytes."""
     root = root_name(schema.model)
     message_class = load(schema.compiled).message_class(root)
-    first = _attempt([content], message_class, None)
+
+    def attempt(parts: list[bytes], framing: str | None) -> _Reading | str:
+        try:
+            messages = list(map(message_class.FromString, parts))
+        except DecodeError as error:
+            return _TOO_DEEP if "depth" in str(error).lower() else _UNPARSABLE
+        size = sum(map(len, parts))
+        # Every value takes at least a byte.
+        if size > limits.max_values:
+            values = count_values(messages, limits.max_values)
+            limits.check("max_values", values, f"The number of values in {name}")
+        reading = _Reading(messages, Survey(messages), size, framing)
+        return _objection(reading) or reading
+
+    first = attempt([content], None)
     if isinstance(first, _Reading) and not first.survey.unknown:
         return first
     attempts = [first] + [
-        _attempt(parts, message_class, framing)
+        attempt(parts, framing)
         for framing, split in _FRAMINGS.items()
         if (parts := split(name, content, limits))
     ]
-    readings = [attempt for attempt in attempts if isinstance(attempt, _Reading)]
+    readings = [found for found in attempts if isinstance(found, _Reading)]
     if not readings:
         raise _mismatch(name, root, str(first))
     return max(readings, key=lambda reading: reading.survey.known_bytes)
 
 
-def _attempt(
-    parts: list[bytes], message_class: type[Message], framing: str | None
-) -> _Reading | str:
-    """The messages, or why these bytes are something else."""
-    try:
-        messages = list(map(message_class.FromString, parts))
-    except DecodeError as error:
-        if "depth" in str(error).lower():
-            return "it nests more than 100 messages, where Protobuf's parsers stop."
-        return "its bytes do not parse. It may be cut short, compressed, or of another type."
-    survey = Survey(messages)
+def _objection(reading: _Reading) -> str | None:
+    """Why bytes that parse are still something else. Much does parse, as unknown fields."""
+    survey = reading.survey
     if survey.mismatched:
         return f"{next(iter(survey.mismatched))} is encoded as another type than the schema's."
-    if not survey.known_bytes and (survey.unknown or framing):
+    if not survey.known_bytes and (survey.unknown or reading.framing):
         return "none of its fields is in the schema."
-    problem = next(filter(None, map(_missing, messages)), None)
-    return problem or _Reading(messages, survey, sum(map(len, parts)), framing)
+    return next(filter(None, map(_missing, reading.messages)), None)
 
 
 def _missing(message: Message) -> str | None:

@@ -7,6 +7,7 @@ from payloadbench.formats.base import Schema
 from payloadbench.formats.protobuf.bundled import bundled_files
 from payloadbench.formats.protobuf.comments import apply_hints
 from payloadbench.formats.protobuf.compiler import compile_files, without_comments
+from payloadbench.formats.protobuf.descriptor_sets import sources_of
 from payloadbench.formats.protobuf.descriptors import Descriptors, load, messages_in
 from payloadbench.formats.protobuf.layout import lay_out
 from payloadbench.formats.protobuf.modelling import definitions_of
@@ -18,11 +19,14 @@ from payloadbench.model.types import Model, Ref
 
 def read(files: Mapping[str, bytes]) -> Schema:
     workspace = read_workspace({name: files[name] for name in files if is_configuration(name)})
-    texts = {
-        name: source_text(name, content)
-        for name, content in files.items()
-        if not is_configuration(name) and workspace.includes(name)
-    }
+    texts: dict[str, str] = {}
+    for name, content in files.items():
+        if name.lower().endswith(".proto"):
+            if workspace.includes(name):
+                texts[name] = source_text(name, content)
+        elif not is_configuration(name):
+            # A file that was uploaded as text too is taken as that.
+            texts = sources_of(name, content) | texts
     if not texts:
         raise _no_message(files)
     layout = lay_out(texts, workspace.roots)

@@ -14,7 +14,7 @@ from payloadbench.formats.protobuf.bundled import bundled_text
 from payloadbench.formats.protobuf.comments import hint_comment
 from payloadbench.formats.protobuf.compiler import compile_files, without_comments
 from payloadbench.formats.protobuf.modelling import LOGICAL_TYPES
-from payloadbench.formats.protobuf.scalars import scalar_name
+from payloadbench.formats.protobuf.names import default_json_name, scalar_name
 from payloadbench.model.dialect import Dialect
 from payloadbench.model.lowering import lower
 from payloadbench.model.types import (
@@ -135,7 +135,7 @@ def _message(record: Record, model: Model) -> Iterator[str]:
 
 def _spellings(record: Record) -> dict[str, tuple[str | None, str | None]]:
     """Each field's key as a `json_name`, or else as a hint where protoc would not take that."""
-    defaults = {field.name: _default_json_name(field.name) for field in record.fields}
+    defaults = {field.name: default_json_name(field.name) for field in record.fields}
     taken = {*defaults, *defaults.values()}
     keys = {field.key for field in record.fields}
     spellings: dict[str, tuple[str | None, str | None]] = {}
@@ -148,10 +148,6 @@ def _spellings(record: Record) -> dict[str, tuple[str | None, str | None]]:
         else:
             spellings[field.name] = None, field.key
     return spellings
-
-
-def _default_json_name(name: str) -> str:
-    return re.sub(r"_+(.?)", lambda match: match[1].upper(), name)
 
 
 def _field(field: Field, json_name: str | None, key: str | None, model: Model) -> str:

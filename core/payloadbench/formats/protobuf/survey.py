@@ -1,4 +1,4 @@
-"""Finds what a parsed message holds that its document cannot."""
+"""Looks over parsed messages: how much they hold, and what the schema does not know of it."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -39,6 +39,18 @@ class Survey:
                 suffix, children = _children(field, value)
                 for child in children:
                     self._visit(child, f"{prefix}{key}{suffix}.")
+
+
+def count_values(messages: list[Message], enough: int) -> int:
+    """How many values the messages hold. Counting stops soon after `enough`."""
+    count = len(messages)
+    pending = list(messages)
+    while pending and count <= enough:
+        for field, value in pending.pop().ListFields():
+            count += len(value) if field.is_repeated else 1
+            if field.message_type is not None and count <= enough:
+                pending += _children(field, value)[1]
+    return count
 
 
 def _known_size(message: Message) -> int:

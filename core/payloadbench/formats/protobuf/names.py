@@ -1,4 +1,6 @@
-"""Protobuf's scalar types, and what each is in the Model."""
+"""Protobuf's own names: of scalar types, and of fields in JSON."""
+
+import re
 
 from payloadbench.model.types import Scalar
 
@@ -24,3 +26,7 @@ _NAMES = {(scalar.kind, scalar.encoding): name for name, scalar in SCALARS.items
 
 def scalar_name(scalar: Scalar) -> str:
     return _NAMES.get((scalar.kind, scalar.encoding)) or _NAMES[scalar.kind, "plain"]
+
+
+def default_json_name(name: str) -> str:
+    return re.sub(r"_+(.?)", lambda match: match[1].upper(), name)
