@@ -9,7 +9,7 @@ from payloadbench_worker.runtimes.base import Codec
 
 
 class Host:
-    """Loads cases as they are needed. A crash belongs to one case, so the next gets a new process."""
+    """Loads cases as needed. A crash belongs to one case, so the next gets a new process."""
 
     def __init__(self, codec: Codec, command: list[str], patience: float) -> None:
         # Counts processes. Whatever was warmed up in an earlier one is cold again.

@@ -3,9 +3,11 @@
 import gc
 import marshal
 import os
+import sys
 from collections.abc import Callable
 from functools import cached_property
 from types import ModuleType
+from typing import Any
 
 from payloadbench_runner import wire
 
@@ -13,16 +15,23 @@ from payloadbench_runner import wire
 def loader(folder: str) -> Callable[[], ModuleType]:
     """Read a program now, and give a function that runs its set-up."""
     path = os.path.join(folder, "program.py")
-    with open(os.path.join(folder, "program.marshal"), "rb") as file:
-        code = marshal.load(file)
+    code, constants = (_unmarshal(os.path.join(folder, name)) for name in ("code", "constants"))
 
     def load() -> ModuleType:
-        program = ModuleType("program")
+        # Registered, since libraries look a class's annotations up in its module.
+        name = f"program_{os.path.basename(folder)}"
+        program = sys.modules[name] = ModuleType(name)
         program.__file__ = path
+        program.__dict__.update(constants)
         exec(code, program.__dict__)
         return program
 
     return load
+
+
+def _unmarshal(path: str) -> Any:
+    with open(path, "rb") as file:
+        return marshal.loads(file.read())
 
 
 def read_messages(path: str) -> list[bytes]:
@@ -43,10 +52,7 @@ class Case:
         self.program = program
         self.messages = read_messages(messages_path)
         self.compresses = not values_path
-        self.values: list[object] = []
-        if values_path:
-            with open(values_path, "rb") as file:
-                self.values = marshal.loads(file.read())
+        self.values: list[object] = _unmarshal(values_path) if values_path else []
         settle()
 
     @cached_property

@@ -1,0 +1,158 @@
+from payloadbench.formats.avro.nodes import INNER, Node, root_schema
+from payloadbench.formats.base import Schema
+from payloadbench.model.types import Enum, Field, ListOf, MapOf, Model, Record, Ref, Scalar, Type
+from payloadbench_worker.runtimes.python.building import Builder
+from payloadbench_worker.runtimes.python.codec import FormatCodec
+from payloadbench_worker.runtimes.python.documents import class_test
+from payloadbench_worker.runtimes.python.reading import Reader
+from payloadbench_worker.runtimes.python.source import (
+    Identifiers,
+    Lines,
+    Source,
+    block,
+    literal,
+    module,
+)
+
+_SETUP = """\
+from io import BytesIO
+
+from fastavro import parse_schema, schemaless_reader, schemaless_writer
+
+# SCHEMA is the Avro schema without its logical types, so that a timestamp stays a number as it
+# does in the other formats.
+schema = parse_schema(SCHEMA)
+{symbols}
+
+def encode(datum):
+    stream = BytesIO()
+    schemaless_writer(stream, schema, datum)
+    return stream.getvalue()
+
+
+def decode(message):
+    # Only a union of several records gives the record's name.
+    return schemaless_reader(
+        BytesIO(message), schema, return_record_name=True, return_record_name_override=True
+    )
+"""
+_BRANCH_NAMES = {
+    "null": "null",
+    "bool": "boolean",
+    "int32": "int",
+    "int64": "long",
+    "float32": "float",
+    "float64": "double",
+    "string": "string",
+    "bytes": "bytes",
+}
+
+
+def _is_union(record: Record) -> bool:
+    return record.layout in ("union", "choice")
+
+
+class _Reader(Reader):
+    def record(self, record: Record) -> Lines:
+        if _is_union(record):
+            return self._union(record)
+        lines: Lines = []
+        for field in record.fields:
+            read = self.read_unless_none if field.presence == "optional" else self.read
+            lines += read(field.type, f"value[{literal(field.name)}]")
+        return lines
+
+    def _union(self, union: Record) -> Lines:
+        types = [field.type for field in union.fields if not self.is_leaf(field.type)]
+        records = [record for type_ in types if (record := self.model.record(type_))]
+        others = [(class_test(type_), type_) for type_ in types if not isinstance(type_, Ref)]
+        named: list[tuple[str, Type]] = []
+        for record in records:
+            test = f"name == {literal(record.name)}"
+            if len(records) == 1:
+                test = "type(value) is dict"
+                if any(isinstance(type_, MapOf) for type_ in types):
+                    test += f" and list(value) == {literal([each.name for each in record.fields])}"
+            named.append((test, Ref(record.name)))
+        lines = self.read_by_class(named + others)
+        if sum(_is_named(field.type) for field in union.fields) < 2:
+            return lines
+        return ["name, value = value if type(value) is tuple else (None, value)", *lines]
+
+
+def _is_named(type_: Type) -> bool:
+    return isinstance(type_, Ref) or (isinstance(type_, Scalar) and type_.size is not None)
+
+
+class _Builder(Builder):
+    """Enums become symbols, and unions name their branch so that fastavro need not guess."""
+
+    def __init__(self, model: Model) -> None:
+        self.symbols: dict[str, Enum] = {}
+        self._constants = Identifiers()
+        super().__init__(model)
+
+    def is_special(self, type_: Type) -> bool:
+        if record := self.model.record(type_):
+            return _is_union(record) or any(each.presence == "implicit" for each in record.fields)
+        return isinstance(type_, Ref)
+
+    def special(self, type_: Type, expression: str) -> str | None:
+        if enum := self.model.enum(type_):
+            constant = self._constants.of_type(enum.name, "symbols_")
+            self.symbols[constant] = enum
+            return f"{constant}[{expression}]"
+        return None
+
+    def record(self, record: Record) -> Lines:
+        if _is_union(record):
+            return [line for field in record.fields for line in self._branch(field)]
+        defaults = {
+            field.name: self.model.default(field)
+            for field in record.fields
+            if field.presence == "implicit"
+        }
+        lines = [f"built = {literal(defaults)} | value" if defaults else "built = value.copy()"]
+        for field in record.fields:
+            if self.changes(field.type):
+                lines += block(
+                    f"if (field := built.get({literal(field.name)})) is not None",
+                    [f"built[{literal(field.name)}] = {self.build(field.type, 'field')}"],
+                )
+        return [*lines, "return built"]
+
+    def _branch(self, field: Field) -> Lines:
+        built = self.build(field.type, f"value[{literal(field.name)}]")
+        match field.type:
+            case Scalar(kind, size=None):
+                built = f"{literal(_BRANCH_NAMES[kind])}, {built}"
+            case ListOf() | MapOf():
+                built = f'"{"array" if isinstance(field.type, ListOf) else "map"}", {built}'
+            case Ref(name):
+                built = f"{literal(name)}, {built}"
+        return block(f"if {literal(field.name)} in value", [f"return {built}"])
+
+
+def _plain(node: Node) -> Node:
+    """Without logical types, and without defaults, which `build` fills in."""
+    if isinstance(node, list):
+        return [_plain(branch) for branch in node]
+    if isinstance(node, str):
+        return node
+    kept = {key: node[key] for key in node.keys() & {"name", "namespace", "symbols", "size"}}
+    kept |= {key: _plain(node[key]) for key in node.keys() & {"type", "fields", *INNER.values()}}
+    return kept["type"] if len(kept) == 1 else kept
+
+
+def _write(schema: Schema) -> Source:
+    builder = _Builder(schema.model)
+    build = builder.text()
+    symbols = "".join(
+        f"{constant} = {literal({each.number: each.name for each in reversed(enum.members)})}\n"
+        for constant, enum in builder.symbols.items()
+    )
+    setup = _SETUP.format(symbols=symbols)
+    return Source(module(setup, build), {"SCHEMA": _plain(root_schema(schema))})
+
+
+FASTAVRO = FormatCodec("fastavro", "avro", "fastavro", ("fastavro",), _write, _Reader)

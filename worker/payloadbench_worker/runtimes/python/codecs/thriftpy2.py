@@ -1,0 +1,135 @@
+"""The classes come from the Model, since thriftpy2's own parser refuses some legal Thrift."""
+
+from functools import partial
+
+from payloadbench.errors import UnsupportedError
+from payloadbench.formats.base import Schema
+from payloadbench.model.types import Field, ListOf, MapOf, Model, Record, Ref, Scalar, Type
+from payloadbench_worker.runtimes.python.building import Builder
+from payloadbench_worker.runtimes.python.codec import FormatCodec
+from payloadbench_worker.runtimes.python.reading import Reader
+from payloadbench_worker.runtimes.python.source import (
+    Identifiers,
+    Lines,
+    Source,
+    block,
+    literal,
+    module,
+)
+
+_HEAD = """\
+from thriftpy2.protocol import {factory}
+from thriftpy2.thrift import TPayload, TType
+from thriftpy2.utils import deserialize, serialize
+
+protocol = {factory}()
+"""
+_TAIL = """\
+def encode(struct):
+    return serialize(struct, protocol)
+
+
+def decode(message):
+    return deserialize({root}(), message, protocol)
+"""
+_TYPES = {
+    "bool": "BOOL",
+    "int8": "BYTE",
+    "int16": "I16",
+    "int32": "I32",
+    "int64": "I64",
+    "float64": "DOUBLE",
+    "string": "STRING",
+    "bytes": "BINARY",
+}
+_TAKEN_ON_A_STRUCT = ("self", "read", "write", "thrift_spec", "default_spec")
+
+
+def _attributes(record: Record) -> list[tuple[Field, str]]:
+    names = Identifiers(_TAKEN_ON_A_STRUCT)
+    return [(field, names.of(field.name, field.name)) for field in record.fields]
+
+
+class _Reader(Reader):
+    def record(self, record: Record) -> Lines:
+        return [
+            line
+            for field, name in _attributes(record)
+            for line in self.read_unless_none(field.type, f"value.{name}")
+        ]
+
+
+class _Builder(Builder):
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        self._classes = Identifiers()
+
+    def is_special(self, type_: Type) -> bool:
+        return self.model.record(type_) is not None
+
+    def record(self, record: Record) -> Lines:
+        arguments = []
+        for field, name in _attributes(record):
+            built = f"value.get({literal(field.name)})"
+            if self.changes(field.type):
+                built = f"None if (field := {built}) is None else {self.build(field.type, 'field')}"
+            arguments.append(f"    {name}={built},")
+        return [f"return {self.class_name(record.name)}(", *arguments, ")"]
+
+    def class_name(self, qualified: str) -> str:
+        # The prefix keeps a struct called `type` or `encode` from hiding anything.
+        return self._classes.of_type(qualified, "Struct_")
+
+    def classes(self) -> str:
+        """The specs follow all the classes, which they may name in any order."""
+        records = [each for each in self.model.reachable().values() if isinstance(each, Record)]
+        classes, specs = [], []
+        for record in records:
+            name, attributes = self.class_name(record.name), _attributes(record)
+            defaults = ", ".join(f"({literal(each)}, None)" for _, each in attributes)
+            classes.append(block(f"class {name}(TPayload)", [f"default_spec = [{defaults}]"]))
+            entries = [f"    {self._entry(field, each)}," for field, each in attributes]
+            specs += [f"{name}.thrift_spec = {{", *entries, "}"]
+        return module(*map("\n".join, [*classes, specs]))
+
+    def _entry(self, field: Field, name: str) -> str:
+        kind, *inner = self._spec(field.type)
+        required = str(field.presence == "required")
+        return f"{field.number:d}: ({', '.join([kind, literal(name), *inner, required])})"
+
+    def _spec(self, type_: Type) -> list[str]:
+        match type_:
+            case Scalar(kind="bytes", logical="uuid"):
+                raise UnsupportedError("thriftpy2 does not have Thrift's uuid type.")
+            case Scalar(kind):
+                return [f"TType.{_TYPES[kind]}"]
+            case ListOf(item):
+                return ["TType.SET" if type_.unique else "TType.LIST", self._nested(item)]
+            case MapOf(key, item):
+                return ["TType.MAP", f"({self._nested(key)}, {self._nested(item)})"]
+        if record := self.model.record(type_):
+            return ["TType.STRUCT", self.class_name(record.name)]
+        return ["TType.I32"]
+
+    def _nested(self, type_: Type) -> str:
+        spec = self._spec(type_)
+        return spec[0] if len(spec) == 1 else f"({', '.join(spec)})"
+
+
+def _write(factory: str, schema: Schema) -> Source:
+    assert isinstance(schema.model.root, Ref)
+    builder = _Builder(schema.model)
+    tail = _TAIL.format(root=builder.class_name(schema.model.root.name))
+    return Source(module(_HEAD.format(factory=factory), builder.classes(), tail, builder.text()))
+
+
+def _codec(protocol: str, factory: str) -> FormatCodec:
+    modules = ("thriftpy2.protocol", "thriftpy2.utils")
+    write = partial(_write, factory)
+    return FormatCodec(
+        f"thriftpy2-{protocol}", f"thrift-{protocol}", "thriftpy2", modules, write, _Reader
+    )
+
+
+THRIFT_COMPACT = _codec("compact", "TCompactProtocolFactory")
+THRIFT_BINARY = _codec("binary", "TBinaryProtocolFactory")
