@@ -1,0 +1,98 @@
+"""protobufjs, from a JSON descriptor as its own `pbjs -t json` writes one."""
+
+from typing import Any
+
+from google.protobuf.descriptor import FieldDescriptor
+from google.protobuf.descriptor_pb2 import FieldDescriptorProto, FileDescriptorSet
+
+from payloadbench.formats.base import Schema
+from payloadbench.formats.protobuf.descriptors import load
+from payloadbench.model.types import Enum, Field, ListOf, MapOf, Record, Ref, Scalar
+from payloadbench_worker.runtimes.base import Program
+from payloadbench_worker.runtimes.js.building import Builder
+from payloadbench_worker.runtimes.js.program import assemble
+from payloadbench_worker.runtimes.js.reading import Reader
+from payloadbench_worker.runtimes.js.syntax import Lines, identifiers
+
+Json = dict[str, Any]
+
+
+def generate(schema: Schema) -> Program:
+    model = schema.model
+    assert isinstance(model.root, Ref)
+    describer = _Describer(schema)
+    build = Builder(model).source()
+    root = describer.names[model.root.name]
+    return assemble("protobufjs", model, _Reader, build, describer.describe(), root=root)
+
+
+class _Reader(Reader):
+    def scalar(self, type_: Scalar, at: str) -> Lines:
+        return self.leaf(type_.kind, f"native({at})" if type_.kind.endswith("int64") else at)
+
+
+class _Describer:
+    """Spells every syntax as edition 2023, whose features can say all that the others mean."""
+
+    def __init__(self, schema: Schema) -> None:
+        self.definitions = schema.model.reachable()
+        self.names = identifiers(self.definitions)
+        self.pool = load(schema.compiled).pool
+        files = FileDescriptorSet.FromString(schema.compiled).file
+        self.proto2 = {file.name for file in files if file.syntax in ("", "proto2")}
+
+    def describe(self) -> Json:
+        nested = {
+            self.names[name]: {"edition": "2023"}
+            | (self.enum(found) if isinstance(found, Enum) else self.message(found))
+            for name, found in self.definitions.items()
+        }
+        return {"nested": nested}
+
+    def enum(self, enum: Enum) -> Json:
+        features = {"enum_type": "OPEN" if enum.open else "CLOSED"}
+        return {
+            "values": {member.name: member.number for member in enum.members},
+            "options": {"allow_alias": True, "features": features},
+        }
+
+    def message(self, record: Record) -> Json:
+        declared = self.pool.FindMessageTypeByName(record.name).fields_by_number
+        fields: Json = {}
+        oneofs: Json = {}
+        for field in record.fields:
+            found = (
+                self.pool.FindExtensionByName(field.extension)
+                if field.extension
+                else declared[field.number]
+            )
+            fields[field.name] = self.field(field, found)
+            if field.oneof:
+                oneofs.setdefault(field.oneof, {"oneof": []})["oneof"].append(field.name)
+        return {"fields": fields, "oneofs": oneofs}
+
+    def field(self, field: Field, found: FieldDescriptor) -> Json:
+        features: Json = {}
+        described: Json = {"id": field.number, "options": {"features": features}}
+        if found.file.name in self.proto2:
+            features["utf8_validation"] = "NONE"
+        if found.type == FieldDescriptor.TYPE_GROUP:
+            features["message_encoding"] = "DELIMITED"
+        if isinstance(field.type, MapOf):
+            assert found.message_type is not None
+            key, found = found.message_type.fields
+            described["keyType"] = self.type_name(key)
+        elif isinstance(field.type, ListOf) and not field.type.blob:
+            described["rule"] = "repeated"
+            features["repeated_field_encoding"] = "PACKED" if found.is_packed else "EXPANDED"
+        elif found.is_required:
+            features["field_presence"] = "LEGACY_REQUIRED"
+        elif not found.has_presence:
+            features["field_presence"] = "IMPLICIT"
+        return described | {"type": self.type_name(found)}
+
+    def type_name(self, found: FieldDescriptor) -> str:
+        if named := found.message_type or found.enum_type:
+            # From the root, or a field with the same name as its type would be found first.
+            return f".{self.names[named.full_name]}"
+        return FieldDescriptorProto.Type.Name(found.type).removeprefix("TYPE_").lower()

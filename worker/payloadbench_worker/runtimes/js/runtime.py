@@ -1,0 +1,81 @@
+"""Node, as the conductor sees it."""
+
+import json
+import shutil
+import subprocess
+from functools import cache
+from pathlib import Path
+
+from payloadbench import locations
+from payloadbench.formats.base import Schema
+from payloadbench_worker.runtimes.base import Codec, Pace, Program, Runtime
+from payloadbench_worker.runtimes.js.catalog import CODECS
+from payloadbench_worker.runtimes.js.program import compression_program
+from payloadbench_worker.runtimes.js.staging import stage
+
+# The C library behind each, as `process.versions` names it.
+_COMPRESSIONS = {"gzip": "zlib", "zstd": "zstd", "brotli": "brotli"}
+
+
+class NodeRuntime(Runtime):
+    id = "node"
+    language = "javascript"
+
+    def version(self) -> str | None:
+        node = _node_versions().get("node")
+        return f"Node {node}" if node and locations.built("js") else None
+
+    def codecs(self) -> list[Codec]:
+        node, packages = _node_versions(), package_versions()
+        formats = [
+            Codec(f"node/{name}", package, packages.get(package, ""), entry.format)
+            if (package := entry.package)
+            else Codec(f"node/{name}", "JSON (V8)", node.get("v8", ""), entry.format)
+            for name, entry in CODECS.items()
+        ]
+        return formats + [
+            Codec(f"node/{name}", f"node:zlib ({part})", node.get(part, ""), compression=name)
+            for name, part in _COMPRESSIONS.items()
+        ]
+
+    def command(self) -> list[str]:
+        return [shutil.which("node") or "node", "--expose-gc", str(build_folder() / "runner.cjs")]
+
+    def pace(self, codec: Codec) -> Pace:
+        if codec.compression:
+            # The work is done in C, so there is little to compile.
+            return Pace(warm_up=0.005, warm_up_cap=0.03, batch=0.003, timed=0.02)
+        return Pace(warm_up=0.06, warm_up_cap=0.5, batch=0.005, timed=0.06)
+
+    def generate(self, codec: Codec, schema: Schema) -> Program:
+        return CODECS[codec.id.removeprefix("node/")].generate(schema)
+
+    def generate_compression(self, codec: Codec, level: int) -> Program:
+        assert codec.compression is not None
+        return compression_program(codec.compression, level)
+
+    def stage_values(self, values: bytes) -> bytes:
+        return stage(values)
+
+
+def build_folder() -> Path:
+    folder = locations.built("js")
+    if folder is None:
+        raise FileNotFoundError("The JavaScript runner is not built. Run `payloadbench setup`.")
+    return folder
+
+
+def package_versions() -> dict[str, str]:
+    folder = locations.built("js")
+    return json.loads((folder / "versions.json").read_bytes()) if folder else {}
+
+
+@cache
+def _node_versions() -> dict[str, str]:
+    command = ["node", "--print", "JSON.stringify(process.versions)"]
+    try:
+        printed = subprocess.run(command, capture_output=True, check=True).stdout
+    except (OSError, subprocess.CalledProcessError):
+        return {}
+    versions: dict[str, str] = json.loads(printed)
+    return versions

@@ -1,0 +1,1 @@
+export { Builder, ByteBuffer } from "flatbuffers";

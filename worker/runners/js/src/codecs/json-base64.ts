@@ -1,0 +1,1 @@
+export { fromBase64, fromUtf8, toBase64, toUtf8 } from "#text";

@@ -1,0 +1,1 @@
+export { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";

@@ -1,0 +1,1 @@
+export { constants, zstdCompressSync, zstdDecompressSync } from "node:zlib";
