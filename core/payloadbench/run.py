@@ -125,6 +125,7 @@ class Together(Result):
     error: RunError | None = None
     progress: Progress | None = None
     profile: Profile
+    codecs: list[str] = []
     created_at: datetime
     environments: list[Environment] = []
     # Both by run id. Samples at one index come from one round, across runs too.

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
 
-from pydantic import Field, PositiveFloat, PositiveInt, field_validator
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from payloadbench.limits import MIB, Limits
@@ -23,7 +23,9 @@ class Settings(BaseSettings):
     # The address in links. Without it, links take the address that the request came to.
     public_url: str | None = None
     # Set by `up` when it listens on loopback only: one of the conditions of local mode.
-    loopback: bool = False
+    local: bool = False
+    # Reverse proxies in front of `web`, whose X-Forwarded-For entries are believed.
+    proxies: NonNegativeInt = 0
     sign_in_days: PositiveInt = 30
     # Lets Prometheus read the metrics in server mode.
     metrics_token: str | None = Field(None, repr=False)

@@ -1,0 +1,108 @@
+"""How workers take tasks, and prove at each write that a task is still theirs."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlalchemy import ColumnElement, and_, any_, exists, func, or_, select, update
+from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.orm import Session, aliased
+
+from payloadbench.run import ACTIVE
+from payloadbench.store.tables.runs import RunRow
+from payloadbench.store.tables.work import Queue, TaskRow, TurnRow
+from payloadbench.store.tasks import retry_task
+
+
+class SupersededError(Exception):
+    """The run was cancelled or deleted, or the task went to another attempt."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    task_id: int
+    attempt: int
+    run_id: str
+    runtime: str | None
+
+
+def claim_task(
+    session: Session, queue: Queue, runtimes: Collection[str], worker_id: str, lease: timedelta
+) -> Claim | None:
+    """The oldest task of the project that this queue served least recently."""
+    turn = and_(TurnRow.project_id == RunRow.project_id, TurnRow.queue == queue)
+    found = session.execute(
+        select(TaskRow, RunRow)
+        .join(RunRow, RunRow.id == TaskRow.run_id)
+        .outerjoin(TurnRow, turn)
+        .where(_claimable(queue, runtimes))
+        .order_by(TurnRow.served_at.nulls_first(), RunRow.number, TaskRow.id)
+        .limit(1)
+        .with_for_update(of=[RunRow, TaskRow], key_share=True, skip_locked=True)
+    ).first()
+    if found is None:
+        return None
+    task, run = found
+    task.state, task.worker_id, task.lease_until = "claimed", worker_id, func.now() + lease
+    task.attempt += 1
+    run.status, run.started_at = "running", run.started_at or func.now()
+    run.version += 1
+    served = insert(TurnRow).values(project_id=run.project_id, queue=queue, served_at=func.now())
+    session.execute(
+        served.on_conflict_do_update(constraint="turns_pkey", set_={"served_at": func.now()})
+    )
+    return Claim(task.id, task.attempt, run.id, task.runtime)
+
+
+def has_claimable(session: Session, queue: Queue, runtimes: Collection[str]) -> bool:
+    query = select(TaskRow.id).join(RunRow, RunRow.id == TaskRow.run_id)
+    return session.scalar(query.where(_claimable(queue, runtimes)).limit(1)) is not None
+
+
+def hold(session: Session, claim: Claim) -> tuple[RunRow, TaskRow]:
+    """Begin a write on behalf of a claim."""
+    run = session.get(RunRow, claim.run_id, with_for_update={"key_share": True})
+    task = session.scalar(select(TaskRow).where(_current(claim)))
+    if run is None or task is None:
+        raise SupersededError
+    run.version += 1
+    return run, task
+
+
+def renew(session: Session, claim: Claim, lease: timedelta) -> bool:
+    """False if the claim is superseded."""
+    renewal = update(TaskRow).where(_current(claim)).values(lease_until=func.now() + lease)
+    return session.scalar(renewal.returning(TaskRow.id)) is not None
+
+
+def retry_expired(session: Session) -> None:
+    expired = session.execute(
+        select(TaskRow, RunRow)
+        .join(RunRow, RunRow.id == TaskRow.run_id)
+        .where(TaskRow.state == "claimed", TaskRow.lease_until < func.now())
+        .with_for_update(key_share=True, skip_locked=True)
+    )
+    for task, run in expired.all():
+        run.version += 1
+        retry_task(session, run, task, "Its worker died or lost touch with the database.")
+
+
+def _current(claim: Claim) -> ColumnElement[bool]:
+    return and_(
+        TaskRow.id == claim.task_id, TaskRow.attempt == claim.attempt, TaskRow.state == "claimed"
+    )
+
+
+def _claimable(queue: Queue, runtimes: Collection[str]) -> ColumnElement[bool]:
+    source = aliased(RunRow)
+    awaits_encoding = exists().where(
+        source.id == any_(RunRow.member_sources),
+        source.status.in_(ACTIVE),
+        source.encoder_version.is_(None),
+    )
+    return and_(
+        TaskRow.queue == queue,
+        TaskRow.state == "waiting",
+        or_(TaskRow.runtime.is_(None), TaskRow.runtime.in_(runtimes)),
+        ~awaits_encoding,
+    )

@@ -1,0 +1,1 @@
+"""Device links, the kits that browsers run, and the results that devices push."""

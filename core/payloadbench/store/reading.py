@@ -1,0 +1,109 @@
+"""Runs as their members see them: one in full, or a page of a list."""
+
+from collections.abc import Collection
+from typing import Any
+
+from pydantic import BaseModel, Field
+from sqlalchemy import or_, select
+from sqlalchemy.orm import Session
+
+from payloadbench.results import Skipped
+from payloadbench.run import Run, RunSummary, Status, UploadedFile
+from payloadbench.store import encodings
+from payloadbench.store.progress import progress_of
+from payloadbench.store.reports import environments_of, load_reports
+from payloadbench.store.runs import get_run, input_files
+from payloadbench.store.tables.access import ProjectRow
+from payloadbench.store.tables.runs import RunRow
+
+
+class RunFilter(BaseModel):
+    q: str | None = Field(
+        None, max_length=200, description="Words in the name, branch, commit or payload names."
+    )
+    status: Status | None = None
+    name: str | None = None
+    branch: str | None = None
+    commit: str | None = None
+
+
+def load_run(session: Session, run_id: str, base_url: str, *, samples: bool = True) -> Run:
+    # The row is read first, so the results are never older than its status and version.
+    row = get_run(session, run_id)
+    reports = load_reports(session, run_id, samples=samples)
+    return Run(
+        **_labels(row, session.get_one(ProjectRow, row.project_id).name, base_url),
+        version=row.version,
+        progress=progress_of(session, row),
+        options=row.options,
+        example=row.example,
+        rerun_of=row.rerun_of,
+        expires_at=row.expires_at,
+        files=[
+            UploadedFile(kind=file.kind, name=file.name, bytes=file.blob.size)
+            for file in input_files(session, run_id)
+        ],
+        payloads=row.payloads,
+        schemas=encodings.schema_infos(session, run_id),
+        roots=row.roots,
+        unfilled=row.unfilled,
+        notes=row.notes,
+        sizes=encodings.sizes_by_run(session, [run_id])[run_id],
+        measurements=[found for report in reports for found in report.measurements],
+        environments=environments_of(reports),
+        skipped=[
+            *map(Skipped.model_validate, row.skipped),
+            *(skip for report in reports for skip in report.skipped),
+        ],
+    )
+
+
+def list_runs(
+    session: Session,
+    project_ids: Collection[str] | None,
+    wanted: RunFilter,
+    base_url: str,
+    *,
+    before: int | None,
+    limit: int,
+) -> tuple[list[RunSummary], int | None]:
+    """Newest first, with the `before` of the next page if there is one."""
+    query = (
+        select(RunRow, ProjectRow.name)
+        .filter_by(kind="listed", **wanted.model_dump(exclude={"q"}, exclude_none=True))
+        .join(ProjectRow)
+    )
+    if project_ids is not None:
+        query = query.where(RunRow.project_id.in_(project_ids))
+    for word in (wanted.q or "").lower().split():
+        query = query.where(or_(RunRow.search.contains(word, autoescape=True), RunRow.id == word))
+    if before is not None:
+        query = query.where(RunRow.number < before)
+    found = session.execute(query.order_by(RunRow.number.desc()).limit(limit + 1)).all()
+    page = [
+        RunSummary(
+            **_labels(row, project, base_url),
+            profile=row.options["profile"],
+            payload_names=[payload["name"] for payload in row.payloads],
+            bytes=row.totals,
+            lossy=row.lossy,
+        )
+        for row, project in found[:limit]
+    ]
+    return page, found[limit - 1][0].number if len(found) > limit else None
+
+
+def _labels(row: RunRow, project: str, base_url: str) -> dict[str, Any]:
+    return {
+        "id": row.id,
+        "url": f"{base_url}/runs/{row.id}",
+        "name": row.name,
+        "status": row.status,
+        "error": row.error,
+        "project": project,
+        "branch": row.branch,
+        "commit": row.commit,
+        "created_at": row.created_at,
+        "started_at": row.started_at,
+        "finished_at": row.finished_at,
+    }

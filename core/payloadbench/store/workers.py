@@ -1,0 +1,60 @@
+"""Which workers are alive, and what they can measure."""
+
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+from fnmatch import fnmatchcase
+
+from sqlalchemy import delete, func, select
+from sqlalchemy.orm import Session
+
+from payloadbench.results import Result
+from payloadbench.store.tables.work import WorkerRow
+
+
+class Codec(Result):
+    id: str
+    format: str | None
+    runtime: str
+    library: str
+    version: str
+    # Whether a worker that has it is alive.
+    available: bool = True
+
+
+def report_alive(session: Session, worker: WorkerRow, lease: timedelta) -> None:
+    session.merge(worker).alive_until = func.now() + lease
+
+
+def report_stopped(session: Session, worker_id: str) -> None:
+    session.execute(delete(WorkerRow).filter_by(id=worker_id))
+
+
+def live_workers(session: Session) -> list[WorkerRow]:
+    alive = select(WorkerRow).where(WorkerRow.alive_until > func.now())
+    return list(session.scalars(alive.order_by(WorkerRow.started_at)))
+
+
+def known_codecs(session: Session) -> list[Codec]:
+    """Those of live workers, and those of workers that went silent lately."""
+    found: dict[str, Codec] = {}
+    rows = select(WorkerRow.codecs, WorkerRow.alive_until > func.now())
+    for codecs, alive in session.execute(rows.order_by(WorkerRow.started_at.desc())):
+        for reported in codecs:
+            codec = Codec.model_validate(reported)
+            codec.available &= alive
+            if codec.id not in found or (codec.available and not found[codec.id].available):
+                found[codec.id] = codec
+    return list(found.values())
+
+
+def available_codecs(session: Session) -> list[Codec]:
+    return [codec for codec in known_codecs(session) if codec.available]
+
+
+def matching(codecs: Iterable[Codec], patterns: Sequence[str]) -> list[Codec]:
+    """No pattern chooses every codec."""
+    return [
+        codec
+        for codec in codecs
+        if not patterns or any(fnmatchcase(codec.id, pattern) for pattern in patterns)
+    ]
