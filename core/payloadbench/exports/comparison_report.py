@@ -10,7 +10,7 @@ from payloadbench.analysis.comparison.types import (
     RunLabel,
     SizeChange,
 )
-from payloadbench.analysis.gate.types import Gate
+from payloadbench.analysis.gate.types import DIRTY, Gate
 from payloadbench.exports.charts import Bar, BarChart, Chart
 from payloadbench.exports.document import Document, Section, Table
 
@@ -39,15 +39,15 @@ def comparison_report(compared: Comparisons) -> Document:
     )
 
 
-def gate_report(gate: Gate) -> Document:
+def gate_report(gate: Gate, *, sizes: bool = True) -> Document:
     checks = sorted(gate.checks, key=lambda check: list(_STATUS_WORDS).index(check.status))
     rows = [[_STATUS_WORDS[check.status], check.sentence] for check in checks]
     sections = [Section("Checks", table=Table(["Result", "Check"], rows, 2))] if rows else []
     if gate.unfilled:
         text = "Their cost does not show in these sizes. Add them to a sample."
         sections.append(Section("New fields that no sample fills", text, points=gate.unfilled))
-    if changed := [size for size in gate.sizes if size.base != size.head]:
-        sections.append(Section("Sizes that changed", table=_size_table(changed)))
+    if sizes and gate.sizes:
+        sections.append(Section("Sizes", table=_size_table(gate.sizes)))
     return Document(
         title=run_label(gate.head),
         facts=[],
@@ -58,7 +58,7 @@ def gate_report(gate: Gate) -> Document:
 
 
 def run_label(run: RunLabel) -> str:
-    commit = run.commit and run.commit[:8] + "-dirty" * run.commit.endswith("-dirty")
+    commit = run.commit and run.commit[:8] + DIRTY * run.commit.endswith(DIRTY)
     where = " at ".join(filter(None, [run.branch, commit]))
     return f"{run.name} ({where})" if where else run.name
 

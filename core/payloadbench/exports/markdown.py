@@ -40,7 +40,7 @@ def _section(section: Section) -> Iterator[str]:
     yield escape(section.text)
     yield _bullets(section.points)
     if section.table:
-        yield _table(section.table)
+        yield markdown_table(section.table)
     if section.diff:
         longest = max(map(len, re.findall("`+", section.diff)), default=0)
         fence = "`" * max(3, longest + 1)
@@ -52,7 +52,7 @@ def _bullets(points: list[str]) -> str:
     return "\n".join(f"- {escape(point)}" for point in points)
 
 
-def _table(table: Table) -> str:
+def markdown_table(table: Table) -> str:
     rule = ["---" if i < table.text_columns else "--:" for i in range(len(table.header))]
     header, *rows = ([escape(cell) for cell in row] for row in (table.header, *table.rows))
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))

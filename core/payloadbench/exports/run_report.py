@@ -81,7 +81,8 @@ def _end_to_end(focus: Focus, analysis: Analysis) -> Iterator[Section]:
             f"End to end on {network.label}",
             text=f"A model of {wording.bandwidth(network.bandwidth_mbps)} with a "
             f"{wording.duration(network.round_trip_ms * 1e6)} round trip, decoding on "
-            f"{focus.environment.label}. Percentages are against JSON + gzip. {model.summary or ''}",
+            f"{focus.environment.label}. Percentages are against JSON + gzip.",
+            points=[model.summary] if model.summary else [],
             charts=[run_charts.delivery_chart(focus, shown)],
             table=run_tables.delivery_table(shown),
         )

@@ -1,6 +1,6 @@
 """The rules of a gate, and its findings."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import ConfigDict, Field, NonNegativeInt, model_validator
 
@@ -10,6 +10,10 @@ from payloadbench.results import FORMAT_LABELS, Result
 
 # "error": it could not be checked. "skipped": it could not, and that is allowed.
 Status = Literal["pass", "fail", "error", "skipped"]
+Label = Annotated[str, Field(max_length=255, pattern=r"^[^\x00]*$")]
+
+# Ends the commit of a run whose files had uncommitted changes. It is never a branch's baseline.
+DIRTY = "-dirty"
 
 
 class Rules(Result):
@@ -66,3 +70,25 @@ class Gate(Result):
     checks: list[Check] = []
     sizes: list[SizeChange] = []
     unfilled: list[str] = Field([], description="New fields that no sample fills.")
+
+
+class GateRequest(Result):
+    """With neither `base` nor `base_branch`, only budgets are checked."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    base: Label | None = Field(None, description="The id of the baseline run.")
+    base_branch: Label | None = Field(None, description="Use its run of the same name instead.")
+    merge_base: Label | None = Field(
+        None, description="The commit to prefer on `base_branch`. Without a run there: the latest."
+    )
+    rules: Rules = Rules()
+    remember: bool = Field(True, description="Show this gate on the run's page.")
+
+    @model_validator(mode="after")
+    def _one_baseline(self) -> Self:
+        if self.base and self.base_branch:
+            raise ValueError("Give base or base_branch, not both.")
+        if self.merge_base and not self.base_branch:
+            raise ValueError("merge_base needs base_branch.")
+        return self

@@ -1,0 +1,161 @@
+"""The commands' flags. Their work is imported only when they run, so that start-up is quick."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+from typer import Argument, Option
+
+from payloadbench_cli.client import options as o
+
+app = typer.Typer()
+
+
+@app.command()
+def submit(
+    files: o.Files = None,
+    schema: o.Schemas = None,
+    name: o.Name = None,
+    message: o.Message = None,
+    profile: o.Profile = None,
+    codecs: o.Codecs = None,
+    sweep: o.Sweep = None,
+    sweep_path: o.SweepPath = None,
+    config: o.Config = None,
+    branch: Annotated[str | None, Option(help="Default: from CI or git.")] = None,
+    commit: Annotated[str | None, Option(help="Default: from CI or git.")] = None,
+    base: Annotated[str | None, Option(help="Gate against this run.")] = None,
+    base_branch: Annotated[
+        str | None, Option(help="Gate against this branch. Default: a pull request's target.")
+    ] = None,
+    formats: o.Formats = None,
+    compression: o.Compression = None,
+    max_growth: o.MaxGrowth = None,
+    budget: o.Budgets = None,
+    max_time_growth: o.MaxTimeGrowth = None,
+    max_memory_growth: o.MaxMemoryGrowth = None,
+    allow_missing_baseline: o.AllowMissing = False,
+    style: o.Format = "text",
+    report: o.Reports = None,
+    project: o.Project = None,
+    url: o.Url = o.DEFAULT_URL,
+    timeout: o.Timeout = 3600,
+) -> None:
+    """Run files on a server, print the results, and gate them against a baseline."""
+    from payloadbench_cli.client import benchmarks, flags, output, submitting
+    from payloadbench_cli.client.server import Server
+
+    output.check_reports(report)
+    suite = benchmarks.load(
+        files,
+        schema,
+        config,
+        name,
+        flags.run_settings(message, profile, codecs, sweep, sweep_path),
+        flags.rule_settings(
+            formats,
+            compression,
+            max_growth,
+            budget,
+            allow_missing_baseline,
+            max_time_growth=max_time_growth,
+            max_memory_growth=max_memory_growth,
+        ),
+    )
+    labels = submitting.Labels(project or suite.project, branch, commit, base, base_branch)
+    with Server(url, timeout) as server:
+        outcomes = submitting.submit(server, suite, labels)
+    raise typer.Exit(output.deliver(outcomes, style, report))
+
+
+@app.command()
+def check(
+    base: Annotated[str, Option(help="A git revision. For a branch, its merge base with HEAD.")],
+    files: o.Files = None,
+    schema: o.Schemas = None,
+    name: o.Name = None,
+    message: o.Message = None,
+    config: o.Config = None,
+    formats: o.Formats = None,
+    compression: o.Compression = None,
+    max_growth: o.MaxGrowth = None,
+    budget: o.Budgets = None,
+    allow_missing_baseline: o.AllowMissing = False,
+    style: o.Format = "text",
+    report: o.Reports = None,
+) -> None:
+    """Gate the sizes of the working tree against a git revision, with no server."""
+    from payloadbench_cli.client import benchmarks, checking, flags, output
+
+    output.check_reports(report)
+    rules = flags.rule_settings(formats, compression, max_growth, budget, allow_missing_baseline)
+    suite = benchmarks.load(files, schema, config, name, flags.run_settings(message), rules)
+    raise typer.Exit(output.deliver(checking.check(suite, base), style, report))
+
+
+@app.command()
+def compare(
+    base: Annotated[str, Argument(help="The baseline run's id or link.")],
+    head: Annotated[str, Argument(help="The other run's id or link.")],
+    formats: o.Formats = None,
+    compression: o.Compression = None,
+    max_growth: o.MaxGrowth = None,
+    budget: o.Budgets = None,
+    max_time_growth: o.MaxTimeGrowth = None,
+    max_memory_growth: o.MaxMemoryGrowth = None,
+    style: o.Format = "text",
+    report: o.Reports = None,
+    url: o.Url = o.DEFAULT_URL,
+    timeout: o.Timeout = 3600,
+) -> None:
+    """Show what changed between two runs, and gate the second against the first."""
+    from payloadbench_cli.client import flags, output, stored
+    from payloadbench_cli.client.server import Server
+
+    output.check_reports(report)
+    rules = flags.rule_settings(
+        formats,
+        compression,
+        max_growth,
+        budget,
+        max_time_growth=max_time_growth,
+        max_memory_growth=max_memory_growth,
+    )
+    with Server(url, timeout) as server:
+        outcome = stored.compare(server, base, head, rules)
+    raise typer.Exit(output.deliver([outcome], style, report))
+
+
+@app.command()
+def export(
+    runs: Annotated[list[str], Argument(help="A run's id or link. Several give a comparison.")],
+    kind: Annotated[
+        Literal["html", "csv", "json", "markdown"] | None,
+        Option("--format", help="Default: by the output's suffix, else markdown."),
+    ] = None,
+    output: Annotated[Path | None, Option("--output", "-o", help="Default: print it.")] = None,
+    url: o.Url = o.DEFAULT_URL,
+) -> None:
+    """Download a run's report."""
+    from payloadbench_cli.client import stored
+    from payloadbench_cli.client.server import Server
+
+    with Server(url) as server:
+        stored.export(server, runs, kind, output)
+
+
+@app.command("list")
+def list_runs(
+    search: Annotated[str | None, Argument(help="Words in the name.")] = None,
+    branch: Annotated[str | None, Option(help="Only this branch's.")] = None,
+    limit: Annotated[int, Option(min=1, help="How many, newest first.")] = 20,
+    style: Annotated[Literal["text", "json", "markdown"], Option("--format")] = "text",
+    project: o.Project = None,
+    url: o.Url = o.DEFAULT_URL,
+) -> None:
+    """List runs."""
+    from payloadbench_cli.client import stored
+    from payloadbench_cli.client.server import Server
+
+    with Server(url) as server:
+        stored.list_runs(server, {"q": search, "branch": branch, "project": project}, limit, style)

@@ -1,0 +1,92 @@
+"""Finding a benchmark's files, and the names that they are uploaded under."""
+
+import glob
+import os
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from payloadbench.errors import InputError
+
+_SOURCE_SUFFIXES = (".proto", ".fbs", ".avsc", ".thrift")
+_BUNDLE_SUFFIXES = (".zip", ".desc", ".protoset", ".bfbs")
+_BUF_FILES = ("buf.yaml", "buf.work.yaml")
+
+
+@dataclass(frozen=True)
+class Files:
+    # Both by upload name.
+    payloads: dict[str, Path]
+    schemas: dict[str, Path]
+    # The paths and globs that matched nothing.
+    missing: list[str]
+
+    @property
+    def paths(self) -> list[Path]:
+        return [*self.payloads.values(), *self.schemas.values()]
+
+    def complete(self) -> "Files":
+        if self.missing:
+            raise InputError("No such file", f"Nothing to read at {', '.join(self.missing)}.")
+        return self
+
+
+def is_schema(path: Path) -> bool:
+    if path.is_dir():
+        return bool(_schemas_in(path))
+    return path.suffix.lower() in (*_SOURCE_SUFFIXES, *_BUNDLE_SUFFIXES)
+
+
+def find_files(folder: Path, payloads: list[str], schemas: list[str]) -> Files:
+    payloads_at = {
+        pattern: [file for path in _matches(folder, pattern) for file in _payloads_in(path)]
+        for pattern in payloads
+    }
+    schemas_at = {
+        pattern: [file for path in _matches(folder, pattern) for file in _schemas_in(path)]
+        for pattern in schemas
+    }
+    payload_paths, schema_paths = (
+        list(dict.fromkeys(path for paths in found.values() for path in paths))
+        for found in (payloads_at, schemas_at)
+    )
+    uses = Counter(path.name for path in payload_paths)
+    return Files(
+        payloads={
+            path.name if uses[path.name] == 1 else name: path
+            for name, path in _relative(folder, payload_paths).items()
+        },
+        schemas=_relative(folder, schema_paths),
+        missing=[p for p, paths in (*payloads_at.items(), *schemas_at.items()) if not paths],
+    )
+
+
+def _matches(folder: Path, pattern: str) -> list[Path]:
+    # A real name wins, since it may hold brackets.
+    exists = (folder / pattern).exists()
+    found = [pattern] if exists else sorted(glob.glob(pattern, root_dir=folder, recursive=True))
+    return [Path(os.path.normpath(folder / name)) for name in found]
+
+
+def _payloads_in(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    return sorted(p for p in path.iterdir() if p.is_file() and not p.name.startswith("."))
+
+
+def _schemas_in(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    found = []
+    for parent, folders, names in os.walk(path):
+        folders[:] = [name for name in folders if name[0] != "." and name != "node_modules"]
+        wanted = (n for n in names if n.lower().endswith(_SOURCE_SUFFIXES) or n in _BUF_FILES)
+        found += [Path(parent, name) for name in wanted]
+    return sorted(found)
+
+
+def _relative(folder: Path, paths: list[Path]) -> dict[str, Path]:
+    """Folders stay in the names, because imports are resolved by them."""
+    if not all(path.is_relative_to(folder) for path in paths):
+        folder = Path(os.path.commonpath([path.parent for path in paths]))
+    return {path.relative_to(folder).as_posix(): path for path in paths}

@@ -1,0 +1,37 @@
+"""Outcomes as JUnit XML: a suite for each benchmark, and a case for each check."""
+
+from xml.etree import ElementTree
+
+from payloadbench.analysis.gate.types import Check
+from payloadbench.exports.text import printable
+from payloadbench_cli.client.outcome import Outcome
+
+_ELEMENTS = {"fail": "failure", "error": "error", "skipped": "skipped"}
+_COUNTS = {"fail": "failures", "error": "errors", "skipped": "skipped"}
+
+
+def to_junit(outcomes: list[Outcome]) -> str:
+    root = ElementTree.Element("testsuites", name="payloadbench")
+    for outcome in outcomes:
+        name = printable(outcome.run.name)
+        checks = (outcome.gate.checks if outcome.gate else []) or [_ran(outcome)]
+        suite = ElementTree.SubElement(root, "testsuite", name=name, tests=str(len(checks)))
+        for status, attribute in _COUNTS.items():
+            suite.set(attribute, str(sum(check.status == status for check in checks)))
+        for check in checks:
+            title = printable(f"{check.kind}: {check.subject.rstrip(',')}")
+            case = ElementTree.SubElement(suite, "testcase", classname=name, name=title)
+            if check.status in _ELEMENTS:
+                sentence = printable(check.sentence)
+                found = ElementTree.SubElement(case, _ELEMENTS[check.status], message=sentence)
+                note = printable(outcome.gate.baseline_note) if outcome.gate else ""
+                found.text = "\n".join(filter(None, [sentence, note, outcome.run.url]))
+    ElementTree.indent(root)
+    body = ElementTree.tostring(root, encoding="unicode")
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{body}\n'
+
+
+def _ran(outcome: Outcome) -> Check:
+    run = outcome.run
+    message = f"failed: {run.error.detail.rstrip('.')}" if run.error else f"was {run.status}"
+    return Check(kind="run", status=outcome.status, subject="The run", message=message)

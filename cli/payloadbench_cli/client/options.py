@@ -1,0 +1,74 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+Style = Literal["text", "json", "markdown", "junit"]
+
+DEFAULT_URL = "http://127.0.0.1:3000"
+_RUN, _GATE = "What to run", "Gate"
+
+Url = Annotated[
+    str, Option(envvar="PAYLOADBENCH_URL", help="The server. Its key is PAYLOADBENCH_API_KEY.")
+]
+Project = Annotated[str | None, Option(help="Not needed with a key, which has its own.")]
+Timeout = Annotated[float, Option(min=1, help="Seconds to wait for the server's work.")]
+Format = Annotated[Style, Option("--format", help="What to print.")]
+Reports = Annotated[
+    list[Path] | None,
+    Option("--report", help="Also write a .md, .xml (JUnit) or .json file. Repeatable."),
+]
+
+Files = Annotated[
+    list[str] | None,
+    Argument(help="Payloads, schemas and schema folders. Default: those in payloadbench.toml."),
+]
+Config = Annotated[
+    Path | None, Option(help="Default: the nearest payloadbench.toml.", rich_help_panel=_RUN)
+]
+Schemas = Annotated[
+    list[str] | None,
+    Option("--schema", help="A schema file, folder or zip. Repeatable.", rich_help_panel=_RUN),
+]
+Name = Annotated[
+    str | None,
+    Option(help="The run's name. With no files: the one benchmark to run.", rich_help_panel=_RUN),
+]
+Message = Annotated[str | None, Option(help="The schema's root type.", rich_help_panel=_RUN)]
+Profile = Annotated[
+    Literal["size", "quick", "standard", "thorough"] | None,
+    Option(help="How long to measure. Default: standard.", rich_help_panel=_RUN),
+]
+Codecs = Annotated[
+    str | None, Option(help="Ids or globs, such as python/*,node/json.", rich_help_panel=_RUN)
+]
+Sweep = Annotated[str | None, Option(help="Item counts, such as 10,100.", rich_help_panel=_RUN)]
+SweepPath = Annotated[str | None, Option(help="The list to scale.", rich_help_panel=_RUN)]
+
+Formats = Annotated[
+    str | None,
+    Option(help="The formats to gate. Default: your schema's, else json.", rich_help_panel=_GATE),
+]
+Compression = Annotated[
+    Literal["none", "gzip", "zstd", "brotli"] | None,
+    Option(help="Gate compressed sizes.", rich_help_panel=_GATE),
+]
+MaxGrowth = Annotated[
+    float | None, Option(help="Percent of size. Default: 5.", rich_help_panel=_GATE)
+]
+Budgets = Annotated[
+    list[str] | None,
+    Option("--budget", help="FORMAT=BYTES for one message. Repeatable.", rich_help_panel=_GATE),
+]
+MaxTimeGrowth = Annotated[
+    float | None, Option(help="Percent. Measures both runs together.", rich_help_panel=_GATE)
+]
+MaxMemoryGrowth = Annotated[
+    float | None, Option(help="Percent. Measures both runs together.", rich_help_panel=_GATE)
+]
+AllowMissing = Annotated[
+    bool,
+    Option("--allow-missing-baseline", help="Report it, and pass.", rich_help_panel=_GATE),
+]

@@ -1,0 +1,29 @@
+"""How one benchmark came out."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from payloadbench.analysis.comparison.types import Comparison
+from payloadbench.analysis.gate.types import Gate
+from payloadbench.run import Run
+
+Status = Literal["pass", "fail", "error"]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    run: Run
+    gate: Gate | None = None
+    comparison: Comparison | None = None
+
+    @property
+    def status(self) -> Status:
+        if self.gate:
+            return "error" if self.gate.status == "pending" else self.gate.status
+        return "pass" if self.run.status == "done" else "error"
+
+
+def overall(outcomes: list[Outcome]) -> Status:
+    """A regression is still one when something else could not be checked."""
+    statuses = {outcome.status for outcome in outcomes}
+    return "fail" if "fail" in statuses else "error" if "error" in statuses else "pass"

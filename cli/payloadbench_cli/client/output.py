@@ -1,0 +1,90 @@
+"""Printing outcomes, writing reports, and the exit code."""
+
+import json
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from payloadbench.analysis.comparison.types import Comparisons
+from payloadbench.analysis.types import Question
+from payloadbench.errors import InputError
+from payloadbench.exports.comparison_report import comparison_report, gate_report
+from payloadbench.exports.document import Document
+from payloadbench.exports.markdown import to_markdown
+from payloadbench.exports.run_report import run_report
+from payloadbench_cli.client import screen
+from payloadbench_cli.client.junit import to_junit
+from payloadbench_cli.client.options import Style
+from payloadbench_cli.client.outcome import Outcome, overall
+
+EXIT_CODES = {"pass": 0, "fail": 1, "error": 2}
+_COLOURS = {"pass": "green", "fail": "red", "error": "yellow"}
+_STYLES: dict[str, Style] = {".md": "markdown", ".xml": "junit", ".json": "json"}
+
+
+def check_reports(reports: list[Path] | None) -> None:
+    """Before the work, so that a typing mistake does not waste it."""
+    for path in reports or []:
+        if path.suffix.lower() not in _STYLES:
+            raise InputError("Unknown report", f"{path} must end in {', '.join(_STYLES)}.")
+
+
+def deliver(outcomes: list[Outcome], style: Style, reports: list[Path] | None) -> int:
+    if style == "text":
+        for index, outcome in enumerate(outcomes):
+            if index:
+                print()
+            screen.show(_document(outcome), _COLOURS[outcome.status])
+            if outcome.run.url:
+                print(f"\n{outcome.run.url}")
+    else:
+        sys.stdout.buffer.write(_WRITERS[style](outcomes).encode())
+    for path in reports or []:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(_WRITERS[_STYLES[path.suffix.lower()]](outcomes), encoding="utf-8")
+    return EXIT_CODES[overall(outcomes)]
+
+
+def _document(outcome: Outcome) -> Document:
+    """A gate that has a baseline tells what changed. Otherwise the run speaks for itself."""
+    results = run_report(outcome.run, Question(), brief=True)
+    if outcome.gate is None:
+        return results
+    document = gate_report(outcome.gate, sizes=outcome.comparison is None)
+    if comparison := outcome.comparison:
+        runs = [comparison.base, comparison.head]
+        compared = comparison_report(Comparisons(runs=runs, comparisons=[comparison]))
+        sections = [*document.sections, *compared.sections]
+        return replace(document, caveats=compared.caveats, sections=sections)
+    shown = [s for s in results.sections if s.title != "Size" or not outcome.gate.sizes]
+    return replace(document, sections=[*document.sections, *shown])
+
+
+def _markdown(outcomes: list[Outcome]) -> str:
+    return "\n".join(
+        to_markdown(_document(each))
+        + (f"\n[Open the run](<{each.run.url}>)\n" * bool(each.run.url))
+        for each in outcomes
+    )
+
+
+def _json(outcomes: list[Outcome]) -> str:
+    benchmarks = [
+        {
+            "name": each.run.name,
+            "status": each.status,
+            "run": each.run.model_dump(mode="json"),
+            "gate": each.gate and each.gate.model_dump(mode="json"),
+            "comparison": each.comparison and each.comparison.model_dump(mode="json"),
+        }
+        for each in outcomes
+    ]
+    return json.dumps({"status": overall(outcomes), "benchmarks": benchmarks}, indent=2) + "\n"
+
+
+_WRITERS: dict[Style, Callable[[list[Outcome]], str]] = {
+    "markdown": _markdown,
+    "json": _json,
+    "junit": to_junit,
+}

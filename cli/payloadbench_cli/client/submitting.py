@@ -1,0 +1,91 @@
+"""`payloadbench submit`."""
+
+import uuid
+from dataclasses import dataclass
+
+from payloadbench.analysis.gate.types import DIRTY, GateRequest
+from payloadbench.errors import InputError
+from payloadbench.exports.text import printable
+from payloadbench.results import Levels
+from payloadbench.run import Run
+from payloadbench_cli.client import revision, waiting
+from payloadbench_cli.client.benchmarks import Benchmark, Suite
+from payloadbench_cli.client.files import Files, find_files
+from payloadbench_cli.client.git import Repository
+from payloadbench_cli.client.outcome import Outcome
+from payloadbench_cli.client.server import Server, run_id
+from payloadbench_cli.terminal import console
+
+
+@dataclass(frozen=True)
+class Labels:
+    """As given on the command line. What is None gets detected."""
+
+    project: str | None
+    branch: str | None
+    commit: str | None
+    base: str | None
+    base_branch: str | None
+
+
+def submit(server: Server, suite: Suite, labels: Labels) -> list[Outcome]:
+    if labels.base and labels.base_branch:
+        raise InputError("Two baselines", "Give --base or --base-branch, not both.")
+    base = run_id(labels.base) if labels.base else None
+    repository = Repository(suite.folder)
+    branch = labels.branch or revision.current_branch(repository)
+    base_branch = labels.base_branch or revision.pull_request_target() or suite.base_branch
+    found = [find_files(suite.folder, b.payloads, b.schemas).complete() for b in suite.benchmarks]
+
+    started = []
+    for benchmark, files in zip(suite.benchmarks, found, strict=True):
+        commit = labels.commit or revision.current_commit(repository)
+        dirty = not labels.commit and repository.has_changes(files.paths)
+        filed = {"project": labels.project, "branch": branch, "commit": commit}
+        if commit and dirty:
+            filed["commit"] = commit + DIRTY
+        run = _upload(server, benchmark, files, filed)
+        console.print(f"Submitted {printable(run.name)}: {run.url}")
+        request = GateRequest(base=base, rules=benchmark.gate)
+        # A commit on the base branch is the next baseline. Its growth was accepted at the merge.
+        if base_branch and not base and (branch != base_branch or dirty):
+            request.base_branch = base_branch
+            request.merge_base = revision.merge_base(repository, base_branch)
+        started.append((run, request))
+
+    outcomes = []
+    for run, request in started:
+        run = waiting.finished(server, run)
+        gated = request.base or request.base_branch or request.rules.model_fields_set
+        gate = waiting.decided(server, run, request) if gated and run.status == "done" else None
+        outcomes.append(Outcome(run, gate))
+    return outcomes
+
+
+def _upload(
+    server: Server, benchmark: Benchmark, files: Files, filed: dict[str, str | None]
+) -> Run:
+    fields = {
+        **filed,
+        "name": benchmark.name,
+        "message": benchmark.message,
+        "profile": benchmark.profile,
+        "codecs": ",".join(benchmark.codecs),
+        "sweep": ",".join(map(str, benchmark.sweep)),
+        "sweep_path": benchmark.sweep_path,
+    }
+    if benchmark.levels != Levels():
+        fields |= {f"{name}_level": str(level) for name, level in benchmark.levels}
+    # Read once, so that a retry sends the same bytes under the same key.
+    parts = [
+        (field, (name, path.read_bytes()))
+        for field, named in (("payload", files.payloads), ("schema", files.schemas))
+        for name, path in named.items()
+    ]
+    answer = server.post(
+        "/runs",
+        data={name: value for name, value in fields.items() if value},
+        files=parts,
+        headers={"Idempotency-Key": str(uuid.uuid4())},
+    )
+    return Run.model_validate_json(answer.content)
