@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import psycopg
 from pydantic import ValidationError
+from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from payloadbench.errors import PayloadbenchError
 from payloadbench.settings import Settings
@@ -32,11 +34,13 @@ def require_urls(**urls: str) -> None:
 @contextmanager
 def database_errors() -> Iterator[None]:
     """Report a database that cannot be used in a line, not a traceback."""
-    import psycopg
-    from sqlalchemy.exc import ArgumentError, OperationalError
-
     try:
         yield
-    except (ArgumentError, OperationalError, psycopg.OperationalError) as error:
-        cause = str(getattr(error, "orig", error)).strip()
-        raise PayloadbenchError("Cannot use the database", cause) from error
+    except ArgumentError as error:
+        detail = "It should read like postgresql://user:password@host:5432/database."
+        raise PayloadbenchError("DATABASE_URL is not an address", detail) from error
+    except (DBAPIError, psycopg.Error) as error:
+        cause = getattr(error, "orig", error)
+        if isinstance(cause, psycopg.errors.UndefinedTable):
+            cause = "It lacks tables that this version needs. Run `payloadbench migrate`."
+        raise PayloadbenchError("Cannot use the database", str(cause).strip()) from error

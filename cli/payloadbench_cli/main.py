@@ -35,8 +35,12 @@ def _root(
 
 
 def main() -> None:
+    run(app, "payloadbench")
+
+
+def run(commands: typer.Typer, name: str) -> None:
     try:
-        app(prog_name="payloadbench")
+        commands(prog_name=name)
     except PayloadbenchError as error:
         _fail(f"Error: {error.title}\n{error.detail}")
     except Stopped:

@@ -1,11 +1,14 @@
 """One part by itself, as a container or a service manager runs it."""
 
 import os
+import socket
 from typing import NoReturn
 
 from payloadbench.errors import PayloadbenchError
+from payloadbench.store.database import connect
+from payloadbench.store.workers import live_workers
 from payloadbench_cli import accounts
-from payloadbench_cli.configuration import load_settings, require_urls
+from payloadbench_cli.configuration import database_errors, load_settings, require_urls
 from payloadbench_cli.services import application
 from payloadbench_cli.services.addresses import free_address
 from payloadbench_cli.services.service import Service
@@ -26,6 +29,15 @@ def worker(queues: tuple[str, ...]) -> NoReturn:
     require_urls(DATABASE_URL=settings.database_url, REDIS_URL=settings.redis_url)
     parts.set_up(*parts.worker_parts())
     _become(application.worker(os.environ, queues))
+
+
+def check_worker() -> None:
+    """For a container's health check."""
+    host = socket.gethostname()
+    with database_errors(), connect(load_settings()).begin() as session:
+        if not any(worker.host == host for worker in live_workers(session)):
+            raise PayloadbenchError("No worker", f"No worker on {host} has reported lately.")
+    print(f"A worker on {host} is alive.")
 
 
 def web(host: str, port: int, api_url: str) -> NoReturn:

@@ -6,6 +6,7 @@ Each imports its work only when called, so that the client commands start quickl
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -28,7 +29,7 @@ class Queue(StrEnum):
 
 
 @contextmanager
-def _until_stopped() -> Iterator[None]:
+def until_stopped() -> Iterator[None]:
     stopping.raise_on_signals()
     try:
         yield
@@ -44,7 +45,7 @@ def up(
     worker: Annotated[bool, typer.Option(help="Measure on this machine.")] = True,
 ) -> None:
     """Install what is missing, then serve the pages and the API until Ctrl-C."""
-    with _until_stopped():
+    with until_stopped():
         from payloadbench_cli.up import Options, up
 
         up(Options(host, port, web, worker))
@@ -64,7 +65,7 @@ def setup() -> None:
 @app.command(rich_help_panel=_ROLES)
 def api(host: Host = "127.0.0.1", port: Port = 8000) -> None:
     """Serve the REST API, in server mode. Needs DATABASE_URL and REDIS_URL."""
-    with _until_stopped():
+    with until_stopped():
         from payloadbench_cli import roles
 
         roles.api(host, port)
@@ -79,7 +80,7 @@ def web(
     ] = "http://127.0.0.1:8000",
 ) -> None:
     """Serve the pages, and pass /api on to the API."""
-    with _until_stopped():
+    with until_stopped():
         from payloadbench_cli import roles
 
         roles.web(host, port, api_url)
@@ -90,12 +91,18 @@ def worker(
     queue: Annotated[
         list[Queue] | None, typer.Option(help="Take only this kind of work.", show_default="both")
     ] = None,
+    check: Annotated[
+        bool, typer.Option("--check", help="Only check that a worker on this host is alive.")
+    ] = False,
 ) -> None:
     """Prepare and measure runs. Needs DATABASE_URL and REDIS_URL."""
-    with _until_stopped():
+    with until_stopped():
         from payloadbench_cli import roles
 
-        roles.worker(tuple(queue or ()))
+        if check:
+            roles.check_worker()
+        else:
+            roles.worker(tuple(queue or ()))
 
 
 @app.command(rich_help_panel=_ROLES)
@@ -123,3 +130,33 @@ def reset_password(
 
     stopping.raise_on_signals()
     print(password_reset_link(email, url.rstrip("/")))
+
+
+@app.command(rich_help_panel=_CARE)
+def doctor() -> None:
+    """Check this installation and say how to mend what is wrong. Changes nothing."""
+    from payloadbench_cli.doctor import examine
+
+    raise typer.Exit(0 if examine() else 2)
+
+
+@app.command(rich_help_panel=_CARE)
+def backup(file: Annotated[Path, typer.Argument(dir_okay=False, help="A new file.")]) -> None:
+    """Write every run, upload and account to one file. The server may stay up."""
+    from payloadbench_cli.backups import backup
+
+    stopping.raise_on_signals()
+    backup(file)
+    print(f"Wrote {file} ({file.stat().st_size:,} bytes).")
+
+
+@app.command(rich_help_panel=_CARE)
+def restore(
+    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A backup.")],
+) -> None:
+    """Load a backup into an installation that is stopped and has no runs or accounts."""
+    from payloadbench_cli.backups import restore
+
+    stopping.raise_on_signals()
+    runs = restore(file)
+    print(f"Restored {runs:,} {'run' if runs == 1 else 'runs'}.")

@@ -1,7 +1,7 @@
 """`payloadbench up`: every part on one machine, under one supervisor."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import NoReturn
 
@@ -25,12 +25,13 @@ class Options:
     port: int
     web: bool = True
     worker: bool = True
+    # The development server swaps these for ones that reload.
+    api_service: Callable[[Address, Mapping[str, str]], Service] = application.api
+    web_service: Callable[[Address, str], Service] = application.web
+    web_part: parts.Part = parts.WEB
 
 
-def up(
-    options: Options, adapt: Callable[[list[Service]], list[Service]] = lambda services: services
-) -> NoReturn:
-    """Serve until stopped. `adapt` lets the development server swap in reloading services."""
+def up(options: Options) -> NoReturn:
     settings = load_settings()
     home = prepare_home()
     with home_lock(home, f"`payloadbench up` on port {options.port}"):
@@ -50,7 +51,7 @@ def up(
                         "local": address.is_loopback,
                     }
                 )
-                servers.supervisor.start(*adapt(_services(options, address, settings)))
+                servers.supervisor.start(*_services(options, address, settings))
             _announce(address, settings)
             console.print(f"State and logs are in {home}. Ctrl-C stops everything.")
             servers.supervisor.keep_running()
@@ -60,7 +61,7 @@ def _parts(options: Options) -> list[parts.Part]:
     return [
         *parts.server_parts(),
         *(parts.worker_parts() if options.worker else []),
-        *([parts.WEB] if options.web else []),
+        *([options.web_part] if options.web else []),
     ]
 
 
@@ -72,14 +73,14 @@ def _services(options: Options, address: Address, settings: Settings) -> list[Se
         "PAYLOADBENCH_LOCAL": str(settings.local).lower(),
     }
     api_address = free_address() if options.web else address
-    services = [application.api(api_address, env)]
+    services = [options.api_service(api_address, env)]
     if options.worker:
         worker = application.worker(env)
         services += [
             replace(worker, ready=lambda: api_address.status_of(application.HEALTH) == 200)
         ]
     if options.web:
-        services += [application.web(address, api_address.url)]
+        services += [options.web_service(address, api_address.url)]
     return services
 
 

@@ -193,3 +193,10 @@ def running_stack(*, home=None, **options):
         resources.callback(stack.close)
         stack.start()
         yield stack
+
+
+def run_cli(*arguments, env=None, **options):
+    """Run a `payloadbench` command to its end."""
+    command = [*PAYLOADBENCH, *map(str, arguments)]
+    env = {**os.environ, **{name: str(value) for name, value in (env or {}).items()}}
+    return subprocess.run(command, env=env, capture_output=True, text=True, timeout=900, **options)

@@ -29,3 +29,12 @@ def home_lock(home: Path, purpose: str) -> Iterator[None]:
         file.write(f"{purpose} (process {os.getpid()})")
         file.flush()
         yield
+
+
+def home_holder(home: Path) -> str | None:
+    """Who holds the home's lock, if anyone does."""
+    try:
+        with (home / "run" / "lock").open() as file:
+            return None if try_lock(file) else file.read()
+    except FileNotFoundError:
+        return None

@@ -2,7 +2,9 @@
 
 import hashlib
 import os
+import platform
 import shutil
+import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -13,7 +15,8 @@ _PRODUCTS = {"node_modules", "dist", "target", "__pycache__", "next-env.d.ts"}
 
 def digest(inputs: Iterable[str]) -> str:
     """A short hash of the names and contents of `inputs`, which are paths under the sources."""
-    hashed = hashlib.sha256()
+    # Builds hold native code, and a home on a network disk may serve several kinds of machine.
+    hashed = hashlib.sha256(f"{sys.platform} {platform.machine()}".encode())
     for name in _files(inputs):
         hashed.update(bytes(name) + b"\0")
         hashed.update(hashlib.sha256((locations.sources() / name).read_bytes()).digest())

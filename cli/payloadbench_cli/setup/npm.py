@@ -17,22 +17,22 @@ from payloadbench_cli.terminal import step
 
 _WEB = "web"
 _JS = "worker/runners/js"
-MANIFESTS = ("package.json", "package-lock.json", f"{_WEB}/package.json", f"{_JS}/package.json")
+_MANIFESTS = ("package.json", "package-lock.json", f"{_WEB}/package.json", f"{_JS}/package.json")
 
 
-def install_packages(folder: Path, lock: int) -> None:
+def _install_packages(folder: Path, lock: int) -> None:
     """Give the workspace in `folder` exactly the packages of the lock file."""
     stamp = folder / "node_modules" / ".payloadbench"
-    wanted = inputs.digest(MANIFESTS)
+    wanted = inputs.digest(_MANIFESTS)
     if stamp.is_file() and stamp.read_text() == wanted:
         return
     # Development packages are asked for by name, since NODE_ENV=production would omit them.
     arguments = ["ci", "--include=dev", "--ignore-scripts", "--prefer-offline", "--loglevel=http"]
-    _npm("Installing the npm packages", arguments, folder, lock)
+    run_npm("Installing the npm packages", arguments, folder, lock)
     stamp.write_text(wanted)
 
 
-def _npm(title: str, arguments: list[str], folder: Path, lock: int) -> None:
+def run_npm(title: str, arguments: list[str], folder: Path, lock: int) -> None:
     env = {
         "npm_config_cache": str(locations.cache() / "downloads" / "npm"),
         "npm_config_audit": "false",
@@ -51,9 +51,9 @@ def _built_package(title: str, package: str, sources: tuple[str, ...]) -> Iterat
     with exclusive(workspace) as lock:
         for name in sources:
             inputs.remove_copy(workspace / name)
-        inputs.copy((*MANIFESTS, *sources), workspace)
-        install_packages(workspace, lock)
-        _npm(title, ["run", "build", "--workspace", package], workspace, lock)
+        inputs.copy((*_MANIFESTS, *sources), workspace)
+        _install_packages(workspace, lock)
+        run_npm(title, ["run", "build", "--workspace", package], workspace, lock)
         yield workspace / package
 
 
@@ -74,5 +74,5 @@ def _make_js_runner(output: Path) -> None:
         shutil.move(package / "dist", output)
 
 
-WEB = Build("web", (*MANIFESTS, *_WEB_SOURCES), _make_web)
-JS_RUNNER = Build("js", (*MANIFESTS, *_JS_SOURCES), _make_js_runner)
+WEB = Build("web", (*_MANIFESTS, *_WEB_SOURCES), _make_web)
+JS_RUNNER = Build("js", (*_MANIFESTS, *_JS_SOURCES), _make_js_runner)

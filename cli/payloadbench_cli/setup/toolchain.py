@@ -3,6 +3,7 @@
 import glob
 import hashlib
 import os
+import platform
 import shutil
 import sys
 from dataclasses import dataclass
@@ -28,7 +29,8 @@ class Tool:
 
     @property
     def prefix(self) -> Path:
-        key = hashlib.sha256(" ".join(self.specs).encode()).hexdigest()[:8]
+        wanted = " ".join([sys.platform, platform.machine(), *self.specs])
+        key = hashlib.sha256(wanted.encode()).hexdigest()[:8]
         return locations.toolchain() / f"{self.program}-{key}"
 
     @property

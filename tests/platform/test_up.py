@@ -1,0 +1,126 @@
+import os
+import shutil
+import signal
+import socket
+import stat
+
+import psutil
+import pytest
+
+from payloadbench_cli.services import sockets
+from payloadbench_cli.services.addresses import Address
+from tests.support.processes import descendants, still_running
+from tests.support.stack import eventually, finished_run, run_cli, running_stack
+
+
+def size_run(client):
+    files = {"payload": ("a.json", b'{"id": 1, "tags": ["x", "y"]}')}
+    reply = client.post("/api/v1/runs", files=files, data={"profile": "size"})
+    run = finished_run(client, reply.raise_for_status().json()["id"])
+    assert run["status"] == "done", run["error"]
+    return run
+
+
+def test_runs_survive_a_restart_and_nothing_outlives_a_stop(home):
+    # A path too long for a socket, with a space as macOS has in its data folder.
+    home.chmod(0o711)
+    with running_stack(home=home / "Application Support" / ("x" * 100)) as stack:
+        run = size_run(stack.client)
+        socket_folder = sockets.current_folder(stack.home)
+        family = descendants(stack.up.process.pid)
+        assert stack.up.stop(signal.SIGINT) == 0
+        assert still_running(family) == []
+        assert not socket_folder.exists()
+
+        stack.start()
+        assert stack.client.get(f"/api/v1/runs/{run['id']}").json() == run
+
+        family = descendants(stack.up.process.pid)
+        stack.up.stop(signal.SIGKILL)
+        eventually(lambda: not still_running(family), "the watchdog to end the services")
+
+
+def test_a_new_start_ends_what_a_killed_one_left(start_stack):
+    stack = start_stack(worker=False)
+    family = descendants(stack.up.process.pid)
+    next(p for p in family if "ledger" in " ".join(p.cmdline())).kill()
+    stack.up.stop(signal.SIGKILL)
+    assert still_running(family)
+
+    stack.start()
+    assert still_running(family) == []
+    assert stack.client.get("/api/v1/runs").status_code == 200
+
+
+def test_services_that_die_are_started_again(start_stack):
+    stack = start_stack()
+    for name in ("postgres", "redis", "api", "worker"):
+        stack.kill(name)
+        assert f"{name} was killed by signal 9" in stack.up.output()
+    stack.wait_until_healthy()
+    assert size_run(stack.client)["sizes"]
+
+
+def test_the_embedded_servers_are_private_and_unprivileged(stack):
+    assert stat.S_IMODE(sockets.current_folder(stack.home).stat().st_mode) == 0o700
+    for name in ("postgres", "redis"):
+        server = psutil.Process(stack.pid(name))
+        assert server.uids().effective != 0
+        assert server.net_connections("inet") == []
+
+
+def test_a_second_up_on_one_home_is_refused(stack):
+    before = stack.pids()
+    result = run_cli("up", "--port=0", env=stack.env)
+    assert result.returncode == 2
+    assert f"process {stack.up.process.pid}" in result.stderr
+    assert stack.pids() == before
+
+
+def test_a_port_in_use_is_named(home):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        result = run_cli("up", f"--port={port}", env={"PAYLOADBENCH_HOME": home})
+    assert result.returncode == 2
+    assert f"Port {port} is in use" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("setting", "value", "expected"),
+    [
+        ("PAYLOADBENCH_MAX_DEPTH", "deep", "PAYLOADBENCH_MAX_DEPTH: "),
+        ("PAYLOADBENCH_HOME", f"{__file__}/home", "Cannot use the home folder"),
+        ("DATABASE_URL", "nonsense", "DATABASE_URL is not an address"),
+    ],
+)
+def test_a_bad_setting_is_named(home, setting, value, expected):
+    env = {"PAYLOADBENCH_HOME": home, setting: value}
+    result = run_cli("up", "--port=0", "--no-web", "--no-worker", env=env)
+    assert result.returncode == 2
+    assert expected in result.stderr
+    assert "Traceback" not in result.stderr
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="Only root runs Postgres as another user")
+def test_root_may_keep_its_home_where_postgres_cannot_enter(home):
+    inner = home / "inside a private folder"
+    try:
+        with running_stack(home=inner, worker=False) as stack:
+            assert stack.client.get("/api/v1/runs").status_code == 200
+            assert str((inner / "postgres").readlink()) in stack.up.output()
+        assert stat.S_IMODE(home.stat().st_mode) == 0o700
+    finally:
+        shutil.rmtree((inner / "postgres").resolve(), ignore_errors=True)
+
+
+@pytest.mark.parametrize(
+    ("host", "loopback", "url"),
+    [
+        ("127.0.0.1", True, "http://127.0.0.1:80"),
+        ("::1", True, "http://[::1]:80"),
+        ("0.0.0.0", False, "http://127.0.0.1:80"),
+        ("::", False, "http://[::1]:80"),
+    ],
+)
+def test_only_loopback_counts_as_local(host, loopback, url):
+    assert (Address(host, 80).is_loopback, Address(host, 80).url) == (loopback, url)
