@@ -8,11 +8,13 @@ import typer
 
 from payloadbench.errors import PayloadbenchError
 from payloadbench_cli import server_commands
+from payloadbench_cli.client import commands as client_commands
 from payloadbench_cli.services.stopping import Stopped
 
 app = typer.Typer(
     name="payloadbench", no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
 )
+app.add_typer(client_commands.app)
 app.add_typer(server_commands.app)
 
 

@@ -34,7 +34,8 @@ async def install(prefix: Path, cache: Path, specs: list[str]) -> None:
         gateway=rattler.Gateway(cache_dir=cache / "index"),
         virtual_packages=rattler.VirtualPackage.detect(),
     )
-    await rattler.install(records, prefix, cache_dir=cache / "packages", reporter=_Counter())
+    counter = _Counter()  # type: ignore[abstract]  # The other callbacks do nothing.
+    await rattler.install(records, prefix, cache_dir=cache / "packages", reporter=counter)
 
 
 if __name__ == "__main__":
