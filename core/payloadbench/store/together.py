@@ -20,7 +20,7 @@ from payloadbench.store.runs import (
     lock_project,
 )
 from payloadbench.store.tables.runs import RunRow
-from payloadbench.store.tasks import add_task
+from payloadbench.store.tasks import add_task, cancel_run
 
 
 def current_encoding(session: Session, run_id: str, limits: Limits) -> RunRow:
@@ -80,6 +80,14 @@ def start_together(
     session.add(run)
     session.flush()
     add_task(session, run, "measure")
+
+
+def cancel_together(session: Session, run_ids: Sequence[str]) -> None:
+    run = _latest(session, run_ids)
+    # One that includes further runs may belong to someone who reaches more than the caller.
+    if run is not None and run.members == sorted(run_ids):
+        session.refresh(run, with_for_update={"key_share": True})
+        cancel_run(session, run)
 
 
 def latest_together(session: Session, run_ids: Sequence[str]) -> Together | None:

@@ -1,0 +1,1 @@
+"""Health, codecs, workers and metrics."""

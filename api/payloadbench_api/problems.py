@@ -1,0 +1,104 @@
+"""Every failure as RFC 9457 `application/problem+json`."""
+
+import logging
+from collections.abc import Iterable, Mapping
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from sqlalchemy.exc import InterfaceError, NoResultFound, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from payloadbench.errors import InputError, LimitError, PayloadbenchError
+from payloadbench.results import Result
+from payloadbench.store.errors import BusyError, ConflictError, NotFoundError
+from payloadbench_api.schemas import one_line
+
+log = logging.getLogger(__name__)
+
+MEDIA_TYPE = "application/problem+json"
+
+
+class Problem(Result):
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+    file: str | None = None
+    line: int | None = None
+    column: int | None = None
+
+
+class UnauthenticatedError(PayloadbenchError):
+    """Nobody, or nobody known, is asking."""
+
+
+class ForbiddenError(PayloadbenchError):
+    """The caller may know of the thing, but may not do this."""
+
+
+class UnavailableError(PayloadbenchError):
+    """A part of the service does not answer."""
+
+
+_STATUSES: dict[type[Exception], int] = {
+    UnauthenticatedError: 401,
+    ForbiddenError: 403,
+    NotFoundError: 404,
+    ConflictError: 409,
+    LimitError: 413,
+    PayloadbenchError: 422,
+    BusyError: 429,
+    UnavailableError: 503,
+}
+_OUTAGES = (OperationalError, InterfaceError, PoolTimeoutError)
+
+
+def answer_with_problems(app: FastAPI) -> None:
+    known = (PayloadbenchError, RequestValidationError, HTTPException, ClientDisconnect)
+    for kind in (*known, NoResultFound, *_OUTAGES, Exception):
+        app.add_exception_handler(kind, _handle)
+
+
+def invalid_fields(errors: Iterable[Mapping[str, Any]]) -> InputError:
+    """Pydantic's errors as sentences. Values are left out: one may be a password."""
+    sentences = [
+        f"{'.'.join(map(str, error['loc']))}: {error['msg'].removeprefix('Value error, ')}"
+        for error in errors
+    ]
+    detail = " ".join(sentence.rstrip(".") + "." for sentence in sentences[:5])
+    return InputError("The request is not valid", one_line(detail))
+
+
+async def _handle(request: Request, error: Exception) -> Response:
+    problem = _describe(error)
+    headers = dict(getattr(error, "headers", None) or {})
+    if problem.status == 401:
+        headers["WWW-Authenticate"] = "Bearer"
+    if problem.status in (429, 503):
+        headers["Retry-After"] = str(getattr(error, "retry_seconds", 2))
+    return Response(problem.model_dump_json(), problem.status, headers, MEDIA_TYPE)
+
+
+def _describe(error: Exception) -> Problem:
+    if isinstance(error, RequestValidationError):
+        error = invalid_fields(error.errors())
+    elif isinstance(error, NoResultFound):
+        error = NotFoundError("It was deleted while the request was being served.")
+    elif isinstance(error, _OUTAGES):
+        log.warning("The database does not answer", extra={"error": str(error)})
+        error = UnavailableError("Unavailable", "The database does not answer. Try again shortly.")
+
+    if isinstance(error, PayloadbenchError):
+        status = next(_STATUSES[kind] for kind in type(error).__mro__ if kind in _STATUSES)
+        place = {name: getattr(error, name, None) for name in ("file", "line", "column")}
+        return Problem(title=error.title, status=status, detail=error.detail, **place)
+    if isinstance(error, HTTPException):
+        title = HTTPStatus(error.status_code).phrase
+        return Problem(title=title, status=error.status_code, detail=error.detail)
+    if isinstance(error, ClientDisconnect):
+        return Problem(title="Incomplete request", status=400, detail="The client disconnected.")
+    return Problem(title="Internal error", status=500, detail="The server's log has the cause.")

@@ -1,0 +1,90 @@
+"""What the run routes take and give, besides the run itself."""
+
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field, StringConstraints
+
+from payloadbench.results import Environment, Levels, Measurement, Profile, Result, RunOptions
+from payloadbench.store.reading import RunFilter
+from payloadbench_api.schemas import Body, Label
+
+
+def _split(value: Any) -> Any:
+    parts = value.split(",") if isinstance(value, str) else None
+    return value if parts is None else [part.strip() for part in parts if part.strip()]
+
+
+CodecPattern = Annotated[str, StringConstraints(max_length=100, pattern=r"^[\w*?/.+\[\]!-]+$")]
+Codecs = Annotated[list[CodecPattern], Field(max_length=200)]
+ItemCount = Annotated[int, Field(ge=1, le=2**31 - 1)]
+Name = Annotated[str, StringConstraints(max_length=2000)]
+
+
+class RunFields(Body):
+    """The form's fields, apart from its files."""
+
+    message: Name | None = Field(
+        None, description="The root type, short or qualified. Default: the one that fits."
+    )
+    profile: Profile = Field("standard", description="`size` measures no time or memory.")
+    codecs: Annotated[Codecs, BeforeValidator(_split, json_schema_input_type=str)] = Field(
+        default_factory=list, description="Comma-separated ids or globs. Default: all."
+    )
+    sweep: Annotated[list[ItemCount], BeforeValidator(_split, json_schema_input_type=str)] = Field(
+        default_factory=list, description="Comma-separated item counts."
+    )
+    sweep_path: Name | None = Field(None, description="The list to scale. Default: the largest.")
+    gzip_level: int | None = Field(None, ge=1, le=9)
+    zstd_level: int | None = Field(None, ge=1, le=22)
+    brotli_level: int | None = Field(None, ge=0, le=11)
+    name: Label | None = Field(None, description="Default: the payload's name.")
+    project: Label | None = Field(None, description="Its name or id. Default: your first.")
+    branch: Label | None = None
+    commit: Label | None = None
+    preview: bool = Field(
+        False, description="Make an unlisted `size` run that expires, to look at its schemas."
+    )
+
+    def options(self, base: RunOptions) -> RunOptions:
+        """`base`, changed by the fields that were sent."""
+        sent = self.model_dump(exclude_unset=True)
+        chosen = {name: sent[name] for name in RunOptions.model_fields if name in sent}
+        levels = {
+            name: level
+            for name in Levels.model_fields
+            if (level := sent.get(f"{name}_level")) is not None
+        }
+        options = base.model_copy(update=chosen)
+        options.levels = base.levels.model_copy(update=levels)
+        options.sweep = sorted(set(options.sweep))
+        if self.preview:
+            options.profile = "size"
+        return options
+
+
+class RerunFields(RunFields):
+    drop_schema: list[str] = Field(
+        default_factory=list, description="A schema file to leave out, or `*` for all. Repeatable."
+    )
+
+
+class Rename(Body):
+    name: Label
+
+
+class RunQuery(RunFilter):
+    project: str | None = Field(None, description="Its name or id.")
+    cursor: str | None = Field(None, pattern=r"^[0-9]{1,18}$")
+    limit: int = Field(50, ge=1, le=200)
+
+
+class Timed(Result):
+    """What stands behind one codec's figures for one format."""
+
+    codec: str
+    format: str
+    code: dict[str, str] = Field(
+        description="Source by file name. Empty if a share link does not include the structure."
+    )
+    environments: list[Environment] = Field(description="Their `libraries` give the version.")
+    measurements: list[Measurement] = Field(description="With their raw `samples`.")

@@ -1,0 +1,126 @@
+"""Making, listing and revoking share links. What they show is served through `views`."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Literal
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from payloadbench.results import Result
+from payloadbench.run import Visibility
+from payloadbench.store import shares
+from payloadbench.store.database import Database
+from payloadbench.store.tables.runs import ShareRow
+from payloadbench_api.access.callers import Caller
+from payloadbench_api.access.rules import (
+    MemberOrKey,
+    OwnedRunId,
+    OwnedRunIds,
+    Person,
+    RunId,
+    RunIds,
+    SharedLink,
+)
+from payloadbench_api.access.site import CurrentSite, Site
+from payloadbench_api.context import Db
+from payloadbench_api.problems import ForbiddenError
+from payloadbench_api.schemas import Body, Page
+from payloadbench_api.views import shared_url
+
+router = APIRouter(tags=["Share links"])
+
+
+class NewShare(Body):
+    include: Visibility | None = Field(
+        None,
+        description="By default only the run's name, figures, labels and fidelity flags. "
+        "`structure` adds file names, schemas, field paths and timed code; `data` adds the rest.",
+    )
+
+
+class Share(Result):
+    url: str
+    token: str
+    kind: Literal["run", "comparison"]
+    include: Visibility
+    local_only: bool = Field(description="The link works only on this computer.")
+    created_at: datetime
+
+
+@router.post("/runs/{id}/shares", status_code=201)
+def share_run(
+    run_id: RunId, caller: MemberOrKey, db: Db, site: CurrentSite, body: NewShare | None = None
+) -> Share:
+    """An API key makes only default shares."""
+    return _create([run_id], body, caller, db, site)
+
+
+@router.post("/comparisons/shares", status_code=201)
+def share_comparison(
+    run_ids: RunIds, caller: MemberOrKey, db: Db, site: CurrentSite, body: NewShare | None = None
+) -> Share:
+    """An API key makes only default shares."""
+    return _create(run_ids, body, caller, db, site)
+
+
+@router.get("/runs/{id}/shares")
+def list_run_shares(run_id: OwnedRunId, caller: Person, db: Db, site: CurrentSite) -> Page[Share]:
+    """Every link that shows this run, comparisons included."""
+    return _list([run_id], caller, db, site)
+
+
+@router.get("/comparisons/shares")
+def list_comparison_shares(
+    run_ids: OwnedRunIds, caller: Person, db: Db, site: CurrentSite
+) -> Page[Share]:
+    return _list(run_ids, caller, db, site)
+
+
+@router.delete("/shares/{token}", status_code=204)
+def revoke_share(token: str, caller: Person, db: Db) -> None:
+    with db.begin() as session:
+        share = shares.get_share(session, token)
+        if not any(caller.reaches_run(session, run_id) for run_id in share.run_ids):
+            raise shares.missing_share()
+        session.delete(share)
+
+
+@router.get("/shared/{token}/link")
+def get_share(share: SharedLink, site: CurrentSite) -> Share:
+    """What kind of link this is, and how much it includes."""
+    return _describe(share, site)
+
+
+def _create(
+    run_ids: Sequence[str], body: NewShare | None, caller: Caller, db: Database, site: Site
+) -> Share:
+    include = (body.include if body else None) or "figures"
+    if caller.kind == "key" and include != "figures":
+        raise ForbiddenError(
+            "An API key makes only default shares", f"Sign in to share the {include}."
+        )
+    with db.begin() as session:
+        return _describe(shares.create_share(session, run_ids, include), site)
+
+
+def _list(run_ids: Sequence[str], caller: Caller, db: Database, site: Site) -> Page[Share]:
+    with db.begin() as session:
+        # A link to a comparison would also show the caller its other runs.
+        found = [
+            share
+            for share in shares.shares_showing(session, run_ids)
+            if all(caller.reaches_run(session, run_id) for run_id in share.run_ids)
+        ]
+    return Page(items=[_describe(share, site) for share in found])
+
+
+def _describe(share: ShareRow, site: Site) -> Share:
+    return Share(
+        url=shared_url(site, share.token),
+        token=share.token,
+        kind="run" if len(share.run_ids) == 1 else "comparison",
+        include=share.visibility,
+        local_only=site.reachable_only_here,
+        created_at=share.created_at,
+    )

@@ -1,0 +1,1 @@
+"""Measuring several runs again, in the same rounds."""

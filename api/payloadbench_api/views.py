@@ -1,0 +1,125 @@
+"""Runs as the reader may see them, whether a member or the holder of a share link.
+
+A route that takes `ViewedRun` or `ViewedComparison` is written once and served under both
+prefixes (see `routers`). It gets only what is already redacted.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Request
+from sqlalchemy import select
+
+from payloadbench.redaction import Redactor
+from payloadbench.run import Breakdown, Run, SchemaFiles, Together, Visibility
+from payloadbench.store import encodings
+from payloadbench.store.database import Database
+from payloadbench.store.errors import NotFoundError
+from payloadbench.store.reading import load_run
+from payloadbench.store.runs import get_run
+from payloadbench.store.tables.runs import RunRow
+from payloadbench.store.together import latest_together
+from payloadbench_api.access.callers import Caller
+from payloadbench_api.access.rules import RunId, RunIds, SharedLink
+from payloadbench_api.access.site import CurrentSite, Site
+from payloadbench_api.context import Db
+from payloadbench_api.problems import ForbiddenError
+
+
+@dataclass(frozen=True)
+class RunView:
+    id: str
+    db: Database
+    site: Site
+    redactor: Redactor
+    # The share link's address, when it is read through one.
+    shared_url: str | None = None
+
+    @property
+    def visibility(self) -> Visibility:
+        return self.redactor.visibility
+
+    def run(self, *, samples: bool = True) -> Run:
+        with self.db.begin() as session:
+            row = get_run(session, self.id)
+            run = load_run(session, self.id, self.site.url, samples=samples)
+        run.url = self.shared_url or run.url
+        return self.redactor.run(run, named=row.named)
+
+    def breakdowns(self) -> list[Breakdown]:
+        """Empty unless the structure is visible."""
+        with self.db.begin() as session:
+            return encodings.breakdowns(session, self.id) if self.redactor.shows_structure else []
+
+    def schemas(self) -> dict[str, SchemaFiles]:
+        """By format. Empty unless the structure is visible."""
+        with self.db.begin() as session:
+            return encodings.schema_files(session, self.id) if self.redactor.shows_structure else {}
+
+    def require(self, needed: Visibility) -> None:
+        if self.visibility not in (needed, "data"):
+            raise ForbiddenError(
+                "The link does not include this",
+                f"Ask its owner for a link that includes the {needed}.",
+            )
+
+
+@dataclass(frozen=True)
+class ComparisonView:
+    views: list[RunView]
+
+    def together(self) -> Together | None:
+        first = self.views[0]
+        with first.db.begin() as session:
+            together = latest_together(session, [view.id for view in self.views])
+        return first.redactor.together(together) if together else None
+
+
+def member_view(run_id: str, db: Database, site: Site) -> RunView:
+    """For a run that the caller is already known to reach."""
+    return RunView(run_id, db, site, Redactor("data"))
+
+
+def open_comparison(
+    run_ids: Sequence[str], caller: Caller, db: Database, site: Site
+) -> ComparisonView:
+    with db.begin() as session:
+        caller.check_runs(session, run_ids)
+    return ComparisonView([member_view(run_id, db, site) for run_id in run_ids])
+
+
+async def open_run(request: Request, run_id: RunId, db: Db, site: CurrentSite) -> None:
+    request.state.views = [member_view(run_id, db, site)]
+
+
+async def open_runs(request: Request, run_ids: RunIds, db: Db, site: CurrentSite) -> None:
+    request.state.views = [member_view(run_id, db, site) for run_id in run_ids]
+
+
+def open_share(request: Request, share: SharedLink, db: Db, site: CurrentSite) -> None:
+    query = select(RunRow.payloads).where(RunRow.id.in_(share.run_ids)).order_by(RunRow.number)
+    with db.begin() as session:
+        names = [info["name"] for payloads in session.scalars(query) for info in payloads]
+    redactor, url = Redactor(share.visibility, names), shared_url(site, share.token)
+    request.state.views = [RunView(run_id, db, site, redactor, url) for run_id in share.run_ids]
+
+
+def shared_url(site: Site, token: str) -> str:
+    return f"{site.url}/shared/{token}"
+
+
+async def _viewed_run(request: Request) -> RunView:
+    """A link to a comparison shows its first run here."""
+    view: RunView = request.state.views[0]
+    return view
+
+
+async def _viewed_comparison(request: Request) -> ComparisonView:
+    if len(request.state.views) < 2:
+        raise NotFoundError("This link shows one run, not a comparison.")
+    return ComparisonView(request.state.views)
+
+
+ViewedRun = Annotated[RunView, Depends(_viewed_run)]
+ViewedComparison = Annotated[ComparisonView, Depends(_viewed_comparison)]

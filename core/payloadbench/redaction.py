@@ -1,0 +1,137 @@
+"""What the holder of a share link may see.
+
+Every result is built anew from the fields named here, so a field that is added elsewhere stays
+private until it is added here too.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from pydantic import BaseModel
+
+from payloadbench.results import (
+    Change,
+    Environment,
+    Measurement,
+    PayloadInfo,
+    RunOptions,
+    Size,
+    Skipped,
+)
+from payloadbench.run import Progress, Run, RunError, Together, Visibility
+
+_WITHHELD = "This link does not show the reason."
+
+# For each type, the fields shown at "figures", and those that "structure" adds.
+_SHOWN: dict[type[BaseModel], tuple[str, str]] = {
+    Run: (
+        "id url status created_at started_at finished_at version",
+        "project branch commit example files schemas roots unfilled notes",
+    ),
+    Together: ("id status profile created_at", "codecs"),
+    RunOptions: ("profile sweep levels", "message codecs sweep_path"),
+    RunError: ("", "title file line column"),
+    Progress: ("stage fraction seconds_left", "label"),
+    PayloadInfo: ("kind uploaded_bytes messages values generated sweep_length", "sweep_path"),
+    Size: ("items format messages bytes compressed fidelity synthetic", "notes"),
+    Change: ("", "path kind count"),
+    Measurement: (
+        "items codec format environment metric unit value low high n fidelity samples warnings",
+        "",
+    ),
+    Environment: ("id kind label runtime details libraries", ""),
+    Skipped: ("items format codec", ""),
+}
+
+
+class Redactor:
+    """One serves all runs of a comparison, so that equal payload names get equal labels."""
+
+    def __init__(self, visibility: Visibility, payload_names: Iterable[str] = ()) -> None:
+        self.visibility = visibility
+        self.shows_structure = visibility != "figures"
+        self._labels: dict[str, str] = {}
+        for name in payload_names:
+            self.payload(name)
+
+    def payload(self, name: str) -> str:
+        if self.shows_structure:
+            return name
+        return self._labels.setdefault(name, f"Payload {len(self._labels) + 1}")
+
+    def run(self, run: Run, *, named: bool) -> Run:
+        """`named` is false where the run's name was made from its files' names."""
+        if self.visibility == "data":
+            return run
+        return Run(
+            **self._shown(run),
+            name=run.name if named or self.shows_structure else "Untitled run",
+            visibility=self.visibility,
+            error=self._error(run.error),
+            progress=self._progress(run.progress),
+            options=RunOptions(**self._shown(run.options)),
+            payloads=[
+                PayloadInfo(**self._shown(info), name=self.payload(info.name))
+                for info in run.payloads
+            ],
+            sizes=[self._size(size) for size in run.sizes],
+            measurements=self._measurements(run.measurements),
+            environments=self._environments(run.environments),
+            skipped=self._skipped(run.skipped),
+        )
+
+    def together(self, together: Together) -> Together:
+        if self.visibility == "data":
+            return together
+        return Together(
+            **self._shown(together),
+            error=self._error(together.error),
+            progress=self._progress(together.progress),
+            environments=self._environments(together.environments),
+            measurements={
+                run_id: self._measurements(found) for run_id, found in together.measurements.items()
+            },
+            skipped={run_id: self._skipped(found) for run_id, found in together.skipped.items()},
+        )
+
+    def _shown(self, result: BaseModel) -> dict[str, Any]:
+        figures, structure = _SHOWN[type(result)]
+        names = f"{figures} {structure}" if self.shows_structure else figures
+        return {name: getattr(result, name) for name in names.split()}
+
+    def _error(self, error: RunError | None) -> RunError | None:
+        if error is None:
+            return None
+        return RunError(**{"title": "The run failed", **self._shown(error)}, detail=_WITHHELD)
+
+    def _progress(self, progress: Progress | None) -> Progress | None:
+        if progress is None:
+            return None
+        return Progress(**{"label": progress.stage.capitalize(), **self._shown(progress)})
+
+    def _size(self, size: Size) -> Size:
+        changes = size.changes if self.shows_structure else []
+        return Size(
+            **self._shown(size),
+            payload=self.payload(size.payload),
+            changes=[Change(**self._shown(change)) for change in changes],
+        )
+
+    def _measurements(self, measurements: list[Measurement]) -> list[Measurement]:
+        return [
+            Measurement(**self._shown(found), payload=self.payload(found.payload))
+            for found in measurements
+        ]
+
+    def _environments(self, environments: list[Environment]) -> list[Environment]:
+        return [Environment(**self._shown(environment)) for environment in environments]
+
+    def _skipped(self, skipped: list[Skipped]) -> list[Skipped]:
+        return [
+            Skipped(
+                **self._shown(skip),
+                payload=None if skip.payload is None else self.payload(skip.payload),
+                reason=_WITHHELD,
+            )
+            for skip in skipped
+        ]
