@@ -1,258 +1,63 @@
-"""Values to bytes and back, through fastavro.
-
-fastavro picks a union's branch by trying each, and turns logical types into Python objects. So it
-is given a plainer schema with the same bytes: no logical types, and each branch of a real union
-inside a record of one field, which costs nothing on the wire and names the branch both ways.
-"""
+"""Values to bytes and back, through fastavro."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from io import BytesIO
-from typing import Any
 
 import fastavro
+from fastavro import _read_py
 
 from payloadbench.errors import UnsupportedError
-from payloadbench.formats.avro.nodes import INNER, Node, named_types, root_schema, tag
+from payloadbench.formats.avro.nodes import root_schema
+from payloadbench.formats.avro.plans import Planner
 from payloadbench.formats.base import Schema
-from payloadbench.model.types import (
-    Enum,
-    ListOf,
-    MapOf,
-    Model,
-    Nullable,
-    Record,
-    Ref,
-    Scalar,
-    Type,
-    Value,
-)
-
-Convert = Callable[[Any], Any]
-_NULL = ("null", None)
-_FREE = "payloadbench-free"
-
-
-def _report_free_value(datum: Any, wire: Node, _: Node) -> Any:
-    wire[_FREE]()
-    return datum
-
-
-for _kind in ("null", "record", "fixed"):
-    fastavro.read.LOGICAL_READERS[f"{_kind}-{_FREE}"] = _report_free_value
-
-
-@dataclass
-class _Plan:
-    """One type's schema for fastavro, and the conversions to and from it. None: no change."""
-
-    wire: Node
-    write: Convert | None = None
-    read: Convert | None = None
+from payloadbench.model.types import Ref, Value
 
 
 class Datums:
-    """Writes and reads single values of one type.
-
-    `on_free_value` is called on reading a value that takes no bytes. Ten bytes can announce an
-    array of a billion billion of those.
-    """
+    """Writes and reads single values of one type. Give `on_free_value` to read uploaded bytes."""
 
     def __init__(
-        self, node: Node, type_: Type, model: Model, on_free_value: Callable[[], None] | None = None
+        self,
+        schema: Schema,
+        root: str | None = None,
+        on_free_value: Callable[[], None] | None = None,
     ) -> None:
-        plan = _Planner(node, model, on_free_value).plan(node, type_)
-        self._schema = fastavro.parse_schema(plan.wire)
-        self._write, self._read = plan.write, plan.read
+        node = root_schema(schema, root)
+        planner = Planner(node, schema.model, on_free_value)
+        self._plan = planner.plan(node, Ref(root) if root else schema.model.root)
+        self._wire = fastavro.parse_schema(self._plan.wire)
+        # On data that nests without end, the compiled reader overflows the C stack.
+        may_overflow = on_free_value is not None and planner.is_recursive
+        self._read = _read_py.schemaless_reader if may_overflow else fastavro.schemaless_reader
 
     def encode(self, value: Value) -> bytes:
-        stream = BytesIO()
-        fastavro.schemaless_writer(
-            stream, self._schema, self._write(value) if self._write else value
-        )
+        stream, convert = BytesIO(), self._plan.write
+        fastavro.schemaless_writer(stream, self._wire, convert(value) if convert else value)
         return stream.getvalue()
 
     def read(self, stream: BytesIO) -> Value:
-        datum = fastavro.schemaless_reader(stream, self._schema)
-        return self._read(datum) if self._read else datum
+        datum, convert = self._read(stream, self._wire), self._plan.read
+        return convert(datum) if convert else datum
 
 
 class AvroCoder:
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
-        self._datums: dict[str | None, Datums] = {}
-
-    def datums(self, root: str | None = None) -> Datums:
-        if root not in self._datums:
-            model = self._schema.model
-            type_ = Ref(root) if root else model.root
-            self._datums[root] = Datums(root_schema(self._schema, root), type_, model)
-        return self._datums[root]
+        self._by_root: dict[str | None, Datums] = {}
 
     def encode(self, values: Sequence[Value], root: str | None = None) -> list[bytes]:
         try:
-            return list(map(self.datums(root).encode, values))
+            return list(map(self._datums(root).encode, values))
         except UnicodeError:
             raise UnsupportedError(
                 "Avro strings are UTF-8, which cannot hold half of a surrogate pair."
             ) from None
 
     def decode(self, messages: Sequence[bytes], root: str | None = None) -> list[Value]:
-        read = self.datums(root).read
+        read = self._datums(root).read
         return [read(BytesIO(message)) for message in messages]
 
-
-class _Planner:
-    """Walks an Avro schema and its Model side by side."""
-
-    def __init__(self, root: Node, model: Model, on_free_value: Callable[[], None] | None) -> None:
-        self._model = model
-        self._free = {"logicalType": _FREE, _FREE: on_free_value} if on_free_value else {}
-        self._named = {node["name"]: node for node in named_types(root)}
-        self._planned: dict[str, _Plan] = {}
-        self._names_used = 0
-
-    def plan(self, node: Node, type_: Type) -> _Plan:
-        if isinstance(node, list):
-            return self._union(node, type_.inner if isinstance(type_, Nullable) else type_)
-        if tag(node) in self._planned:
-            return self._planned[tag(node)]
-        node = self._named.get(tag(node), node)
-        match type_:
-            case ListOf(inner) | MapOf(_, inner):
-                return self._collection(node, inner)
-            case Ref(name):
-                definition = self._model.definitions[name]
-                if isinstance(definition, Enum):
-                    return self._enum(node, definition)
-                return self._record(node, definition)
-            case Scalar(size=int(size)):
-                free = {} if size else self._free
-                return self._define(node, {"type": "fixed", "size": size} | free)
-            case Scalar("null"):
-                return _Plan({"type": "null"} | self._free)
-        return _Plan(tag(node))
-
-    def _fresh_name(self) -> str:
-        self._names_used += 1
-        return f"T{self._names_used}"
-
-    def _define(
-        self, node: Node, wire: Node, write: Convert | None = None, read: Convert | None = None
-    ) -> _Plan:
-        name = self._fresh_name()
-        self._planned[node["name"]] = _Plan(name, write, read)
-        return _Plan(wire | {"name": name}, write, read)
-
-    def _collection(self, node: Node, inner: Type) -> _Plan:
-        kind = node["type"]
-        item = self.plan(node[INNER[kind]], inner)
-        each = _each_item if kind == "array" else _each_value
-        return _Plan(
-            {"type": kind, INNER[kind]: item.wire},
-            item.write and each(item.write),
-            item.read and each(item.read),
-        )
-
-    def _enum(self, node: Node, enum: Enum) -> _Plan:
-        numbers = {f"S{index}": member.number for index, member in enumerate(enum.members)}
-        symbols = {number: symbol for symbol, number in reversed(numbers.items())}
-
-        def write(number: int) -> str:
-            if number not in symbols:
-                raise UnsupportedError(
-                    f"An Avro enum holds only its symbols, and {enum.name} has none for {number}."
-                )
-            return symbols[number]
-
-        wire = {"type": "enum", "symbols": list(numbers)}
-        return self._define(node, wire, write, numbers.__getitem__)
-
-    def _record(self, node: Node, record: Record) -> _Plan:
-        blank: dict[str, Value] = {}
-        writers: list[tuple[str, Convert]] = []
-        readers: list[tuple[str, Convert]] = []
-        optional = [field.name for field in record.fields if field.presence == "optional"]
-
-        def write(value: Value) -> Any:
-            datum = blank | value
-            for name, convert in writers:
-                datum[name] = convert(datum[name])
-            return datum
-
-        def read(datum: Any) -> Value:
-            for name, convert in readers:
-                datum[name] = convert(datum[name])
-            for name in optional:
-                if datum[name] is None:
-                    del datum[name]
-            return datum
-
-        # Defined before its fields are planned, since they may lead back to it.
-        fields: list[Node] = []
-        free = {} if record.fields else self._free
-        plan = self._define(node, {"type": "record", "fields": fields} | free, write, read)
-        for declared, field in zip(node["fields"], record.fields, strict=True):
-            inner = self.plan(declared["type"], field.type)
-            fields.append({"name": field.name, "type": inner.wire})
-            blank[field.name] = None if field.presence == "optional" else self._model.default(field)
-            if inner.write:
-                writers.append((field.name, inner.write))
-            if inner.read:
-                readers.append((field.name, inner.read))
-        return plan
-
-    def _union(self, branches: list[Node], type_: Type) -> _Plan:
-        record = self._model.record(type_)
-        if record and record.name not in self._named:
-            return self._choice(branches, record)
-        present = next((branch for branch in branches if tag(branch) != "null"), None)
-        if present is None:
-            return _Plan(["null"])
-        inner = self.plan(present, type_)
-        name, write, read = tag(inner.wire), inner.write, inner.read
-        return _Plan(
-            [inner.wire if branch is present else "null" for branch in branches],
-            lambda value: _NULL if value is None else (name, write(value) if write else value),
-            read and (lambda datum: None if datum is None else read(datum)),
-        )
-
-    def _choice(self, branches: list[Node], record: Record) -> _Plan:
-        fields = iter(field for field in record.fields if field.type != Scalar("null"))
-        null_key = next((f.name for f in record.fields if f.type == Scalar("null")), None)
-        wire: list[Node] = []
-        plans: dict[str, tuple[str, _Plan]] = {}
-        for branch in branches:
-            if tag(branch) == "null":
-                wire.append("null")
-                continue
-            field = next(fields)
-            name, inner = plans[field.name] = self._fresh_name(), self.plan(branch, field.type)
-            wrapped = [{"name": field.name, "type": inner.wire}]
-            wire.append({"type": "record", "name": name, "fields": wrapped})
-
-        def write(value: Value) -> Any:
-            if not value or null_key in value:
-                if "null" not in wire:
-                    raise UnsupportedError(f"The Avro union {record.name} needs a branch.")
-                return _NULL
-            ((key, item),) = value.items()
-            name, inner = plans[key]
-            return name, {key: inner.write(item)} if inner.write else value
-
-        def read(datum: Any) -> Value:
-            if datum is None:
-                return None if null_key is None else {null_key: None}
-            ((key, item),) = datum.items()
-            convert = plans[key][1].read
-            return {key: convert(item)} if convert else datum
-
-        return _Plan(wire, write, read)
-
-
-def _each_item(convert: Convert) -> Convert:
-    return lambda items: list(map(convert, items))
-
-
-def _each_value(convert: Convert) -> Convert:
-    return lambda entries: {key: convert(value) for key, value in entries.items()}
+    def _datums(self, root: str | None) -> Datums:
+        if root not in self._by_root:
+            self._by_root[root] = Datums(self._schema, root)
+        return self._by_root[root]

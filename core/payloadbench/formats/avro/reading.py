@@ -15,7 +15,7 @@ from payloadbench.formats.base import Schema
 from payloadbench.formats.hints import Hint
 from payloadbench.formats.roots import ranked_roots
 from payloadbench.formats.sources import source_text
-from payloadbench.model.types import Model, Ref
+from payloadbench.model.types import Definition, Model, Record, Ref
 
 
 def read(files: Mapping[str, bytes]) -> Schema:
@@ -54,10 +54,11 @@ def _schema(parsed: Parsed, texts: dict[str, str], exact: bool) -> Schema:
     if not exact and _only_names(whole, parsed):
         records = [node["name"] for node in named_types(expanded) if node["type"] == "record"]
         ranked = ranked_roots(records, modeller.definitions)
-        # A file that lists several types is mostly a library of them, and sometimes their union.
-        keeps_union = len(parsed.tops) == 1 and isinstance(whole, list) and len(whole) > 1
-        if ranked:
-            roots = (*ranked, *roots) if keeps_union else ranked
+        is_union = len(parsed.tops) == 1 and isinstance(whole, list)
+        if is_union and isinstance(root, Ref) and not _is_library(whole, modeller.definitions):
+            roots = tuple(dict.fromkeys((*roots, *ranked)))
+        elif ranked:
+            roots = tuple(dict.fromkeys((*ranked, *roots))) if is_union else ranked
             root = Ref(roots[0])
     notes = tuple(
         f"The default of {field} in the Avro schema is not of its type, and is ignored."
@@ -85,3 +86,14 @@ def _whole(parsed: Parsed, texts: dict[str, str]) -> Node:
 
 def _only_names(node: Node, parsed: Parsed) -> bool:
     return all(tag(part) in parsed.named for part in (node if isinstance(node, list) else [node]))
+
+
+def _is_library(names: list[str], definitions: dict[str, Definition]) -> bool:
+    """Whether a list of types is a way to define some before others, rather than their union."""
+    listed = [definitions[name] for name in names if name in definitions]
+    return any(
+        used != user.name and used in names
+        for user in reversed(listed)
+        if isinstance(user, Record) and user.layout == "table"
+        for used in Model(Ref(user.name), definitions).reachable()
+    )

@@ -3,14 +3,13 @@
 from io import BytesIO
 
 from payloadbench.formats.avro.coder import AvroCoder, Datums
-from payloadbench.formats.avro.nodes import root_schema
 from payloadbench.formats.base import Decoded, Schema
 from payloadbench.limits import Limits
 from payloadbench.model.rendering import render
 from payloadbench.model.types import Value
 
 # What fastavro raises on bytes that are not of the schema.
-MALFORMED = (EOFError, IndexError, ValueError, OverflowError, StopIteration)
+MALFORMED = (EOFError, IndexError, ValueError, OverflowError, TypeError)
 
 
 class Collector:
@@ -18,9 +17,7 @@ class Collector:
 
     def __init__(self, name: str, schema: Schema, limits: Limits) -> None:
         self._name, self._schema, self._limits = name, schema, limits
-        self._datums = Datums(
-            root_schema(schema), schema.model.root, schema.model, self._free_value
-        )
+        self._datums = Datums(schema, on_free_value=self._free_value)
         self._free_values = self._values = self._size = 0
         self.messages: list[Value] = []
 

@@ -46,11 +46,12 @@ def definitions_of(descriptors: Descriptors) -> dict[str, Definition]:
 
 
 def _enum(enum: EnumDescriptor) -> Enum:
+    null = enum.full_name == "google.protobuf.NullValue"
     return Enum(
         enum.full_name,
         tuple(Member(value.name, value.number) for value in enum.values),
-        open=not enum.is_closed,
-        null=enum.full_name == "google.protobuf.NullValue",
+        open=not (enum.is_closed or null),
+        null=null,
     )
 
 

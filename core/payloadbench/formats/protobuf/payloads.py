@@ -37,6 +37,9 @@ def read_payload(name: str, content: bytes, schema: Schema, limits: Limits) -> D
     reading = _read(name, content, schema, limits)
     coder, root = ProtobufCoder(schema), root_name(schema.model)
     values = list(map(coder.reader(root), reading.messages))
+    if coder.mended_strings and reading.survey.unknown:
+        # Either is legal. Together they are the mark of other bytes that happen to parse.
+        raise _mismatch(name, root, "it has both unknown fields and strings that are not UTF-8.")
     try:
         documents = render(schema.model, values, coder, quote_int64=True)
     except UnsupportedError:
