@@ -4,7 +4,13 @@ from fastapi import APIRouter, Depends
 
 from payloadbench_api.accounts import administration
 from payloadbench_api.accounts import routes as accounts
+from payloadbench_api.analysis import routes as analysis
+from payloadbench_api.comparisons import routes as comparisons
+from payloadbench_api.devices import downloads, links, pushes
 from payloadbench_api.examples import routes as examples
+from payloadbench_api.exports import routes as exports
+from payloadbench_api.gate import routes as gate
+from payloadbench_api.history import routes as history
 from payloadbench_api.operations import routes as operations
 from payloadbench_api.projects import routes as projects
 from payloadbench_api.reference import routes as reference
@@ -15,17 +21,27 @@ from payloadbench_api.together import routes as together
 from payloadbench_api.views import open_run, open_runs, open_share
 
 # Their routes take `ViewedRun`, and are served under /runs/{id} and /shared/{token}.
-RUN_VIEWS: list[APIRouter] = [results.router]
+RUN_VIEWS: list[APIRouter] = [results.router, analysis.view_router, exports.run_router]
 
 # Their routes take `ViewedComparison`, and are served under /comparisons and
 # /shared/{token}/comparisons.
-COMPARISON_VIEWS: list[APIRouter] = [together.view_router]
+COMPARISON_VIEWS: list[APIRouter] = [
+    comparisons.view_router,
+    exports.comparison_router,
+    together.view_router,
+]
 
 # Their routes have whole paths, and each takes a rule from `access.rules`.
 OTHERS: list[APIRouter] = [
     examples.router,
+    comparisons.router,
     together.router,
+    gate.router,
+    history.router,
     shares.router,
+    links.router,
+    downloads.router,
+    pushes.router,
     projects.router,
     accounts.router,
     administration.router,

@@ -146,7 +146,7 @@ def export(
 
 @app.command("list")
 def list_runs(
-    search: Annotated[str | None, Argument(help="Words in the name.")] = None,
+    search: Annotated[str | None, Argument(help="Words in the name, branch or commit.")] = None,
     branch: Annotated[str | None, Option(help="Only this branch's.")] = None,
     limit: Annotated[int, Option(min=1, help="How many, newest first.")] = 20,
     style: Annotated[Literal["text", "json", "markdown"], Option("--format")] = "text",

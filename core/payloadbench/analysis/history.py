@@ -28,12 +28,14 @@ class HistoryPoint(Result):
 
 
 class History(Result):
+    project: str
     name: str
     branches: list[str] = Field(description="All that have a run of this name.")
     points: list[HistoryPoint] = Field(description="Oldest first.")
 
 
 class Series(Result):
+    project: str
     name: str
     runs: int
     latest_at: datetime

@@ -1,0 +1,33 @@
+"""Served for members and for the holders of share links."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Response
+
+from payloadbench.analysis.types import Question
+from payloadbench.exports.files import MEDIA_TYPES, Export, Kind, export_comparisons, export_run
+from payloadbench_api.comparisons.service import compare_views
+from payloadbench_api.downloads import attachment
+from payloadbench_api.views import ViewedComparison, ViewedRun
+
+run_router = APIRouter()
+comparison_router = APIRouter()
+
+_FILE_REPLY: dict[int | str, dict[str, Any]] = {
+    200: {"content": {media_type: {} for media_type in MEDIA_TYPES.values()}}
+}
+
+
+@run_router.get("/exports/{kind}", response_class=Response, responses=_FILE_REPLY)
+def export_one_run(view: ViewedRun, kind: Kind, question: Annotated[Question, Query()]) -> Response:
+    """The parameters choose the verdict and the charts. CSV and JSON hold every figure."""
+    return _download(export_run(view.run(), question, kind))
+
+
+@comparison_router.get("/exports/{kind}", response_class=Response, responses=_FILE_REPLY)
+def export_compared_runs(compared: ViewedComparison, kind: Kind) -> Response:
+    return _download(export_comparisons(compare_views(compared), kind))
+
+
+def _download(export: Export) -> Response:
+    return Response(export.text, media_type=export.media_type, headers=attachment(export.name))

@@ -1,0 +1,1 @@
+"""Gating a run against a baseline."""

@@ -1,0 +1,75 @@
+"""Reading series. Each query walks the index on project, name, branch and time."""
+
+from collections.abc import Collection
+
+from sqlalchemy import ColumnElement, func, select
+from sqlalchemy.orm import Session
+
+from payloadbench.analysis.history import History, HistoryPoint, HistorySize, Series, mark_changes
+from payloadbench.store.encodings import sizes_by_run
+from payloadbench.store.errors import NotFoundError
+from payloadbench.store.tables.access import ProjectRow
+from payloadbench.store.tables.runs import RunRow
+
+Projects = Collection[str] | None
+
+
+def list_series(session: Session, projects: Projects, offset: int, limit: int) -> list[Series]:
+    latest = func.max(RunRow.created_at)
+    counted = (
+        select(RunRow.project_id, RunRow.name, func.count().label("runs"), latest.label("latest"))
+        .where(*_listed_in(projects))
+        .group_by(RunRow.project_id, RunRow.name)
+        .order_by(latest.desc(), RunRow.name)
+        .offset(offset)
+        .limit(limit)
+        .subquery()
+    )
+    query = select(ProjectRow.name, counted.c.name, counted.c.runs, counted.c.latest).join(
+        counted, counted.c.project_id == ProjectRow.id
+    )
+    return [
+        Series(project=project, name=name, runs=runs, latest_at=at)
+        for project, name, runs, at in session.execute(query.order_by(counted.c.latest.desc()))
+    ]
+
+
+def load_history(
+    session: Session, projects: Projects, name: str, branch: str | None, limit: int
+) -> History:
+    # A series never spans projects. Where several have the name, the latest run decides.
+    newest = select(RunRow.project_id).where(*_listed_in(projects), RunRow.name == name)
+    project_id = session.scalar(newest.order_by(RunRow.created_at.desc()).limit(1))
+    if project_id is None:
+        raise NotFoundError(f"No run is named {name!r}.")
+    named = [*_listed_in([project_id]), RunRow.name == name]
+    branches = session.scalars(select(RunRow.branch).where(*named).distinct())
+    query = select(RunRow.id, RunRow.created_at, RunRow.branch, RunRow.commit).where(
+        *named, RunRow.status == "done"
+    )
+    if branch is not None:
+        query = query.where(RunRow.branch == branch)
+    # One more than is shown, so that the oldest point shown has its change too.
+    rows = session.execute(query.order_by(RunRow.created_at.desc()).limit(limit + 1)).all()
+    sizes = sizes_by_run(session, [row.id for row in rows])
+    points = [
+        HistoryPoint(
+            run=row.id,
+            created_at=row.created_at,
+            branch=row.branch,
+            commit=row.commit,
+            sizes=[HistorySize.model_validate(s, from_attributes=True) for s in sizes[row.id]],
+        )
+        for row in reversed(rows)
+    ]
+    return History(
+        project=session.get_one(ProjectRow, project_id).name,
+        name=name,
+        branches=sorted(filter(None, branches)),
+        points=mark_changes(points)[-limit:],
+    )
+
+
+def _listed_in(projects: Projects) -> list[ColumnElement[bool]]:
+    within = [] if projects is None else [RunRow.project_id.in_(projects)]
+    return [RunRow.kind == "listed", *within]
