@@ -4,9 +4,11 @@ from functools import partial
 
 from payloadbench.errors import UnsupportedError
 from payloadbench.formats.base import Schema
+from payloadbench.formats.thrift.wire import map_entry, map_types
 from payloadbench.model.types import Field, ListOf, MapOf, Model, Record, Ref, Scalar, Type
 from payloadbench_worker.runtimes.python.building import Builder
 from payloadbench_worker.runtimes.python.codec import FormatCodec
+from payloadbench_worker.runtimes.python.functions import numbered
 from payloadbench_worker.runtimes.python.reading import Reader
 from payloadbench_worker.runtimes.python.source import (
     Identifiers,
@@ -47,10 +49,19 @@ _TAKEN_ON_A_STRUCT = ("self", "read", "write", "thrift_spec", "default_spec")
 
 def _attributes(record: Record) -> list[tuple[Field, str]]:
     names = Identifiers(_TAKEN_ON_A_STRUCT)
-    return [(field, names.of(field.name, field.name)) for field in record.fields]
+    fields = sorted(record.fields, key=lambda field: field.number)
+    return [(field, names.of(field.name, field.name)) for field in fields]
 
 
 class _Reader(Reader):
+    def read(self, type_: Type, expression: str, depth: int = 0) -> Lines:
+        if (entry := map_entry(self.model, type_)) is None:
+            return super().read(type_, expression, depth)
+        key, item = numbered("key", depth), numbered("item", depth)
+        body = self.read(entry.fields[0].type, key, depth + 1)
+        body += self.read(entry.fields[1].type, item, depth + 1)
+        return block(f"for {key}, {item} in {expression}.items()", body)
+
     def record(self, record: Record) -> Lines:
         return [
             line
@@ -65,12 +76,22 @@ class _Builder(Builder):
         self._classes = Identifiers()
 
     def is_special(self, type_: Type) -> bool:
-        return self.model.record(type_) is not None
+        return bool(self.model.record(type_) or map_entry(self.model, type_))
+
+    def special(self, type_: Type, expression: str) -> str | None:
+        if (entry := map_entry(self.model, type_)) is None:
+            return None
+        if isinstance(entry.fields[0].type, ListOf | MapOf):
+            raise UnsupportedError("thriftpy2 reads maps into dicts, whose keys cannot be lists.")
+        key, item = (self.build(each.type, f'entry["{each.name}"]') for each in entry.fields)
+        return f"{{{key}: {item} for entry in {expression}}}"
 
     def record(self, record: Record) -> Lines:
         arguments = []
         for field, name in _attributes(record):
-            built = f"value.get({literal(field.name)})"
+            sent = field.presence == "implicit" and field.default is not None
+            default = f", {literal(field.default)}" if sent else ""
+            built = f"value.get({literal(field.name)}{default})"
             if self.changes(field.type):
                 built = f"None if (field := {built}) is None else {self.build(field.type, 'field')}"
             arguments.append(f"    {name}={built},")
@@ -98,6 +119,8 @@ class _Builder(Builder):
         return f"{field.number:d}: ({', '.join([kind, literal(name), *inner, required])})"
 
     def _spec(self, type_: Type) -> list[str]:
+        if pair := map_types(self.model, type_):
+            return ["TType.MAP", f"({', '.join(map(self._nested, pair))})"]
         match type_:
             case Scalar(kind="bytes", logical="uuid"):
                 raise UnsupportedError("thriftpy2 does not have Thrift's uuid type.")
@@ -105,8 +128,6 @@ class _Builder(Builder):
                 return [f"TType.{_TYPES[kind]}"]
             case ListOf(item):
                 return ["TType.SET" if type_.unique else "TType.LIST", self._nested(item)]
-            case MapOf(key, item):
-                return ["TType.MAP", f"({self._nested(key)}, {self._nested(item)})"]
         if record := self.model.record(type_):
             return ["TType.STRUCT", self.class_name(record.name)]
         return ["TType.I32"]
