@@ -8,6 +8,7 @@ import hashlib
 import importlib.util
 import os
 import re
+import shutil
 import subprocess
 import sys
 import urllib.request
@@ -89,7 +90,7 @@ def install(python: Path, lock: Path) -> None:
         ["--no-deps", "--no-build-isolation", "--editable", str(ROOT)],
     ]
     # uv is several times quicker, but reads none of pip's settings, such as a company's index.
-    uv = python.with_name("uv")
+    uv = Path(shutil.which("uv") or python.with_name("uv"))
     if not uv.exists():
         pinned = python.parents[1] / "uv.txt"
         pinned.write_text(re.findall(r"(?m)^uv==.*\n(?: +--hash.*\n)+", lock.read_text())[0])
