@@ -18,7 +18,7 @@ from payloadbench.model.types import Enum, Field, ListOf, MapOf, Member, Record,
 NAME = "json_name"
 # The same with JSON's escapes, for characters that a schema's text cannot hold.
 ESCAPED_NAME = "json_name_escaped"
-# The logical type of a field's values, of its map's keys, or of a record or enum.
+# The logical type of a field's values or its map's keys, or a record's or enum's special form.
 FORM = "json_form"
 KEY_FORM = "json_key_form"
 
@@ -28,14 +28,16 @@ _INTEGER_FORMS = re.compile(
     r"|hash:fnv1a?_(16|32|64)"
 )
 _OTHER_FORMS = {
-    "bytes": re.compile(r"hex|latin1|text|uuid|octets|flexbuffer|decimal:\d{1,3}"),
+    "bytes": re.compile(r"hex|latin1|text|uuid|octets|decimal:\d{1,3}"),
     "string": re.compile("uuid|number"),
 }
 _RECORD_FIELDS = {
     "timestamp": ["seconds", "nanos"],
     "duration": ["seconds", "nanos"],
     "field-mask": ["paths"],
+    "entry": ["key", "value"],
 }
+_LAYOUTS = ("wrapper", "choice", "entry")
 
 
 def of_field(field: Field) -> dict[str, str]:
@@ -57,7 +59,8 @@ def of_name(named: Field | Member) -> dict[str, str]:
 
 
 def of_record(record: Record) -> dict[str, str]:
-    return {FORM: record.logical} if record.logical else {}
+    form = record.logical or (record.layout if record.layout in _LAYOUTS else None)
+    return {FORM: form} if form else {}
 
 
 def of_enum(enum: Enum) -> dict[str, str]:
@@ -78,8 +81,15 @@ def read_member(member: Member, found: Mapping[str, str]) -> Member:
 
 def read_record(record: Record, found: Mapping[str, str]) -> Record:
     form: Any = found.get(FORM)
-    fits = _RECORD_FIELDS.get(form) == [field.name for field in record.fields]
-    return replace(record, logical=form) if fits else record
+    names = [field.name for field in record.fields]
+    if record.layout == "union":
+        fits = form == "choice" and bool(names)
+    else:
+        is_wrapper = form == "wrapper" and len(names) == 1
+        fits = record.layout == "table" and (is_wrapper or _RECORD_FIELDS.get(form) == names)
+    if not fits:
+        return record
+    return replace(record, layout=form) if form in _LAYOUTS else replace(record, logical=form)
 
 
 def read_enum(enum: Enum, found: Mapping[str, str]) -> Enum:

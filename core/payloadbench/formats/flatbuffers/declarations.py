@@ -1,4 +1,4 @@
-"""What a .fbs file says that its compiled form does not keep for each file: includes and root."""
+"""What a .fbs file says that its compiled form does not keep."""
 
 import re
 from collections.abc import Callable, Container
@@ -13,6 +13,8 @@ _DECLARATIONS = re.compile(
     | \binclude \s* (?P<include>{_STRING})
     | \bfile_identifier \s* (?P<identifier>{_STRING})
     | \bnamespace \b \s* (?P<namespace>[\w.]*) \s* ;
+    | \btable \s+ (?P<table>\w+)
+    | \b (?P<field>\w+) \s* : \s* [\w.]+ \s* = \s* (?P<default>{_STRING}|[\w.+]+)
     | \broot_type \s+ (?P<root>[\w.]+) \s* ;""",
     re.VERBOSE | re.ASCII,
 )
@@ -26,6 +28,8 @@ class Declarations:
     root: str = ""
     # The namespace in which `root` was named.
     namespace: str = ""
+    # As written, by qualified table and field. A .bfbs holds 0 for those of 2^63 and above.
+    defaults: dict[tuple[str, str], str] = field(default_factory=dict)
 
     def root_among(self, names: Container[str]) -> str | None:
         return qualify(self.root, self.namespace, names) if self.root else None
@@ -34,7 +38,7 @@ class Declarations:
 def scan(text: str) -> Declarations:
     text = without_comments(text)
     found = Declarations()
-    namespace = ""
+    namespace = table = ""
     for match in _DECLARATIONS.finditer(text):
         match match.lastgroup:
             case "include":
@@ -43,6 +47,10 @@ def scan(text: str) -> Declarations:
                 found.identifier = match["identifier"][1:-1]
             case "namespace":
                 namespace = match["namespace"]
+            case "table":
+                table = f"{namespace}.{match['table']}".lstrip(".")
+            case "default":
+                found.defaults[table, match["field"]] = match["default"].strip("\"'")
             case "root":
                 found.root, found.namespace = match["root"], namespace
     return found

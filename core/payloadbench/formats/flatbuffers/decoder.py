@@ -3,10 +3,10 @@
 import struct
 from collections import Counter
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from typing import NamedTuple
 
 from payloadbench.formats.allowance import Allowance, MalformedError
+from payloadbench.formats.flatbuffers import flexible
 from payloadbench.formats.flatbuffers.wire import (
     Inline,
     Inlines,
@@ -14,6 +14,7 @@ from payloadbench.formats.flatbuffers.wire import (
     default_of,
     has_type_slot,
 )
+from payloadbench.model.dynamic import DYNAMIC
 from payloadbench.model.types import Field, ListOf, Model, Ref, Scalar, Type, Value
 
 # Reads the cell at a position.
@@ -47,6 +48,8 @@ class Decoder:
 
     def decode(self, data: bytes, root: str) -> Value:
         """Raises `MalformedError` if `data` is not a buffer of this root."""
+        if root == DYNAMIC.name:
+            return flexible.unpack(data, self._allowance)
         try:
             return self._read_table(root, data, 0)
         except (struct.error, IndexError):
@@ -112,6 +115,8 @@ class Decoder:
                 return self._read_string
             case Scalar(logical=logical) if logical and logical.startswith("embedded:"):
                 return self._nested_reader(logical.removeprefix("embedded:"))
+            case Scalar(logical="octets"):
+                return self._read_octets
             case Scalar():
                 return self._read_bytes
             case ListOf(item):
@@ -140,15 +145,18 @@ class Decoder:
         self._allowance.spend(0, count)
         return data[at : at + count]
 
+    def _read_octets(self, data: bytes, cell: int) -> bytes:
+        """Each of these bytes becomes a number in the document."""
+        octets = self._read_bytes(data, cell)
+        self._allowance.spend(len(octets), 0)
+        return octets
+
     def _nested_reader(self, root: str) -> Read:
         def read(data: bytes, cell: int) -> bytes:
             nested = self._read_bytes(data, cell)
             # It is expanded later, without limits, so it is charged for now.
-            if self._allowance.is_limited:
-                depth = self._allowance.depth
-                with suppress(MalformedError):
-                    self.decode(nested, root)
-                self._allowance.depth = depth
+            if nested and self._allowance.is_limited:
+                self.decode(nested, root)
             return nested
 
         return read

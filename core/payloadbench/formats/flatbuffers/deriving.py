@@ -15,12 +15,12 @@ _FILE_NAME = "schema.fbs"
 _MOST_BRANCHES = 255
 _MOST_SLOTS = 32_765
 
-# flatc escapes most keywords in most languages. These are the ones that it misses somewhere, and
-# the names that its generated code and runtime libraries use themselves.
+# flatc escapes most keywords. With these, its Java, Go, TypeScript or Python does not compile.
 _RESERVED = """
-    as_ bb bb_pos builder byte_buffer class constants constructor flatbuffers init object pack
-    string struct table unpack vector
+    arguments bb builder clone constructor eval false finalize flatbuffers get_class hash_code init
+    notify notify_all null pack table to_string true un_pack unpack wait yield
 """
+_RESERVED_TYPES = "ByteBuffer ByteOrder Cls Constants None Object Self String Struct Vector"
 
 DIALECT = Dialect(
     scalars={},
@@ -29,7 +29,7 @@ DIALECT = Dialect(
     nullable_items=False,
     any_root=False,
     unions="tables",
-    reserved=frozenset(_RESERVED.split()),
+    reserved=frozenset([*_RESERVED.split(), *_RESERVED_TYPES.split()]),
 )
 
 

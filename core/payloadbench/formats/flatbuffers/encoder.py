@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from payloadbench.errors import UnsupportedError
+from payloadbench.formats.flatbuffers import flexible
 from payloadbench.formats.flatbuffers.builder import Builder, Shape, Slot
 from payloadbench.formats.flatbuffers.layout import Layout
 from payloadbench.formats.flatbuffers.wire import (
@@ -14,6 +15,7 @@ from payloadbench.formats.flatbuffers.wire import (
     is_union,
     scalar_kind,
 )
+from payloadbench.model.dynamic import DYNAMIC
 from payloadbench.model.types import Field, ListOf, Model, Record, Ref, Scalar, Type, Value
 
 Write = Callable[[Builder, Value], int]
@@ -46,6 +48,8 @@ class Encoder:
         self._tables: dict[str, _Table] = {}
 
     def encode(self, value: Value, root: str, identifier: bytes) -> bytes:
+        if root == DYNAMIC.name:
+            return flexible.pack(value)
         builder = Builder()
         try:
             return builder.finish(self._write_table(builder, root, value), identifier)

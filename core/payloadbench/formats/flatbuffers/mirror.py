@@ -1,11 +1,14 @@
 """The Model's definitions for a compiled schema."""
 
+from collections.abc import Mapping
+
 from msgspec.structs import replace
 
 from payloadbench.errors import InputError
 from payloadbench.formats import annotations
 from payloadbench.formats.flatbuffers.declarations import qualify
 from payloadbench.formats.flatbuffers.reflection import Reflected, attributes_of
+from payloadbench.model.dynamic import DYNAMIC, DYNAMIC_DEFINITIONS
 from payloadbench.model.types import (
     Definition,
     Enum,
@@ -37,20 +40,23 @@ _KINDS: dict[int, ScalarKind] = {
 }
 
 
-def mirror(schema: Reflected) -> dict[str, Definition]:
-    return _Mirror(schema).definitions()
+def mirror(schema: Reflected, defaults: Mapping[tuple[str, str], str]) -> dict[str, Definition]:
+    """`defaults` are as written in the text, by table and field."""
+    return _Mirror(schema, defaults).definitions()
 
 
 class _Mirror:
-    def __init__(self, schema: Reflected) -> None:
+    def __init__(self, schema: Reflected, defaults: Mapping[tuple[str, str], str]) -> None:
+        self._defaults = defaults
         self._objects: list[Reflected] = schema["objects"]
         self._enums: list[Reflected] = schema["enums"]
         self._names = {each["name"] for each in self._objects}
+        self._built_in: dict[str, Definition] = {}
 
     def definitions(self) -> dict[str, Definition]:
         found: list[Definition] = [self._record(each) for each in self._objects]
         found += [self._union(e) if e.get("is_union") else _enum(e) for e in self._enums]
-        return {definition.name: definition for definition in found}
+        return {definition.name: definition for definition in found} | self._built_in
 
     def _record(self, record: Reflected) -> Record:
         fields = tuple(
@@ -75,10 +81,25 @@ class _Mirror:
         if record.get("is_struct") or reflected.get("required"):
             field = replace(field, presence="required")
         elif base in _KINDS and not reflected.get("optional"):
-            field = replace(field, presence="implicit", default=_default(_KINDS[base], reflected))
-        if _UNION in (base, reflected["type"].get("element")):
+            default = _default(_KINDS[base], reflected)
+            if default is None and _KINDS[base] == "uint64":
+                default = self._written_default(record, reflected) or None
+            field = replace(field, presence="implicit", default=default)
+        if _UNION in (base, reflected["type"].get("element")) and self._is_tagged(reflected):
             field = replace(field, tag_key=f"{name}_type")
         return annotations.read_field(field, attributes)
+
+    def _written_default(self, record: Reflected, field: Reflected) -> int:
+        text = self._defaults.get((record["name"], field["name"]), "0")
+        if text.lstrip("+")[:1].isdigit():
+            return int(text, 16 if "x" in text.lower() else 10)
+        index = field["type"].get("index", -1)
+        names = {name.rpartition(".")[2] for name in text.split()}
+        members = _enum(self._enums[index]).members if index >= 0 else ()
+        return sum(member.number for member in members if member.name in names)
+
+    def _is_tagged(self, field: Reflected) -> bool:
+        return attributes_of(self._enums[field["type"]["index"]]).get(annotations.FORM) != "choice"
 
     def _field_type(self, record: Reflected, field: Reflected, attributes: dict[str, str]) -> Type:
         type_ = field["type"]
@@ -89,8 +110,10 @@ class _Mirror:
         if type_["base"] == _VECTOR and item == Scalar("uint8"):
             namespace = record["name"].rpartition(".")[0]
             nested = qualify(attributes.get("nested_flatbuffer", ""), namespace, self._names)
-            plain = "flexbuffer" if "flexbuffer" in attributes else "octets"
-            return Scalar("bytes", logical=f"embedded:{nested}" if nested else plain)
+            if "flexbuffer" in attributes:
+                nested = DYNAMIC.name
+                self._built_in = DYNAMIC_DEFINITIONS
+            return Scalar("bytes", logical=f"embedded:{nested}" if nested else "octets")
         return ListOf(item, length=type_.get("length")) if is_list else item
 
     def _type(self, base: int, index: int) -> Type:

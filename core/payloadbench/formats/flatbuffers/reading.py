@@ -11,7 +11,7 @@ from payloadbench.formats.flatbuffers.mirror import mirror
 from payloadbench.formats.flatbuffers.reflection import is_compiled, reflect
 from payloadbench.formats.roots import ranked_roots
 from payloadbench.formats.sources import source_text
-from payloadbench.model.types import Model, Record, Ref
+from payloadbench.model.types import Model, Ref
 
 
 def read(files: Mapping[str, bytes]) -> Schema:
@@ -25,9 +25,11 @@ def read(files: Mapping[str, bytes]) -> Schema:
         )
     name = next(iter(texts or binaries))
     compiled = compile_schema(texts) if texts else files[name]
+    scanned = [scan(text) for text in texts.values()]
+    defaults = {key: text for each in scanned for key, text in each.defaults.items()}
     try:
         reflected = reflect(compiled, name)
-        definitions = mirror(reflected)
+        definitions = mirror(reflected, defaults)
         declared = reflected["root"]["name"] if "root" in reflected else None
     except (MalformedError, LookupError) as error:
         reason = error if isinstance(error, MalformedError) else "a part of it is missing"
@@ -35,14 +37,14 @@ def read(files: Mapping[str, bytes]) -> Schema:
             "The compiled schema is damaged", f"{name} cannot be read: {reason}.", file=name
         ) from None
 
-    tables = [n for n, d in definitions.items() if isinstance(d, Record) and d.layout == "table"]
+    tables = [each["name"] for each in reflected["objects"] if not each.get("is_struct")]
     if not tables:
         raise InputError(
             "No table in the schema",
             f"{name} declares no table, and a FlatBuffer's root must be one.",
             file=name,
         )
-    named = [declared, *(scan(text).root_among(definitions) for text in texts.values())]
+    named = [declared, *(each.root_among(definitions) for each in scanned)]
     roots = tuple(dict.fromkeys([*filter(None, named), *ranked_roots(tables, definitions)]))
     return Schema(
         Model(Ref(roots[0]), definitions),

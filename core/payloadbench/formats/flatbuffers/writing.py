@@ -58,7 +58,7 @@ class _Writer:
             f"{field.name}: {self._type(field.type)}{self._list(annotations.of_field(field))},"
             for field in union.fields
         ]
-        return _block(f"union {union.name}", branches)
+        return _block(f"union {union.name}{self._list(annotations.of_record(union))}", branches)
 
     def _table(self, table: Record) -> str:
         head = f"table {table.name}{self._list(annotations.of_record(table))}"

@@ -15,7 +15,6 @@ _UUID_SIZE = 16
 class _Plan(NamedTuple):
     # Each field's name, wire type and reader, by its id.
     fields: dict[int, tuple[str, Wire, Read]]
-    # Required fields that have no default.
     required: frozenset[str]
     is_union: bool
 
@@ -80,9 +79,7 @@ class Decoder:
                 f.number: (f.name, wire_of(self._model, f.type), self._reader(f.type))
                 for f in record.fields
             },
-            frozenset(
-                f.name for f in record.fields if f.presence == "required" and f.default is None
-            ),
+            frozenset(f.name for f in record.fields if f.presence == "required"),
             record.layout in ("union", "choice"),
         )
         return plan

@@ -16,7 +16,7 @@ class Encoder:
     def __init__(self, model: Model, protocol: Protocol) -> None:
         self._model = model
         self._protocol = protocol
-        # Each struct's fields by name, and the defaults of its required ones.
+        # Each struct's fields by name, and the defaults that are sent when a value lacks them.
         self._structs: dict[str, tuple[dict[str, _Plan], dict[str, Value]]] = {}
 
     def encode(self, value: Value, root: str) -> bytes:
@@ -54,7 +54,7 @@ class Encoder:
         defaults = {
             field.name: field.default
             for field in record.fields
-            if field.presence == "required" and field.default is not None
+            if field.presence == "implicit" and field.default is not None
         }
         self._structs[name] = plans, defaults
         return plans, defaults

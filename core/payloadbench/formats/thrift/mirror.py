@@ -22,6 +22,7 @@ from payloadbench.model.types import (
     Ref,
     Scalar,
     Type,
+    Value,
 )
 
 _BASE_TYPES = {
@@ -65,7 +66,7 @@ class _Mirror:
             if isinstance(record := self._definitions.get(program.prefix + name), Record):
                 model = Model(Ref(record.name), self._definitions)
                 fields = tuple(
-                    replace(field, default=default_of(model, program, field, source))
+                    _with_default(field, default_of(model, program, field, source))
                     for field, source in zip(record.fields, node.find("simple_field"), strict=True)
                 )
                 self._definitions[record.name] = replace(record, fields=fields)
@@ -134,6 +135,12 @@ class _Mirror:
             self._definitions[name] = Record(name, fields)
             self._entries[key, value] = Ref(name)
         return ListOf(self._entries[key, value])
+
+
+def _with_default(field: Field, default: Value) -> Field:
+    """A document may leave out a required field that has a default, which is then sent."""
+    is_implicit = field.presence == "required" and default is not None
+    return replace(field, default=default, presence="implicit" if is_implicit else field.presence)
 
 
 def _enum(program: Program, name: str, node: Node) -> Enum:

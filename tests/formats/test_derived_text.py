@@ -1,0 +1,73 @@
+"""A derived .fbs or .thrift that is uploaded again must behave as it did."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from payloadbench.formats import flatbuffers, thrift
+from payloadbench.limits import Limits
+from payloadbench.model.inference import infer
+from payloadbench.model.types import Field, ListOf, MapOf, Model, Record, Ref, Scalar
+from tests.support.coding import AWKWARD, encode, read
+
+each_format = pytest.mark.parametrize(
+    "format_", [*flatbuffers.FORMATS, *thrift.FORMATS], ids=lambda each: each.id
+)
+
+KEYS = st.sampled_from(["value", "key", "items", "a", "a_type", "A", "1001", "1002"]) | st.text()
+DOCUMENTS = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text(max_size=5),
+    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(KEYS, inner, max_size=4),
+    max_leaves=15,
+)
+
+
+def uploaded_again(format_, derived):
+    (text,) = derived.files.values()
+    return read(format_, text)
+
+
+@each_format
+@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@given(documents=st.lists(DOCUMENTS, min_size=1, max_size=3))
+def test_gives_the_same_bytes(format_, documents):
+    derived = format_.language.derive(infer(documents))
+    again = uploaded_again(format_, derived)
+    assert again.model.root == derived.model.root
+    assert encode(format_, again, documents) == encode(format_, derived, documents)
+
+
+@each_format
+def test_turns_the_bytes_back_into_the_document(format_):
+    derived = format_.language.derive(infer([AWKWARD]))
+    (message,) = encode(format_, derived, [AWKWARD])
+    again = uploaded_again(format_, derived)
+    decoded = format_.language.read_payload("a.bin", message, again, Limits())
+    assert (decoded.format, decoded.documents) == (format_.id, [AWKWARD])
+
+
+@each_format
+def test_keeps_the_spellings_of_other_languages(format_):
+    moment = (Field("seconds", Scalar("int64"), 1), Field("nanos", Scalar("int32"), 2))
+    fields = (
+        Field("at", Ref("Timestamp"), 1),
+        Field("days", ListOf(Scalar("int32", logical="date")), 2),
+        Field("id", Scalar("bytes", logical="hex"), 3),
+        Field("counts", MapOf(Scalar("uint64"), Scalar("uint64")), 4),
+    )
+    model = Model(
+        Ref("Event"),
+        {
+            "Event": Record("Event", fields),
+            "Timestamp": Record("Timestamp", moment, logical="timestamp"),
+        },
+    )
+    document = {
+        "at": "2024-05-17T09:30:00Z",
+        "days": ["2024-05-17"],
+        "id": "00f067aa0ba902b7",
+        "counts": {str(2**64 - 1): 2**63},
+    }
+    derived = format_.language.derive(model)
+    again = uploaded_again(format_, derived)
+    assert encode(format_, again, [document]) == encode(format_, derived, [document])
