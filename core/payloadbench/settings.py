@@ -29,6 +29,8 @@ class Settings(BaseSettings):
     sign_in_days: PositiveInt = 30
     # Lets Prometheus read the metrics in server mode.
     metrics_token: str | None = Field(None, repr=False)
+    # How many pushes one device link takes.
+    device_link_pushes: PositiveInt = 1000
     retention_days: PositiveInt | None = None
 
     log_format: Literal["text", "json"] = "text"

@@ -41,7 +41,9 @@ class Caller:
         return self.project_ids is None or project_id in self.project_ids
 
     def reaches_run(self, session: Session, run_id: str) -> bool:
-        query = select(RunRow.project_id).where(RunRow.id == run_id, RunRow.kind != "together")
+        query = select(RunRow.project_id).where(
+            RunRow.id == run_id, RunRow.kind.not_in(["together", "kit"])
+        )
         project_id = session.scalar(query)
         return project_id is not None and self.reaches(project_id)
 

@@ -128,7 +128,7 @@ def download_encoded(
     """The bytes that were measured, for one message."""
     view.require("data")
     with view.db.begin() as session:
-        encoding = _find_encoding(session, view.id, format_id, payload, items)
+        encoding = find_encoding(session, view.id, format_id, payload, items)
         spans = encodings.message_spans(encoding)
     if message >= len(spans):
         raise NotFoundError(f"{encoding.payload} has {len(spans):,} messages, counted from 0.")
@@ -157,7 +157,7 @@ def _check_not_revoked(view: RunView, token: str) -> None:
         shares.get_share(session, token)
 
 
-def _find_encoding(
+def find_encoding(
     session: Session, run_id: str, format_id: str, payload: str | None, items: int | None
 ) -> EncodingRow:
     # The first payload and point are the run's first, even if this format was skipped there.

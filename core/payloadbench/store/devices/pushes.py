@@ -10,9 +10,9 @@ from payloadbench.devices.results_pb2 import Push, Receipt
 from payloadbench.errors import InputError, LimitError
 from payloadbench.results import Environment, Measurement, Skipped
 from payloadbench.store.devices.links import spend_push
+from payloadbench.store.devices.readiness import require_encoded
 from payloadbench.store.encodings import encodings_of
 from payloadbench.store.errors import NotFoundError
-from payloadbench.store.devices.readiness import require_encoded
 from payloadbench.store.reports import Report, save_report
 from payloadbench.store.runs import get_run
 from payloadbench.store.tables.devices import PushRow

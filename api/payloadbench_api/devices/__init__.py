@@ -1,0 +1,1 @@
+"""Letting phones and other devices measure a run, and taking their results."""
