@@ -1,6 +1,6 @@
 // Writes dist/, which needs no node_modules beside it:
 //   runner.cjs, node/<codec>.cjs    the Node runner, and one library a file
-//   browser/<codec>.js              the same libraries for a Web Worker
+//   browser/runner.js, <codec>.js   the same for a Web Worker
 //   versions.json                   each library's version
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -63,7 +63,6 @@ const browser = {
   minify: true,
   outdir: "dist/browser",
   inject: ["src/platform/process.ts"],
-  plugins: [protoAsJson],
 };
 
 rmSync("dist", { recursive: true, force: true });
@@ -76,6 +75,7 @@ await Promise.all([
     outdir: "dist/node",
   }),
   build({ ...browser, entryPoints: filesIn("src/codecs"), globalName: "library" }),
+  build({ ...browser, entryPoints: { runner: "src/browser/main.ts" } }),
 ]);
 const names = Object.keys(readJson("package.json").dependencies);
 const versions = Object.fromEntries(names.map((name) => [name, installedVersion(name)]));

@@ -8,6 +8,7 @@ from payloadbench.formats.base import Schema
 from payloadbench_worker.runtimes.base import Program
 from payloadbench_worker.runtimes.js.codecs import (
     avsc,
+    fast_xml_parser,
     flatbuffers,
     protobuf_es,
     protobufjs,
@@ -30,6 +31,7 @@ CODECS = {
     "flatbuffers": Entry("flatbuffers", "flatbuffers", flatbuffers.generate),
     "msgpackr": Entry("msgpack", "msgpackr", partial(schemaless.generate, "msgpackr")),
     "cbor-x": Entry("cbor", "cbor-x", partial(schemaless.generate, "cbor-x")),
+    "fast-xml-parser": Entry("xml", "fast-xml-parser", fast_xml_parser.generate),
     "avsc": Entry("avro", "avsc", avsc.generate),
     "protobufjs-bytes": Entry("protobuf-bytes", "protobufjs", protobufjs.generate),
     "json-base64": Entry("json-base64", None, partial(schemaless.generate, "json")),

@@ -1,6 +1,6 @@
 // Plain values come as two lines of JSON: the patches, then the values. JSON.parse lays objects
 // out as an application's are, which a decoder of our own would not, and layout changes timings.
-import { fromBase64, fromUtf8 } from "#text";
+import { fromBase64, fromUtf8 } from "#bytes";
 import type { Program } from "./program";
 
 /** A value that JSON cannot spell, and where it belongs. */

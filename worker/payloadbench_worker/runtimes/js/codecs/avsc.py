@@ -91,7 +91,11 @@ class _Reader(Reader):
         return first_of([("m === null", []), *tests])
 
     def enum(self, enum: Enum, at: str) -> Lines:
-        return self.leaf("string", at)
+        if self.verb == "read":
+            return self.leaf("string", at)
+        # A browser verifies without the schema, so it needs the number that the plain value has.
+        symbols = f"{self.names[enum.name]}Symbols"
+        return self.leaf(enum.base, f"+Object.keys({symbols}).find((n) => {symbols}[n] === {at})")
 
 
 class _Builder(Builder):

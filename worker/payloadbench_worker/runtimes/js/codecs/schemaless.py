@@ -15,7 +15,7 @@ def generate(template: str, schema: Schema) -> Program:
     )
 
 
-def _holds(type_: Type, at: str, packed: bool) -> str:
+def holds(type_: Type, at: str, packed: bool) -> str:
     """The test that tells one branch of a choice from the others."""
     match type_:
         case Scalar("string"):
@@ -42,7 +42,7 @@ class _DocumentReader(Reader):
         # Integers and fractions share a test, and the first of them serves both.
         branches: dict[str, Lines] = {}
         for field in record.fields:
-            test = _holds(field.type, "m", packed=True)
+            test = holds(field.type, "m", packed=True)
             branches.setdefault(test, self.value(field.type, "m", 1))
         return first_of(branches.items())
 
@@ -60,7 +60,7 @@ class _DocumentBuilder(Builder):
         built = [(field.type, self.value(field.type, "v")) for field in record.fields]
         if all(value == "v" for _, value in built):
             return []
-        branches = ((_holds(t, "v", packed=False), [f"return {value};"]) for t, value in built)
+        branches = ((holds(t, "v", packed=False), [f"return {value};"]) for t, value in built)
         return first_of(branches)
 
     def blob(self, array: str) -> str:

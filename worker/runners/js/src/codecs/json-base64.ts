@@ -1,1 +1,1 @@
-export { fromBase64, fromUtf8, toBase64, toUtf8 } from "#text";
+export { fromBase64, fromUtf8, toBase64, toUtf8 } from "#bytes";

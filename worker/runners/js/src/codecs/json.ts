@@ -1,1 +1,1 @@
-export { fromUtf8, toUtf8 } from "#text";
+export { fromUtf8, toUtf8 } from "#bytes";

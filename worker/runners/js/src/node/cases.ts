@@ -1,70 +1,52 @@
-// One payload in one format, ready to be verified, timed and weighed.
+// What the conductor can ask about one case.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { type FormatCase, loadFormatCase, once, prepareProgram } from "../format-case";
 import { splitFrames } from "../frames";
 import { type Loop, makeLoop } from "../loop";
-import { type Compressor, compile, type Leaf, type Program } from "../program";
-import { isWide, parseValues, splitStaged } from "../values";
+import { type Compressor, compile, type Leaf } from "../program";
+import { isWide, splitStaged } from "../values";
 import { timed } from "./clock";
 import type { CaseFiles, Evidence, Memory, Timing } from "./contract";
 import { allocated, retained, withPromptFreeing } from "./memory";
 
 export interface Case {
-  /** By the operation's name in runner.proto. Each prepares its inputs when first asked for. */
+  /** By the operation's name in runner.proto. */
   loops: Record<string, () => Loop>;
   verify(): Evidence;
   memory(): Memory;
 }
 
-// Cases share a program, as an application's calls do, so that it warms up once.
-const programs = new Map<string, unknown>();
-
 export function loadCase(library: unknown, files: CaseFiles): Case {
-  const messages = readMessages(files);
-  if (!files.values) return compressionCase(loadProgram(library, files, false), messages);
-  const [patches, json] = splitStaged(readFileSync(files.values));
-  const program = loadProgram<Program>(library, files, isWide(patches));
-  return formatCase(
-    program,
-    messages,
-    once(() => parseValues(json, patches, program)),
-  );
+  const [source, framed] = [readSource(files), readFileSync(files.messages)];
+  if (files.values) {
+    return formatCase(loadFormatCase(library, source, framed, readFileSync(files.values)));
+  }
+  return compressionCase(compile<Compressor>(source)(library, false), splitFrames(framed));
 }
 
 export function firstDecode(library: unknown, files: CaseFiles): Timing {
-  const message = readMessages(files)[0] as Uint8Array;
-  const wide = isWide(splitStaged(readFileSync(files.values))[0]);
-  const factory = compile<Program>(readSource(files));
+  const message = splitFrames(readFileSync(files.messages))[0] as Uint8Array;
+  const [patches] = splitStaged(readFileSync(files.values));
+  const setUp = prepareProgram(library, readSource(files), isWide(patches));
   return timed(() => {
-    const program = factory(library, wide);
+    const program = setUp();
     program.read(program.decode(message));
-    programs.set(programKey(files, wide), program);
   });
 }
 
-function formatCase(program: Program, messages: Uint8Array[], values: () => unknown[]): Case {
-  const { build, encode, decode, read } = program;
-  const decodeRead = once(() => makeLoop(messages, decode, read));
+function formatCase(loaded: FormatCase): Case {
+  const { program, messages, values, loops } = loaded;
   return {
-    loops: {
-      DECODE_READ: decodeRead,
-      DECODE: once(() => makeLoop(messages, decode)),
-      BUILD_ENCODE: once(() => makeLoop(values(), build, encode)),
-      ENCODE: once(() =>
-        makeLoop(
-          values().map((value) => build(value)),
-          encode,
-        ),
-      ),
-    },
+    loops,
     verify: () => ({
-      encoded: values().map((value) => encode(build(value))),
-      ...leavesOf(program, messages),
+      encoded: values().map((value) => program.encode(program.build(value))),
+      ...leavesOf(loaded),
     }),
     memory: () =>
       withPromptFreeing(() => {
-        const bytes = allocated(decodeRead()) / messages.length;
-        return { allocated: bytes, retained: retained(messages, decode, bytes) };
+        const bytes = allocated(loops.DECODE_READ(), messages.length);
+        return { allocated: bytes, retained: retained(messages, program.decode, bytes) };
       }),
   };
 }
@@ -79,11 +61,11 @@ function compressionCase({ compress, decompress }: Compressor, messages: Uint8Ar
       decompressed: compressed().map((bytes) => decompress(bytes)),
     }),
     memory: () =>
-      withPromptFreeing(() => ({ allocated: allocated(decompressing()) / messages.length })),
+      withPromptFreeing(() => ({ allocated: allocated(decompressing(), messages.length) })),
   };
 }
 
-function leavesOf(program: Program, messages: Uint8Array[]): Omit<Evidence, "encoded"> {
+function leavesOf({ program, messages }: FormatCase): Omit<Evidence, "encoded"> {
   const doubles: number[] = [];
   const integers: string[] = [];
   const strings: string[] = [];
@@ -98,26 +80,6 @@ function leavesOf(program: Program, messages: Uint8Array[]): Omit<Evidence, "enc
   return { doubles, integers, strings, blobs };
 }
 
-function readMessages(files: CaseFiles): Uint8Array[] {
-  // Copies start on an 8-byte boundary, as received buffers do and typed arrays need.
-  return splitFrames(readFileSync(files.messages)).map((frame) => Buffer.from(frame));
-}
-
-function loadProgram<T>(library: unknown, files: CaseFiles, wide: boolean): T {
-  const key = programKey(files, wide);
-  if (!programs.has(key)) programs.set(key, compile(readSource(files))(library, wide));
-  return programs.get(key) as T;
-}
-
-const programKey = (files: CaseFiles, wide: boolean): string => `${wide} ${files.program}`;
-
-const readSource = (files: CaseFiles): string =>
-  readFileSync(join(files.program, "program.js"), "utf8");
-
-function once<T extends object>(make: () => T): () => T {
-  let made: T | undefined;
-  return () => {
-    made ??= make();
-    return made;
-  };
+function readSource(files: CaseFiles): string {
+  return readFileSync(join(files.program, "program.js"), "utf8");
 }

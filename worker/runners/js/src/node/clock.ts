@@ -1,3 +1,4 @@
+import { smallestStep } from "../clock-step";
 import type { Timing } from "./contract";
 
 // A coarser CPU clock would need batches too long to interleave.
@@ -9,20 +10,6 @@ const wallNs = (): number => Number(process.hrtime.bigint());
 function cpuNs(): number {
   const { user, system } = process.cpuUsage();
   return (user + system) * 1000;
-}
-
-/** The smallest of a few steps that the clock is seen to take. */
-function smallestStep(now: () => number): number {
-  let smallest = Number.POSITIVE_INFINITY;
-  for (let steps = 0, last = now(); steps < 5; ) {
-    const next = now();
-    if (next > last) {
-      smallest = Math.min(smallest, next - last);
-      steps++;
-    }
-    last = next;
-  }
-  return smallest;
 }
 
 const cpuStep = smallestStep(cpuNs);

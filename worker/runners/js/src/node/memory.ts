@@ -53,14 +53,14 @@ export function retained(
   return (holding - usedAfterCollecting()) / held.length;
 }
 
-/** Bytes allocated by one pass, once the compiler has had its say. */
-export function allocated(loop: Loop): number {
+/** Bytes allocated by one of the `calls` in a pass, once the compiler has had its say. */
+export function allocated(loop: Loop, calls: number): number {
   const deadline = performance.now() + WARM_UP_MS;
   do loop(1);
   while (performance.now() < deadline);
-  const passes = Math.ceil(Math.min(MOST_COPIES, ENOUGH_BYTES / allocatedBy(loop, 1)));
+  const passes = Math.ceil(Math.min(MOST_COPIES / calls, ENOUGH_BYTES / allocatedBy(loop, 1)));
   // Compiling allocates too, and only ever adds.
-  return Math.min(allocatedBy(loop, passes), allocatedBy(loop, passes)) / passes;
+  return Math.min(allocatedBy(loop, passes), allocatedBy(loop, passes)) / (passes * calls);
 }
 
 function allocatedBy(loop: Loop, passes: number): number {

@@ -1,4 +1,4 @@
-// Text conversions as a web page writes them. Node gets text-node.ts.
+// Bytes and text, as a web page handles them. Node gets bytes-node.ts.
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
@@ -9,6 +9,8 @@ const modern = Uint8Array as {
 };
 // Spreading more arguments than this may overflow the stack.
 const CHUNK = 8192;
+
+export const copyOf = (bytes: Uint8Array): Uint8Array => bytes.slice();
 
 export const toUtf8 = (text: string): Uint8Array => encoder.encode(text);
 

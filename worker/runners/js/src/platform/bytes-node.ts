@@ -1,4 +1,6 @@
-// Text conversions as a Node program writes them. A browser gets text-browser.ts.
+// Bytes and text, as a Node program handles them. A browser gets bytes-browser.ts.
+
+export const copyOf = (bytes: Uint8Array): Uint8Array => Buffer.from(bytes);
 
 export const toUtf8 = (text: string): Uint8Array => Buffer.from(text);
 
