@@ -109,9 +109,9 @@ def test_registry_replies_protocols_and_lists_of_types(whole):
     ],
 )
 def test_errors_have_file_and_line(field, words):
-    text = f'{{"type": "record", "name": "M", "fields": [\n{{"name": "a", "type": "int"}},\n{field}\n]}}'
+    head = '{"type": "record", "name": "M", "fields": [\n{"name": "a", "type": "int"},\n'
 
     with pytest.raises(InputError, match=words) as caught:
-        read(AVRO, {"m.avsc": text})
+        read(AVRO, {"m.avsc": head + field + "\n]}"})
 
     assert (caught.value.file, caught.value.line) == ("m.avsc", 3)

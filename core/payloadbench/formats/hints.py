@@ -1,42 +1,39 @@
-"""What a written schema notes about the documents' spelling, where its language has no way to.
+"""`annotations`, for the languages where they are JSON: Avro's attributes and Protobuf's comments.
 
 With these, a derived schema that is downloaded, edited and uploaded again binds the same documents.
 """
 
-import re
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
-from payloadbench.model.types import INTEGER_RANGES, Definition, Enum, Member, Model, Record, Scalar
-
-_INTEGER_FORMS = re.compile(
-    r"unsigned|date|time-(millis|micros)|(local-)?timestamp-(millis|micros|nanos)"
-    r"|hash:fnv1a?_(16|32|64)|enum:\w+"
+from payloadbench.formats import annotations
+from payloadbench.model.types import (
+    INTEGER_RANGES,
+    Definition,
+    Enum,
+    Field,
+    Member,
+    Model,
+    Record,
+    Scalar,
+    Type,
 )
-_FORMS = {
-    **dict.fromkeys(INTEGER_RANGES, _INTEGER_FORMS),
-    "bytes": re.compile(r"hex|latin1|text|uuid|octets|decimal:\d{1,3}"),
-    "string": re.compile(r"uuid|number"),
-}
+
+PREFIX = "json_"
 
 
-class Hint(msgspec.Struct, frozen=True, omit_defaults=True, rename="camel"):
+class Hint(msgspec.Struct, frozen=True, omit_defaults=True, rename=lambda name: PREFIX + name):
     # A field's key or a member's name in the documents.
-    key: str | None = None
+    name: str | None = None
     # A member's number in the documents.
     number: int | None = None
     tag_key: str | None = None
-    # The logical type of a scalar or a record.
+    # The logical type of a scalar, or the special form of a record or an enum.
     form: str | None = None
-    # The names that an integer may go by, and whether they are bit masks.
+    # The names that an integer may go by.
     names: dict[str, int] | None = None
-    flags: bool = False
-    # The items of a list that travels as one block of bytes.
-    block: Literal["float32", "float64", "int32", "int64", "uint32", "uint64"] | None = None
-    # A record's layout, where its shape would not tell.
-    layout: Literal["union", "choice", "wrapper", "entry"] | None = None
     # The keys of an Avro union's branches, null apart.
     branches: list[str] | None = None
     # The hints of an Avro enum's symbols.
@@ -51,37 +48,52 @@ def parse_hint(found: object) -> Hint:
     """A hint from parsed JSON. Anything else is somebody's own note, and says nothing."""
     try:
         return msgspec.convert(found, Hint)
-    except msgspec.ValidationError:
+    except (msgspec.ValidationError, UnicodeError):
         return Hint()
 
 
 def scalar_hint(scalar: Scalar, model: Model) -> Hint:
-    enum = model.definitions.get((scalar.logical or "").removeprefix("enum:"))
-    if isinstance(enum, Enum):
+    form, _, name = (scalar.logical or "").partition(":")
+    if form == "enum" and isinstance(enum := model.definitions[name], Enum):
         names = {member.key: member.number for member in enum.members}
-        return Hint(form=scalar.logical, names=names, flags=enum.flags)
+        return Hint(form="flags" if enum.flags else None, names=names)
     return Hint(form=scalar.logical)
 
 
-def hinted_scalar(scalar: Scalar, hint: Hint, definitions: dict[str, Definition]) -> Scalar:
-    """The scalar as the hint spells it. Adds to `definitions` the enum that it may name."""
-    forms = _FORMS.get(scalar.kind)
-    if hint.form is None or forms is None or not forms.fullmatch(hint.form):
-        return scalar
-    if not hint.form.startswith("enum:"):
-        return replace(scalar, logical=hint.form)
-    name = hint.form.removeprefix("enum:") + "Names"
-    members = tuple(Member(key, number) for key, number in (hint.names or {}).items())
-    enum = Enum(name, members, scalar.kind, open=True, flags=hint.flags)
-    while definitions.setdefault(enum.name, enum) != enum:
-        enum = replace(enum, name=enum.name + "_")
-    return replace(scalar, logical=f"enum:{enum.name}")
+def hinted_scalar(scalar: Scalar, hint: Hint, definitions: dict[str, Definition]) -> Type:
+    """The scalar as the hint spells it. Adds to `definitions` the enum that it may need."""
+    if hint.names and scalar.kind in INTEGER_RANGES:
+        members = tuple(Member(name, number) for name, number in hint.names.items())
+        name = f"payloadbench.Names{len(definitions)}"
+        definitions[name] = Enum(name, members, scalar.kind, open=True, flags=hint.form == "flags")
+        return replace(scalar, logical=f"enum:{name}")
+    return annotations.read_field(Field("", scalar, 0), _form(hint)).type
 
 
-def fits_layout(record: Record, layout: str) -> bool:
-    """Whether the record, perhaps edited since, still has the shape that the layout needs."""
-    if layout == "wrapper":
-        return len(record.fields) == 1
-    if layout == "entry":
-        return [field.name for field in record.fields] == ["key", "value"]
-    return bool(record.fields) and all(field.oneof for field in record.fields)
+def record_hint(record: Record) -> Hint:
+    return Hint(form=annotations.of_record(record).get(annotations.FORM))
+
+
+def hinted_record(record: Record, hint: Hint) -> Record:
+    return annotations.read_record(record, _form(hint))
+
+
+def enum_hint(enum: Enum) -> Hint:
+    return Hint(form=annotations.of_enum(enum).get(annotations.FORM))
+
+
+def member_hint(member: Member) -> Hint:
+    return Hint(name=member.json_name, number=member.json_number)
+
+
+def hinted_enum(enum: Enum, hint: Hint, of_members: list[Hint]) -> Enum:
+    members = tuple(
+        replace(member, json_name=own.name, json_number=own.number)
+        for member, own in zip(enum.members, of_members, strict=True)
+    )
+    enum = replace(enum, members=members)
+    return annotations.read_enum(enum, _form(hint)) if hint.form else enum
+
+
+def _form(hint: Hint) -> dict[str, str]:
+    return {annotations.FORM: hint.form or ""}

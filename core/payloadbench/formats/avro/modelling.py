@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from payloadbench.formats.avro.defaults import default_value
 from payloadbench.formats.avro.logical import with_logical_type
 from payloadbench.formats.avro.nodes import PRIMITIVES, Node, branch_names, tag
-from payloadbench.formats.hints import Hint, fits_layout, hinted_scalar, parse_hint
+from payloadbench.formats.hints import Hint, hinted_enum, hinted_record, hinted_scalar, parse_hint
 from payloadbench.model.names import pascal_case
 from payloadbench.model.types import (
     Definition,
@@ -22,8 +22,6 @@ from payloadbench.model.types import (
     Scalar,
     Type,
 )
-
-_TIME_FIELDS = [("seconds", "int64"), ("nanos", "int32")]
 
 
 class Modeller:
@@ -82,28 +80,20 @@ class Modeller:
             while name in self._named or name in self.definitions:
                 name += "_"
             self.definitions[name] = Record(
-                name, fields, "choice" if holder.layout == "choice" else "union"
+                name, fields, "choice" if holder.form == "choice" else "union"
             )
             inner = Ref(name)
         return Nullable(inner) if len(branches) < len(union) else inner
 
     def _record(self, node: Node) -> Record:
-        name, hint = node["name"], _hint(node)
+        name = node["name"]
         fields = tuple(self._field(f, index, name) for index, f in enumerate(node["fields"]))
-        record = Record(name, fields)
-        if hint.layout and fits_layout(record, hint.layout):
-            return replace(record, layout=hint.layout)
-        shape = [(field.name, getattr(field.type, "kind", field.type)) for field in fields]
-        if hint.form in ("timestamp", "duration") and shape == _TIME_FIELDS:
-            return replace(record, logical=hint.form)
-        if hint.form == "field-mask" and shape == [("paths", ListOf(Scalar("string")))]:
-            return replace(record, logical=hint.form)
-        return record
+        return hinted_record(Record(name, fields), _hint(node))
 
     def _field(self, node: Node, index: int, owner: str) -> Field:
         name, hint = node["name"], _hint(node)
         type_ = self.type_of(node["type"], f"{owner}.{pascal_case(name)}", hint)
-        field = Field(name, type_, index, "required", hint.key, tag_key=hint.tag_key)
+        field = Field(name, type_, index, "required", hint.name, tag_key=hint.tag_key)
         if "default" in node:
             try:
                 default = default_value(node["default"], node["type"], self._named)
@@ -118,14 +108,10 @@ class Modeller:
 
 
 def _enum(node: Node) -> Enum:
-    hint = _hint(node)
-    members = tuple(
-        Member(symbol, index, json_name=own.key, json_number=own.number)
-        for index, symbol in enumerate(node["symbols"])
-        for own in [(hint.symbols or {}).get(symbol, Hint())]
-    )
-    return Enum(node["name"], members, null=hint.form == "null")
+    hint, symbols = _hint(node), node["symbols"]
+    enum = Enum(node["name"], tuple(Member(name, index) for index, name in enumerate(symbols)))
+    return hinted_enum(enum, hint, [(hint.symbols or {}).get(name, Hint()) for name in symbols])
 
 
 def _hint(node: Node) -> Hint:
-    return parse_hint(node["json"]) if isinstance(node, dict) and "json" in node else Hint()
+    return parse_hint(node) if isinstance(node, dict) else Hint()

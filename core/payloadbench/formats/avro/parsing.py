@@ -8,10 +8,11 @@ from typing import Any
 
 from payloadbench.formats.avro.nodes import INNER, NAMED, PRIMITIVES, Node, tag
 from payloadbench.formats.avro.source import Path, Source
+from payloadbench.formats.hints import PREFIX
 
 # Java's name for a record that can be thrown.
 _ERROR = "error"
-_KEPT = ("logicalType", "precision", "scale", "json")
+_LOGICAL = ("logicalType", "precision", "scale")
 
 
 class Parsed:
@@ -37,7 +38,7 @@ class Parsed:
         if not isinstance(raw, dict) or "type" not in raw:
             raise source.error(path, 'a type is a name, a list, or an object with a "type".')
         kind = raw["type"]
-        kept = {key: raw[key] for key in _KEPT if key in raw}
+        kept = _attributes(raw, _LOGICAL)
         if kind in (*NAMED, _ERROR):
             return self._define(raw, kept, namespace, source, path)
         if isinstance(kind, str) and (inner := INNER.get(kind)):
@@ -116,9 +117,12 @@ class Parsed:
             if "type" not in field:
                 raise source.error(here, f'the field "{name}" has no "type".')
             type_ = self._node(field["type"], owner.rpartition(".")[0], source, (*here, "type"))
-            extras = {key: field[key] for key in ("default", "json") if key in field}
-            fields[name] = {"name": name, "type": type_} | extras
+            fields[name] = {"name": name, "type": type_} | _attributes(field, ("default",))
         return list(fields.values())
+
+
+def _attributes(raw: dict[str, Any], wanted: tuple[str, ...]) -> dict[str, Any]:
+    return {key: value for key, value in raw.items() if key in wanted or key.startswith(PREFIX)}
 
 
 def _symbols(raw: dict[str, Any], source: Source, path: Path) -> list[str]:

@@ -90,10 +90,9 @@ def _only_names(node: Node, parsed: Parsed) -> bool:
 
 def _is_library(names: list[str], definitions: dict[str, Definition]) -> bool:
     """Whether a list of types is a way to define some before others, rather than their union."""
-    listed = [definitions[name] for name in names if name in definitions]
-    return any(
-        used != user.name and used in names
-        for user in reversed(listed)
-        if isinstance(user, Record) and user.layout == "table"
-        for used in Model(Ref(user.name), definitions).reachable()
+    records = [found for name in names if isinstance(found := definitions.get(name), Record)]
+    return all(record.layout == "table" for record in records) and any(
+        used != record.name and used in names
+        for record in reversed(records)
+        for used in Model(Ref(record.name), definitions).reachable()
     )

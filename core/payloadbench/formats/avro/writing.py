@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from payloadbench.formats.avro.logical import STANDARD
 from payloadbench.formats.avro.nodes import PRIMITIVES, Node
 from payloadbench.formats.base import Schema
-from payloadbench.formats.hints import Hint, scalar_hint
+from payloadbench.formats.hints import Hint, enum_hint, member_hint, record_hint, scalar_hint
 from payloadbench.model.dialect import Dialect
 from payloadbench.model.lowering import lower
 from payloadbench.model.types import (
@@ -85,10 +85,7 @@ class _Writer:
         self._written.add(name)
         if isinstance(definition, Enum):
             return _enum(definition)
-        layout = None if definition.layout in ("table", "struct") else definition.layout
-        head = _hinted(
-            {"type": "record", "name": name}, Hint(form=definition.logical, layout=layout)
-        )
+        head = _hinted({"type": "record", "name": name}, record_hint(definition))
         return head | {"fields": [self._field(field) for field in definition.fields]}
 
     def _field(self, field: Field) -> Node:
@@ -101,7 +98,7 @@ class _Writer:
                 default = enum.members[default].name
             node["default"] = "" if default == b"" else default
         return _hinted(
-            node, replace(self._holding(field.type), key=field.json_name, tag_key=field.tag_key)
+            node, replace(self._holding(field.type), name=field.json_name, tag_key=field.tag_key)
         )
 
     def _holding(self, type_: Type) -> Hint:
@@ -110,21 +107,21 @@ class _Writer:
         if record is None or record.layout not in ("union", "choice"):
             return Hint()
         if record.layout == "choice":
-            return Hint(layout="choice")
+            return Hint(form="choice")
         return Hint(branches=[field.key for field in record.fields if field.type != Scalar("null")])
 
 
 def _enum(enum: Enum) -> Node:
-    hints = {m.name: Hint(key=m.json_name, number=m.json_number) for m in enum.members}
+    hints = {member.name: member_hint(member) for member in enum.members}
     symbols = {name: hint for name, hint in hints.items() if hint != Hint()}
     return _hinted(
         {"type": "enum", "name": enum.name, "symbols": list(hints)},
-        Hint(form="null" if enum.null else None, symbols=symbols or None),
+        replace(enum_hint(enum), symbols=symbols or None),
     )
 
 
 def _hinted(node: Node, hint: Hint) -> Node:
-    return node if hint == Hint() else node | {"json": hint.to_json()}
+    return node | hint.to_json()
 
 
 def _or_null(node: Node) -> Node:

@@ -175,8 +175,8 @@ class ProtobufCoder:
             return lambda data: np.frombuffer(data, block).tolist()
         match type_:
             case ListOf(item):
-                convert = self._converter(item, checked)
-                return list if convert is None else lambda items: list(map(convert, items))
+                each = self._converter(item, checked)
+                return list if each is None else lambda items: list(map(each, items))
             case MapOf(_, value):
                 convert = self._converter(value, checked)
                 if convert is None:

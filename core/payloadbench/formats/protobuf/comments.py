@@ -1,7 +1,10 @@
-"""Hints in a .proto: a comment such as `// json: {"key": "dark-red"}` at the end of a line."""
+"""Hints in a .proto: a comment such as `// json_name: "dark-red"` at the end of a line."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any, get_args
 
 from google.protobuf.descriptor_pb2 import (
     DescriptorProto,
@@ -11,10 +14,30 @@ from google.protobuf.descriptor_pb2 import (
 )
 from msgspec.structs import replace
 
-from payloadbench.formats.hints import Hint, fits_layout, hinted_scalar, parse_hint
-from payloadbench.model.types import Definition, Enum, Field, ListOf, MapOf, Record, Scalar, Type
+from payloadbench.formats.hints import (
+    PREFIX,
+    Hint,
+    hinted_enum,
+    hinted_record,
+    hinted_scalar,
+    parse_hint,
+)
+from payloadbench.model.types import (
+    Definition,
+    Enum,
+    Field,
+    ListOf,
+    MapOf,
+    Scalar,
+    ScalarKind,
+    Type,
+)
 
-_MARK = " json: "
+BLOCK = "block:"
+_BLOCK_KINDS: dict[str | None, ScalarKind] = {
+    BLOCK + kind: kind for kind in get_args(ScalarKind) if "int" in kind or "float" in kind
+}
+_LABEL = re.compile(rf",? *({PREFIX}\w+): *")
 # The members of each descriptor that hold named things, by their numbers in a source path.
 _CHILDREN = {
     FileDescriptorProto: {4: "message_type", 5: "enum_type"},
@@ -24,10 +47,11 @@ _CHILDREN = {
 
 
 def hint_comment(hint: Hint) -> str:
-    if hint == Hint():
-        return ""
-    text = json.dumps(hint.to_json(), ensure_ascii=False)
-    return f"  //{_MARK}{text.encode(errors='backslashreplace').decode()}"
+    text = ", ".join(
+        f"{label}: {json.dumps(value, ensure_ascii=False)}"
+        for label, value in hint.to_json().items()
+    )
+    return text and f"  // {text.encode(errors='backslashreplace').decode()}"
 
 
 def apply_hints(file_set: FileDescriptorSet, definitions: dict[str, Definition]) -> None:
@@ -37,22 +61,18 @@ def apply_hints(file_set: FileDescriptorSet, definitions: dict[str, Definition])
     for name, definition in list(definitions.items()):
         own = hints.get(name, Hint())
         if isinstance(definition, Enum):
-            members = tuple(
-                replace(member, json_name=hint.key, json_number=hint.number)
-                for member in definition.members
-                for hint in [hints.get(f"{name}.{member.name}", Hint())]
-            )
-            null = definition.null or own.form == "null"
-            definitions[name] = replace(definition, members=members, null=null)
+            members = [hints.get(f"{name}.{member.name}", Hint()) for member in definition.members]
+            definitions[name] = hinted_enum(definition, own, members)
             continue
         fields = tuple(
             _hinted_field(field, hints.get(f"{name}.{field.name}", Hint()), definitions)
             for field in definition.fields
         )
-        record: Record = replace(definition, fields=fields)
-        if own.layout and fits_layout(record, own.layout):
-            record = replace(record, layout=own.layout)
-        definitions[name] = record
+        record = replace(definition, fields=fields)
+        oneofs = {field.oneof for field in fields}
+        if own.form in ("union", "choice") and len(oneofs) == 1 and None not in oneofs:
+            record = replace(record, layout="union")
+        definitions[name] = hinted_record(record, own)
 
 
 def _hinted_field(field: Field, hint: Hint, definitions: dict[str, Definition]) -> Field:
@@ -66,13 +86,11 @@ def _hinted_field(field: Field, hint: Hint, definitions: dict[str, Definition]) 
                 return MapOf(key, hinted(value))
         return type_
 
-    is_block = hint.block is not None and field.type == Scalar("bytes")
+    block = _BLOCK_KINDS.get(hint.form) if field.type == Scalar("bytes") else None
     return replace(
         field,
-        type=ListOf(Scalar(hint.block), blob=True)
-        if hint.block and is_block
-        else hinted(field.type),
-        json_name=field.json_name if hint.key is None else hint.key,
+        type=ListOf(Scalar(block), blob=True) if block else hinted(field.type),
+        json_name=field.json_name if hint.name is None else hint.name,
         tag_key=hint.tag_key,
     )
 
@@ -81,19 +99,23 @@ def _hints(file_set: FileDescriptorSet) -> Iterator[tuple[str, Hint]]:
     for file in file_set.file:
         for location in file.source_code_info.location:
             comment = location.trailing_comments
-            if not isinstance(comment, str) or not comment.startswith(_MARK):
-                continue
-            try:
-                found = json.loads(comment.removeprefix(_MARK))
-            except ValueError:
-                continue
-            if name := _name_at(file, location.path):
+            found = _labelled(comment) if isinstance(comment, str) else {}
+            if found and (name := _name_at(file, location.path)):
                 yield name, parse_hint(found)
+
+
+def _labelled(comment: str) -> dict[str, object]:
+    found = {}
+    position = 0
+    with suppress(ValueError, RecursionError):
+        while label := _LABEL.match(comment, position):
+            found[label[1]], position = json.JSONDecoder().raw_decode(comment, label.end())
+    return found
 
 
 def _name_at(file: FileDescriptorProto, path: Sequence[int]) -> str | None:
     names = [file.package] if file.package else []
-    node = file
+    node: Any = file
     for member, index in zip(path[::2], path[1::2], strict=False):
         attribute = _CHILDREN.get(type(node), {}).get(member)
         if attribute is None:

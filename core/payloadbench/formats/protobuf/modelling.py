@@ -1,13 +1,14 @@
 """Compiled descriptors, as definitions of the Model."""
 
+from collections import Counter
 from typing import Literal
 
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
-from google.protobuf.descriptor_pb2 import DescriptorProto, FieldDescriptorProto
+from google.protobuf.descriptor_pb2 import DescriptorProto
 from msgspec.structs import replace
 
 from payloadbench.formats.protobuf.descriptors import Descriptors, messages_in
-from payloadbench.formats.protobuf.names import SCALARS
+from payloadbench.formats.protobuf.names import SCALARS, type_name
 from payloadbench.model.types import (
     Definition,
     Enum,
@@ -63,6 +64,9 @@ def _record(message: Descriptor, descriptors: Descriptors) -> Record:
         return Record(name, (replace(fields[0], presence="required"),), "wrapper")
     if name == "google.protobuf.Value":
         return Record(name, tuple(fields), "choice")
+    # proto2 lets foo_bar and fooBar share a JSON name. Their own names keep them apart.
+    uses = Counter(field.key for field in fields)
+    fields = [replace(f, json_name=None) if uses[f.key] > 1 else f for f in fields]
     taken = {field.name for field in fields}
     for extension in sorted(descriptors.pool.FindAllExtensions(message), key=lambda e: e.number):
         field_name = extension.name
@@ -103,7 +107,7 @@ def _oneof(field: FieldDescriptor) -> str | None:
     if len(oneof.fields) == 1:
         # proto3 spells `optional` as a oneof of one field, and only the raw descriptor tells.
         declared = DescriptorProto()
-        field.containing_type.CopyToProto(declared)
+        oneof.containing_type.CopyToProto(declared)
         if declared.field[field.index].proto3_optional:
             return None
     return oneof.name
@@ -119,7 +123,7 @@ def _field_type(field: FieldDescriptor) -> Type:
 def _item_type(field: FieldDescriptor) -> Type:
     if named := field.message_type or field.enum_type:
         return Ref(named.full_name)
-    scalar = SCALARS[FieldDescriptorProto.Type.Name(field.type).removeprefix("TYPE_").lower()]
+    scalar = SCALARS[type_name(field.type)]
     in_otlp = field.full_name.startswith("opentelemetry.proto.")
     if in_otlp and scalar.kind == "bytes" and field.name in _HEX_IDS:
         return replace(scalar, logical="hex")

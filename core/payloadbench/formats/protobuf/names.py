@@ -2,6 +2,8 @@
 
 import re
 
+from google.protobuf.descriptor_pb2 import FieldDescriptorProto
+
 from payloadbench.model.types import Scalar
 
 SCALARS = {
@@ -22,6 +24,12 @@ SCALARS = {
     "sfixed64": Scalar("int64", "fixed"),
 }
 _NAMES = {(scalar.kind, scalar.encoding): name for name, scalar in SCALARS.items()}
+
+
+def type_name(number: int) -> str:
+    """The keyword for a descriptor's type number."""
+    name = FieldDescriptorProto.Type.Name(FieldDescriptorProto.Type.ValueType(number))
+    return name.removeprefix("TYPE_").lower()
 
 
 def scalar_name(scalar: Scalar) -> str:

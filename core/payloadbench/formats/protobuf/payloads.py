@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 from google.protobuf import text_format
 from google.protobuf.message import DecodeError, Message
@@ -104,8 +105,8 @@ def _read_text(name: str, content: bytes, schema: Schema, limits: Limits) -> _Re
         raise _mismatch(name, root, str(error)) from None
     except RecursionError:
         raise limits.refusal("max_depth", f"The nesting of {name}") from None
-    if problem := _missing(message):
-        raise _mismatch(name, root, problem)
+    if missing := _missing(message):
+        raise _mismatch(name, root, missing)
     return _Reading([message], Survey([]))
 
 
@@ -151,7 +152,7 @@ def _objection(reading: _Reading) -> str | None:
     return next(filter(None, map(_missing, reading.messages)), None)
 
 
-def _missing(message: Message) -> str | None:
+def _missing(message: Any) -> str | None:
     missing: list[str] = []
     return None if message.IsInitialized(missing) else f"it lacks the required {missing[0]}."
 

@@ -17,7 +17,7 @@ from google.protobuf.descriptor_pb2 import (
 )
 from google.protobuf.message import Message
 
-from payloadbench.formats.protobuf.names import default_json_name
+from payloadbench.formats.protobuf.names import default_json_name, type_name
 
 _KEPT_OPTIONS = ("packed", "allow_alias", "message_set_wire_format")
 _LARGEST_NUMBER = 2**29 - 1
@@ -124,7 +124,7 @@ def _oneof_index(field: FieldDescriptorProto) -> int | None:
 
 
 def _type(field: FieldDescriptorProto) -> str:
-    return field.type_name or field.Type.Name(field.type).removeprefix("TYPE_").lower()
+    return field.type_name or type_name(field.type)
 
 
 def _default(field: FieldDescriptorProto) -> str:

@@ -27,7 +27,8 @@ class Survey:
 
     def _visit(self, message: Message, prefix: str) -> None:
         declared = message.DESCRIPTOR.fields_by_number
-        for unknown in UnknownFieldSet(message):
+        unknown_fields: Any = UnknownFieldSet(message)
+        for unknown in unknown_fields:
             field = declared.get(unknown.field_number)
             self.unknown[f"{prefix}(field {unknown.field_number})"] += 1
             # A closed enum sets aside the numbers that it has no name for.

@@ -9,10 +9,11 @@ from msgspec.structs import replace
 
 from payloadbench.errors import InputError, UnsupportedError
 from payloadbench.formats.base import Schema
-from payloadbench.formats.hints import Hint, scalar_hint
+from payloadbench.formats.hints import Hint, enum_hint, member_hint, record_hint, scalar_hint
 from payloadbench.formats.protobuf.bundled import bundled_text
-from payloadbench.formats.protobuf.comments import hint_comment
+from payloadbench.formats.protobuf.comments import BLOCK, hint_comment
 from payloadbench.formats.protobuf.compiler import compile_files, without_comments
+from payloadbench.formats.protobuf.descriptors import load
 from payloadbench.formats.protobuf.modelling import LOGICAL_TYPES
 from payloadbench.formats.protobuf.names import default_json_name, scalar_name
 from payloadbench.model.dialect import Dialect
@@ -58,10 +59,11 @@ def derive(model: Model) -> Schema:
     text = _file(lowered, imports)
     try:
         file_set = compile_files({FILE_NAME: text} | {p: bundled_text(p) for p in imports}, {})
+        compiled = without_comments(file_set)
+        load(compiled)
     except InputError as error:
-        raise UnsupportedError(f"protoc refuses the derived schema. {error.detail}") from None
+        raise UnsupportedError(f"Protobuf refuses the derived schema. {error.detail}") from None
     assert isinstance(lowered.root, Ref)
-    compiled = without_comments(file_set)
     return Schema(lowered, "derived", {FILE_NAME: text}, compiled, (lowered.root.name,))
 
 
@@ -109,10 +111,9 @@ def _file(model: Model, imports: list[str]) -> str:
 
 
 def _enum(enum: Enum) -> Iterator[str]:
-    yield f"enum {enum.name} {{" + hint_comment(Hint(form="null" if enum.null else None))
+    yield f"enum {enum.name} {{" + hint_comment(enum_hint(enum))
     for member in enum.members:
-        hint = Hint(key=member.json_name, number=member.json_number)
-        yield f"  {member.name} = {member.number};{hint_comment(hint)}"
+        yield f"  {member.name} = {member.number};{hint_comment(member_hint(member))}"
     yield "}"
 
 
@@ -120,8 +121,8 @@ def _message(record: Record, model: Model) -> Iterator[str]:
     if not record.fields:
         yield f"message {record.name} {{}}"
         return
-    layout = None if record.layout in ("table", "struct") else record.layout
-    yield f"message {record.name} {{" + hint_comment(Hint(layout=layout))
+    hint = Hint(form="union") if record.layout == "union" else record_hint(record)
+    yield f"message {record.name} {{" + hint_comment(hint)
     spellings = _spellings(record)
     first = {field.oneof: field.number for field in reversed(record.fields) if field.oneof}
     in_order = sorted(record.fields, key=lambda field: first.get(field.oneof or "", field.number))
@@ -157,13 +158,13 @@ def _field(field: Field, json_name: str | None, key: str | None, model: Model) -
     elif isinstance(leaf, MapOf):
         leaf = leaf.value
     hint = scalar_hint(leaf, model) if isinstance(leaf, Scalar) else Hint()
-    if isinstance(field.type, ListOf) and field.type.blob:
-        hint = replace(hint, block=getattr(leaf, "kind", None))
+    if isinstance(field.type, ListOf) and field.type.blob and isinstance(leaf, Scalar):
+        hint = Hint(form=BLOCK + leaf.kind)
     needs_label = field.presence == "optional" and not (field.oneof or model.record(field.type))
     return (
         f"{'optional ' if needs_label else ''}{_type(field.type)} {field.name} = {field.number}"
         + (f" [json_name = {json.dumps(json_name, ensure_ascii=False)}]" if json_name else "")
-        + f";{hint_comment(replace(hint, key=key, tag_key=field.tag_key))}"
+        + f";{hint_comment(replace(hint, name=key, tag_key=field.tag_key))}"
     )
 
 
