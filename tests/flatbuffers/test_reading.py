@@ -43,8 +43,8 @@ def test_a_compiled_schema_reads_as_its_source():
 def test_includes_survive_odd_names_lost_folders_and_circles():
     schema = FLATBUFFERS.language.read(
         {
-            "top/--help é.FBS": b'include "sub/b.fbs"; table A { b: B; } root_type A;',
-            "../b.fbs": 'include "../--help é.fbs"; include "sub/b.fbs"; table B { a: A; }'.encode(),
+            "top/--help é.FBS": b'include "s/b.fbs"; table A { b: B; } root_type A;',
+            "../b.fbs": 'include "../--help é.fbs"; include "s/b.fbs"; table B { a: A; }'.encode(),
         }
     )
     assert schema.roots == ("A", "B")
@@ -53,7 +53,7 @@ def test_includes_survive_odd_names_lost_folders_and_circles():
 def test_each_root_has_its_own_identifier():
     schema = read(
         FLATBUFFERS,
-        'include "inner.fbs"; namespace x.y; table A { b: B; } root_type A; file_identifier "AAAA";',
+        'include "inner.fbs"; namespace x.y; table A {} root_type A; file_identifier "AAAA";',
         inner='namespace x; table B {} root_type B; file_identifier "BBBB"; table C {}',
     )
     assert schema.declared_root is None

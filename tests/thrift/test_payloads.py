@@ -2,12 +2,14 @@ import random
 from contextlib import suppress
 
 import pytest
+from thrift.Thrift import TMessageType, TType
+from thrift.transport.TTransport import TMemoryBuffer
 
 from payloadbench.errors import InputError, LimitError
 from payloadbench.formats.thrift import FORMATS
 from payloadbench.limits import Limits
 from tests.support.coding import encode, read
-from tests.thrift.support import COMPACT, ORDER, SHOP
+from tests.thrift.support import APACHE, COMPACT, ORDER, SHOP
 
 each_protocol = pytest.mark.parametrize("format_", FORMATS, ids=lambda each: each.id)
 
@@ -29,6 +31,31 @@ def test_tells_the_protocol_and_splits_structs(shop, format_, framed):
     content = b"".join(len(each).to_bytes(4, "big") * framed + each for each in messages)
     decoded = read_payload(content, shop)
     assert (decoded.format, decoded.documents, decoded.encoded) == (format_.id, orders, None)
+
+
+@each_protocol
+def test_finds_the_structs_in_a_services_calls(shop, format_):
+    (message,) = encode(format_, shop, [ORDER])
+    (line,) = encode(format_, read(COMPACT, "struct L { 1: string s }"), [{"s": "x" * 999}])
+    captured = TMemoryBuffer()
+    writer = APACHE[format_.id].getProtocol(captured)
+    for sequence in range(2):
+        writer.writeMessageBegin("place", TMessageType.CALL, sequence)
+        writer.writeStructBegin("place_args")
+        writer.writeFieldBegin("login", TType.STRUCT, 1)
+        captured.write(line)
+        writer.writeFieldEnd()
+        writer.writeFieldBegin("orders", TType.LIST, 2)
+        writer.writeListBegin(TType.STRUCT, 2)
+        captured.write(message * 2)
+        writer.writeListEnd()
+        writer.writeFieldEnd()
+        writer.writeFieldStop()
+        writer.writeStructEnd()
+        writer.writeMessageEnd()
+    decoded = read_payload(captured.getvalue(), shop)
+    assert (decoded.format, decoded.documents) == (format_.id, [ORDER] * 4)
+    assert "captured traffic" in decoded.notes[0]
 
 
 @each_protocol

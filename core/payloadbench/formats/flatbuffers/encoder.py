@@ -37,7 +37,7 @@ class _Plan(NamedTuple):
 class _Table:
     plans: dict[str, _Plan]
     alignment: int
-    shapes: dict[tuple[int | Slot, ...], Shape] = field(default_factory=dict)
+    shapes: dict[tuple[object, ...], Shape] = field(default_factory=dict)
 
 
 class Encoder:

@@ -62,6 +62,8 @@ def compile_schema(texts: Mapping[str, str]) -> bytes:
             {name: path for path, name in scratch.items()},
         )
     except FlatcError as error:
+        if len(texts) > 1 and error.reason.startswith(("datatype already", "enum already")):
+            error.reason += ". The files are compiled together, so upload one version of each"
         raise error.as_input_error("The FlatBuffers schema does not compile") from None
 
 

@@ -1,6 +1,7 @@
 """The Model's definitions for a compiled schema."""
 
 from collections.abc import Mapping
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -64,7 +65,7 @@ class _Mirror:
             for field in sorted(record["fields"], key=lambda field: field.get("id", 0))
             if not field.get("deprecated") and not self._is_type_slot(field["type"])
         )
-        layout = "struct" if record.get("is_struct") else "table"
+        layout: Literal["struct", "table"] = "struct" if record.get("is_struct") else "table"
         return annotations.read_record(
             Record(record["name"], fields, layout), attributes_of(record)
         )

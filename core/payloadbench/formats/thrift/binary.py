@@ -21,6 +21,7 @@ _CODES: dict[Wire, int] = {
     "uuid": 16,
 }
 _LAYOUTS = {"i8": ">b", "i16": ">h", "i32": ">i", "i64": ">q", "double": ">d", "size": ">I"}
+_ENVELOPE = b"\x80\x01\x00"
 _FIELD = struct.Struct(">Bh")
 _LIST = struct.Struct(">BI")
 _MAP = struct.Struct(">BBI")
@@ -68,3 +69,10 @@ class Binary(Protocol):
     def read_map(self, data: bytes, at: int) -> tuple[int, int, int, int]:
         key, value, count = _MAP.unpack_from(data, at)
         return key, value, count, at + 6
+
+    def read_envelope(self, data: bytes, at: int) -> tuple[bytes, int]:
+        if not data.startswith(_ENVELOPE, at):
+            raise MalformedError("it is not a call or a reply")
+        size, at = self.readers["size"](data, at + 4)
+        # A sequence number follows the name.
+        return data[at : at + size], at + size + 4

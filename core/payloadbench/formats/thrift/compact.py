@@ -24,6 +24,8 @@ _CODES: dict[Wire, int] = {
 }
 # The largest step or count that shares a byte with a type number. As a count it means "more".
 _NIBBLE = 15
+# How a call, a reply and a one-way call start.
+_ENVELOPES = (b"\x82\x21", b"\x82\x41", b"\x82\x81")
 _BYTES = [bytes([number]) for number in range(256)]
 
 
@@ -131,3 +133,10 @@ class Compact(Protocol):
     def read_map(self, data: bytes, at: int) -> tuple[int, int, int, int]:
         count, at = _read_varint(data, at)
         return (data[at] >> 4, data[at] & 15, count, at + 1) if count else (0, 0, 0, at)
+
+    def read_envelope(self, data: bytes, at: int) -> tuple[bytes, int]:
+        if not data.startswith(_ENVELOPES, at):
+            raise MalformedError("it is not a call or a reply")
+        _sequence, at = _read_varint(data, at + 2)
+        size, at = _read_varint(data, at)
+        return data[at : at + size], at + size

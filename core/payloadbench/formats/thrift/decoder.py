@@ -53,7 +53,7 @@ class Decoder:
                 if name:
                     self.unknown[f"{name}.#{number}"] += 1
                 self._allowance.spend(1, 0)
-                at = at if wire == "bool" else self._skip(wire, data, at)
+                at = at if wire == "bool" else self.skip(wire, data, at)
                 continue
             key, expected, read = fields[number]
             if wire != expected:
@@ -151,7 +151,8 @@ class Decoder:
                 raise MalformedError(f"the collection at byte {at:,} holds {wire}, not {expected}")
         self._allowance.spend(count, 0)
 
-    def _skip(self, wire: Wire, data: bytes, at: int) -> int:
+    def skip(self, wire: Wire, data: bytes, at: int) -> int:
+        """The position after a value whose schema is not known."""
         protocol = self._protocol
         if wire in protocol.readers:
             return protocol.readers[wire](data, at)[1]
@@ -166,6 +167,6 @@ class Decoder:
         self._allowance.enter(0)
         for _ in range(count):
             for code in codes:
-                at = self._skip(protocol.wire(code), data, at)
+                at = self.skip(protocol.wire(code), data, at)
         self._allowance.depth += 1
         return at

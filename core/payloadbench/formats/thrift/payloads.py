@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from payloadbench.errors import InputError
 from payloadbench.formats.allowance import Allowance, MalformedError
 from payloadbench.formats.base import Decoded, Schema
+from payloadbench.formats.thrift import transport
 from payloadbench.formats.thrift.binary import Binary
 from payloadbench.formats.thrift.coder import ThriftCoder
 from payloadbench.formats.thrift.compact import Compact
@@ -13,10 +14,6 @@ from payloadbench.formats.thrift.protocol import Protocol
 from payloadbench.limits import Limits
 from payloadbench.model.rendering import render
 from payloadbench.model.types import Ref, Value
-
-_FRAME_HEADER = 4
-# How a call or a reply starts in the binary and the compact protocol.
-_ENVELOPES = (b"\x80\x01\x00", b"\x82\x21", b"\x82\x41", b"\x82\x81")
 
 
 @dataclass
@@ -30,42 +27,50 @@ class _Reading:
 def read_payload(name: str, content: bytes, schema: Schema, limits: Limits) -> Decoded:
     assert isinstance(schema.model.root, Ref)
     root = schema.model.root.name
-    notes = []
-    if unframed := _unframed(content):
-        content = unframed
-        notes.append(f"The frame headers in {name} are not counted.")
+    bare = transport.unframed(content) or content
     readings, faults = [], []
-    for protocol in _likeliest_first(content):
+    for protocol, structs in _candidates(bare, schema, Allowance(name, limits)):
         decoder = Decoder(schema.model, protocol, Allowance(name, limits))
         try:
-            readings.append(_read(decoder, protocol, content, root))
+            readings.append(_read(decoder, protocol, structs, root))
         except MalformedError as error:
             faults.append(f"As {protocol.label}, {error}.")
         else:
             if not decoder.unknown:
                 break
     if not readings:
-        if content.startswith(_ENVELOPES):
-            faults = ["It starts like a service's call or reply. Upload the struct inside it."]
         raise InputError(
             "Not Thrift of this schema",
-            " ".join([f"{name} cannot be read as a Thrift {root}.", *faults]),
+            " ".join([f"{name} cannot be read as a Thrift {root}.", *faults[:2]]),
             file=name,
         )
     best = min(readings, key=lambda reading: sum(reading.unknown.values()))
     documents = render(schema.model, best.values, ThriftCoder(best.protocol, schema))
     encoded = best.messages if best.unknown else None
+    notes = []
+    if sum(map(len, best.messages)) < len(content):
+        notes.append(f"{name} is captured traffic. Only the {root} structs in it are measured.")
     return Decoded(best.protocol.format, documents, encoded, best.unknown, notes)
 
 
-def _likeliest_first(content: bytes) -> tuple[Protocol, Protocol]:
+def _candidates(
+    content: bytes, schema: Schema, allowance: Allowance
+) -> list[tuple[Protocol, bytes]]:
+    """What could be a row of the root's structs, the likeliest first."""
+    protocols = [Compact(), Binary()]
+    for protocol in protocols:
+        decoder = Decoder(schema.model, protocol, allowance)
+        if arguments := transport.arguments(content, protocol, decoder):
+            return [(protocol, structs) for structs in arguments]
     # In the binary protocol a type number comes first, and then an id's high byte.
-    looks_binary = content[:1] <= b"\x10" and content[1:2] in (b"\0", b"\xff")
-    return (Binary(), Compact()) if looks_binary else (Compact(), Binary())
+    if content[:1] <= b"\x10" and content[1:2] in (b"\0", b"\xff"):
+        protocols.reverse()
+    return [(protocol, content) for protocol in protocols]
 
 
 def _read(decoder: Decoder, protocol: Protocol, content: bytes, root: str) -> _Reading:
-    values, messages = [], []
+    values: list[Value] = []
+    messages = []
     at = 0
     while at < len(content):
         try:
@@ -81,17 +86,3 @@ def _read(decoder: Decoder, protocol: Protocol, content: bytes, root: str) -> _R
     if not any(values) and len(content) != 1:
         raise MalformedError("it holds none of that struct's fields")
     return _Reading(protocol, values, messages, dict(decoder.unknown))
-
-
-def _unframed(content: bytes) -> bytes | None:
-    """The frames' contents, if the whole payload is in the framed transport."""
-    frames = []
-    at = 0
-    while at < len(content):
-        size = int.from_bytes(content[at : at + _FRAME_HEADER], "big")
-        at += _FRAME_HEADER + size
-        # A struct ends with a zero.
-        if not size or at > len(content) or content[at - 1]:
-            return None
-        frames.append(content[at - size : at])
-    return b"".join(frames)

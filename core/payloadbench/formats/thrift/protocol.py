@@ -47,6 +47,10 @@ class Protocol(ABC):
     def read_map(self, data: bytes, at: int) -> tuple[int, int, int, int]:
         """The keys' code, the values' code, their count, and the next position."""
 
+    @abstractmethod
+    def read_envelope(self, data: bytes, at: int) -> tuple[bytes, int]:
+        """The method that a call or reply is for, and the position of its arguments."""
+
     def wire(self, code: int) -> Wire:
         try:
             return self.wires[code]

@@ -14,7 +14,6 @@ from typing import Any, TypeAlias
 
 from ply import yacc
 from thriftpy2.parser import lexer, parser
-from thriftpy2.parser.exc import ThriftGrammarError
 
 from payloadbench.errors import InputError
 
@@ -72,16 +71,21 @@ class Node:
 Part: TypeAlias = Node | Token
 
 
+class _UnexpectedError(Exception):
+    def __init__(self, token: Token | None) -> None:
+        self.token = token
+
+
 def parse(path: str, text: str) -> Node:
     tokens = _without_hints(deque(_tokens(text)))
     try:
         tree: Node = _parser().parse(lexer=SimpleNamespace(token=lambda: next(tokens, None)))
-    except ThriftGrammarError as error:
-        if error.lineno is None:
+    except _UnexpectedError as error:
+        if token := error.token:
             raise schema_error(
-                path, text.rstrip().count("\n") + 1, "the file ends too soon"
+                path, token.lineno, f"{token.value!r} was not expected here"
             ) from None
-        raise schema_error(path, error.lineno, f"{error.value!r} was not expected here") from None
+        raise schema_error(path, text.rstrip().count("\n") + 1, "the file ends too soon") from None
     return tree
 
 
@@ -99,7 +103,12 @@ def _parser() -> Any:
     built = yacc.yacc(module=parser, debug=False, write_tables=False, errorlog=yacc.NullLogger())
     for production in built.productions:
         production.callable = _tree_builder(production.name)
+    built.errorfunc = _refuse
     return built
+
+
+def _refuse(token: Token | None) -> None:
+    raise _UnexpectedError(token)
 
 
 def _tree_builder(rule: str) -> Callable[[Any], None]:
