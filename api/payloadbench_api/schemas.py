@@ -13,7 +13,9 @@ Item = TypeVar("Item")
 
 class Page(Result, Generic[Item]):
     items: list[Item]
-    next: str | None = Field(None, description="The `cursor` of the next page, if there is one.")
+    next: str | None = Field(
+        default=None, description="The `cursor` of the next page, if there is one."
+    )
 
 
 class Body(BaseModel):

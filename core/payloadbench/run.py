@@ -38,7 +38,9 @@ class Progress(Result):
     stage: Literal["waiting", "preparing", "measuring"]
     label: str = Field(description="What is happening now, such as 'Round 2 of 6: python/orjson'.")
     fraction: float = Field(description="How much of the whole run is finished, from 0 to 1.")
-    seconds_left: float | None = Field(None, description="An estimate, once there is a basis.")
+    seconds_left: float | None = Field(
+        default=None, description="An estimate, once there is a basis."
+    )
 
 
 class UploadedFile(Result):
@@ -94,24 +96,32 @@ class RunSummary(RunLabels):
 
 
 class Run(RunLabels):
-    version: int = Field(0, description="Grows whenever anything in the run changes.")
+    version: int = Field(default=0, description="Grows whenever anything in the run changes.")
     visibility: Visibility = "data"
-    progress: Progress | None = Field(None, description="Null once the run has ended.")
+    progress: Progress | None = Field(default=None, description="Null once the run has ended.")
     options: RunOptions = RunOptions()
-    example: str | None = Field(None, description="The id of the example that this run is.")
+    example: str | None = Field(default=None, description="The id of the example that this run is.")
     rerun_of: str | None = None
-    expires_at: datetime | None = Field(None, description="Set on previews, which are unlisted.")
+    expires_at: datetime | None = Field(
+        default=None, description="Set on previews, which are unlisted."
+    )
     files: list[UploadedFile] = []
     payloads: list[PayloadInfo] = []
-    schemas: list[SchemaInfo] = Field([], description="The formats that have a schema to show.")
-    roots: list[str] = Field([], description="The uploaded types that `message` could name.")
-    unfilled: list[str] = Field([], description="The uploaded schema's fields that nothing fills.")
+    schemas: list[SchemaInfo] = Field(
+        default=[], description="The formats that have a schema to show."
+    )
+    roots: list[str] = Field(
+        default=[], description="The uploaded types that `message` could name."
+    )
+    unfilled: list[str] = Field(
+        default=[], description="The uploaded schema's fields that nothing fills."
+    )
     notes: list[str] = []
     sizes: list[Size] = []
     measurements: list[Measurement] = []
     environments: list[Environment] = []
     skipped: list[Skipped] = Field(
-        [],
+        default=[],
         description="A format that was skipped has an entry whose `codec` is null, and no size. "
         "A null `payload` or `items` stands for all of them.",
     )

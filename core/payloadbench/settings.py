@@ -16,8 +16,8 @@ class Settings(BaseSettings):
         env_prefix="PAYLOADBENCH_", env_ignore_empty=True, populate_by_name=True, frozen=True
     )
 
-    database_url: str = Field("", validation_alias="DATABASE_URL", repr=False)
-    redis_url: str = Field("", validation_alias="REDIS_URL", repr=False)
+    database_url: str = Field(default="", validation_alias="DATABASE_URL", repr=False)
+    redis_url: str = Field(default="", validation_alias="REDIS_URL", repr=False)
     database_connections: PositiveInt = 10
 
     # The address in links. Without it, links take the address that the request came to.
@@ -28,7 +28,7 @@ class Settings(BaseSettings):
     proxies: NonNegativeInt = 0
     sign_in_days: PositiveInt = 30
     # Lets Prometheus read the metrics in server mode.
-    metrics_token: str | None = Field(None, repr=False)
+    metrics_token: str | None = Field(default=None, repr=False)
     # How many pushes one device link takes.
     device_link_pushes: PositiveInt = 1000
     retention_days: PositiveInt | None = None
@@ -39,7 +39,8 @@ class Settings(BaseSettings):
     # How many runs one worker prepares at once.
     prepare_slots: PositiveInt = 2
     prepare_seconds: PositiveFloat = 900
-    measure_seconds: PositiveFloat = 7200
+    # The time budget for one run in one runtime. Codecs too slow for it get fewer rounds.
+    measure_seconds: PositiveFloat = 600
     child_memory_bytes: PositiveInt = 4096 * MIB
     sandbox: Literal["auto", "required", "off"] = "auto"
     # A task whose worker has been silent this long goes to another worker.

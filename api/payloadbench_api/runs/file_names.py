@@ -1,4 +1,4 @@
-"""The names under which uploads are kept. They are labels and import paths, never places on disk."""
+"""The names under which uploads are kept. They are labels, never places on disk."""
 
 from collections.abc import Iterable
 from dataclasses import replace

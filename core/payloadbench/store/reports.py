@@ -60,13 +60,15 @@ def environments_of(reports: list[Report]) -> list[Environment]:
 
 
 def save_timed_code(
-    session: Session, run_id: str, codec: str, format_id: str, files: Mapping[str, str]
+    session: Session, run_id: str, codec: str, format_id: str | None, files: Mapping[str, str]
 ) -> None:
     blob = blob_of(json.dumps(files).encode())
     keep_blobs(session, run_id, blob)
-    session.merge(TimedCodeRow(run_id=run_id, codec=codec, format=format_id, files_blob=blob.id))
+    row = TimedCodeRow(run_id=run_id, codec=codec, format=format_id or "", files_blob=blob.id)
+    session.merge(row)
 
 
 def timed_code(session: Session, run_id: str, codec: str, format_id: str) -> dict[str, str]:
-    row = session.get(TimedCodeRow, (run_id, codec, format_id))
+    query = select(TimedCodeRow).filter_by(run_id=run_id, codec=codec)
+    row = session.scalar(query.where(TimedCodeRow.format.in_([format_id, ""])))
     return json.loads(read_blob(session, row.files_blob)) if row else {}

@@ -59,6 +59,7 @@ class TimedCodeRow(Base):
 
     run_id: Mapped[str] = mapped_column(owned_by("runs"), primary_key=True)
     codec: Mapped[str] = mapped_column(primary_key=True)
+    # Empty for a compression codec, whose code serves every format.
     format: Mapped[str] = mapped_column(primary_key=True)
     # Source texts by file name, as JSON.
     files_blob: Mapped[str]

@@ -1,0 +1,1 @@
+"""The capped process, without secrets, in which everything that handles an upload runs."""

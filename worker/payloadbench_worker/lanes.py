@@ -1,0 +1,82 @@
+"""A worker's share of one queue."""
+
+import logging
+import threading
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from sqlalchemy.exc import OperationalError
+
+from payloadbench.settings import Settings
+from payloadbench.store.claims import claim_task
+from payloadbench.store.database import Database
+from payloadbench.store.tables.work import Queue
+from payloadbench_worker.attempts import Attempt
+from payloadbench_worker.child.supply import ChildSupply
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Context:
+    worker_id: str
+    settings: Settings
+    database: Database
+    runtimes: Collection[str]
+    stopping: threading.Event = field(default_factory=threading.Event)
+
+    @property
+    def lease(self) -> timedelta:
+        return timedelta(seconds=self.settings.lease_seconds)
+
+
+@dataclass
+class Lane:
+    context: Context
+    queue: Queue
+    task: Callable[[Attempt], None]
+    children: ChildSupply
+    slots: int = 1
+    # Held around each task. It yields False when the task must be left for later.
+    guard: Callable[[], AbstractContextManager[bool]] = lambda: nullcontext(True)
+
+    _busy: int = 0
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    @property
+    def has_room(self) -> bool:
+        return self._busy < self.slots
+
+    def drain(self) -> None:
+        """Work until nothing is left to claim. With all slots busy, those will get to it."""
+        with self._lock:
+            if not self.has_room:
+                return
+            self._busy += 1
+        try:
+            while not self.context.stopping.is_set() and self._work_on_one():
+                self.children.restock()
+        except OperationalError as error:
+            log.warning("The database does not answer", extra={"error": str(error)})
+        finally:
+            with self._lock:
+                self._busy -= 1
+
+    def _work_on_one(self) -> bool:
+        context = self.context
+        with self.guard() as allowed:
+            if not allowed:
+                return False
+            with context.database.begin() as session:
+                claim = claim_task(
+                    session, self.queue, context.runtimes, context.worker_id, context.lease
+                )
+            if claim is None:
+                return False
+            attempt = Attempt(
+                claim, context.settings, context.database, self.children, context.stopping
+            )
+            attempt.perform(self.task)
+            return True

@@ -1,0 +1,116 @@
+"""The measure task: conduct one runtime's codecs, storing the figures after each round."""
+
+import time
+from collections import defaultdict
+from functools import partial
+from typing import get_args
+
+from sqlalchemy.orm import Session
+
+from payloadbench.results import Environment, Measurement, RunOptions, Skipped
+from payloadbench.store import reports
+from payloadbench.store.encodings import load_prepared
+from payloadbench.store.planning import split_by_runtime
+from payloadbench.store.reports import Report
+from payloadbench.store.tables.runs import RunRow
+from payloadbench.store.tables.work import TaskRow
+from payloadbench.store.tasks import finish_task
+from payloadbench_worker.attempts import Attempt
+from payloadbench_worker.conductor.conduct import conduct
+from payloadbench_worker.conductor.events import (
+    Dropped,
+    Event,
+    Measured,
+    Progress,
+    Started,
+    TimedCode,
+)
+from payloadbench_worker.conductor.plan import Case, Plan
+
+# Each write makes every open page fetch the run, on the machine that is being measured.
+_WRITE_SECONDS = 1.0
+# The conductor keeps to the budget itself. The hard cap is for when it cannot.
+_GRACE_SECONDS = 600
+
+_SUFFIXES = {"python": "py", "javascript": "js", "ruby": "rb", "kotlin": "kt"}
+
+
+def measure_run(attempt: Attempt) -> None:
+    runtime = attempt.claim.runtime
+    if runtime is None:
+        attempt.write(split_by_runtime)
+        return
+    budget = attempt.settings.measure_seconds
+    events = attempt.in_child(
+        conduct,
+        attempt.write(partial(_begin, runtime, budget)),
+        get_args(Event),
+        seconds=2 * budget + _GRACE_SECONDS,
+        setting="PAYLOADBENCH_MEASURE_SECONDS",
+    )
+    findings, written = _Findings(runtime), 0.0
+    for event in events:
+        findings.add(event)
+        if isinstance(event, Measured) or time.monotonic() - written > _WRITE_SECONDS:
+            attempt.write(findings.store)
+            findings.mark_stored()
+            written = time.monotonic()
+    attempt.write(findings.store)
+    attempt.write(finish_task)
+
+
+def _begin(runtime: str, budget: float, session: Session, run: RunRow, _: TaskRow) -> Plan:
+    # Rounds of different attempts cannot be paired, so an earlier attempt's figures go.
+    reports.delete_reports(session, run.id, runtime)
+    cases: list[Case] = []
+    for member, source_id in enumerate(run.member_sources or [run.id]):
+        prepared = load_prepared(session, source_id)
+        cases += [Case(prepared.schemas[b.format], b, str(member)) for b in prepared.bundles]
+    options = RunOptions.model_validate(run.options)
+    return Plan(runtime, cases, options.profile, options.codecs, options.levels, budget)
+
+
+class _Findings:
+    """The conductor's events so far, by group. A group is a member's index."""
+
+    def __init__(self, runtime: str) -> None:
+        self._runtime = runtime
+        self._environment: Environment | None = None
+        self._progress: Progress | None = None
+        self._measurements: dict[str, dict[object, Measurement]] = defaultdict(dict)
+        self._skipped: dict[str, list[Skipped]] = defaultdict(list)
+        self._changed: set[str] = set()
+        self._new_code: list[TimedCode] = []
+
+    def add(self, event: Event) -> None:
+        match event:
+            case Started():
+                self._environment = event.environment
+            case Progress():
+                self._progress = event
+            case TimedCode():
+                self._new_code.append(event)
+            case Dropped():
+                self._skipped[event.group].append(event.skipped)
+                self._changed.add(event.group)
+            case Measured():
+                for found in event.measurements:
+                    key = (found.payload, found.items, found.codec, found.format, found.metric)
+                    self._measurements[event.group][key] = found
+                self._changed.add(event.group)
+
+    def store(self, session: Session, run: RunRow, task: TaskRow) -> None:
+        for group in self._changed:
+            measurements = list(self._measurements[group].values())
+            report = Report(self._environment, measurements, self._skipped[group], int(group))
+            reports.save_report(session, run.id, self._runtime, report)
+        # The members of a joint measuring have their code already.
+        for code in self._new_code if run.members is None else ():
+            name = f"timed.{_SUFFIXES.get(code.language, code.language)}"
+            reports.save_timed_code(session, run.id, code.codec, code.format, {name: code.code})
+        if self._progress is not None:
+            task.label, task.fraction = self._progress.activity, self._progress.done
+            task.seconds_left = self._progress.seconds_left
+
+    def mark_stored(self) -> None:
+        self._changed, self._new_code = set(), []
