@@ -123,8 +123,10 @@ def test_every_bundled_file_compiles():
         (HEAD + 'import "/tmp/secret.proto";', 2, "/tmp/secret.proto"),
         (HEAD + "message M {\n  Missing a = 1;\n}", 3, '"Missing" is not defined'),
         (HEAD + '// import "no.proto";\nmessage M {\n  int32 a = 1\n}', 5, 'Expected ";"'),
+        (HEAD + "option (a) = {" + "a <" * 20_000, None, "100 deep"),
         (HEAD + "enum E { A = 0; }", None, "No message"),
     ],
+    ids=["missing import", "parent", "absolute", "type", "syntax", "nesting", "no message"],
 )
 def test_errors_name_the_uploaded_file_and_line(text, line, words):
     with pytest.raises(InputError) as caught:
@@ -143,6 +145,16 @@ def test_groups_and_extensions_from_a_file_that_the_root_does_not_import():
     (message,) = encode_exactly(PROTOBUF, schema, [document])
     assert len(message) == 2 + 5 + 6 + 3
     assert message.startswith(bytes.fromhex("0800 131a010114"))
+
+
+def test_proto2_fields_may_share_a_json_name():
+    text = "message M { optional int32 foo_bar = 1; optional int32 fooBar = 2; }"
+
+    messages = encode_exactly(
+        PROTOBUF, read(PROTOBUF, {"m.proto": text}), [{"foo_bar": 1, "fooBar": 2}]
+    )
+
+    assert messages == [bytes.fromhex("0801 1002")]
 
 
 def test_editions_features_decide_the_bytes():

@@ -4,6 +4,7 @@ import json
 
 from msgspec.structs import replace
 
+from payloadbench.errors import UnsupportedError
 from payloadbench.formats.avro.logical import STANDARD
 from payloadbench.formats.avro.nodes import PRIMITIVES, Node
 from payloadbench.formats.base import Schema
@@ -44,9 +45,15 @@ _LINE_WIDTH = 100
 
 def derive(model: Model) -> Schema:
     lowered = lower(model, DIALECT)
-    node = _Writer(lowered).node(lowered.root)
+    try:
+        node = _Writer(lowered).node(lowered.root)
+        text = pretty(node)
+    except RecursionError:
+        raise UnsupportedError(
+            "Avro defines each type inside the first that uses it, and these nest too deeply."
+        ) from None
     roots = (lowered.root.name,) if isinstance(lowered.root, Ref) else ()
-    return Schema(lowered, "derived", {FILE_NAME: pretty(node)}, json.dumps(node).encode(), roots)
+    return Schema(lowered, "derived", {FILE_NAME: text}, json.dumps(node).encode(), roots)
 
 
 class _Writer:

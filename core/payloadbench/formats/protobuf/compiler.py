@@ -78,8 +78,16 @@ def _error(printed: str, names: Mapping[str, str]) -> InputError:
     return InputError(_TITLE, detail, file=file, line=line, column=column)
 
 
-def without_comments(file_set: FileDescriptorSet) -> bytes:
+def for_runtimes(file_set: FileDescriptorSet) -> bytes:
+    """The descriptors without their comments, in a form that the libraries will load."""
     bare = FileDescriptorSet(file=file_set.file)
     for file in bare.file:
         file.ClearField("source_code_info")
+        messages = list(file.message_type)
+        for message in messages:
+            messages += message.nested_type
+            names = [name for field in message.field for name in {field.name, field.json_name}]
+            # protoc only warns of foo_bar beside fooBar in proto2, while upb refuses the file.
+            if len(set(names)) < len(names):
+                message.options.deprecated_legacy_json_field_conflicts = True
     return bare.SerializeToString()

@@ -15,6 +15,8 @@ from payloadbench.formats.protobuf.bundled import WELL_KNOWN_FOLDER, bundled_fil
 from payloadbench.formats.protobuf.outline import outline
 from payloadbench.formats.sources import missing_file
 
+# protoc overflows its stack on an option's value that nests without end.
+_MAX_NESTING = 100
 _MAX_NAME_BYTES = 255
 _MAX_PATH_BYTES = 800
 # What browsers and the API add to the second file of one name.
@@ -51,6 +53,10 @@ class _Resolver:
         self._supplied: set[str] = set()
 
     def resolve(self) -> Layout:
+        for name, found in self._outlines.items():
+            if found.nesting > _MAX_NESTING:
+                detail = f"{name} nests brackets more than {_MAX_NESTING} deep."
+                raise InputError("The Protobuf schema nests too deeply", detail, file=name)
         wanted = [
             (path, name, line)
             for name, found in self._outlines.items()

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 _TOKEN = re.compile(
-    r"""//[^\n]*|/\*.*?(?:\*/|\Z)|("(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|[\w.]+|[{};])""",
+    r"""//[^\n]*|/\*.*?(?:\*/|\Z)|("(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|[\w.]+|[{};<>])""",
     re.DOTALL,
 )
 
@@ -14,6 +14,8 @@ class Outline:
     package: str
     # The line of each imported path.
     imports: dict[str, int]
+    # The most brackets that are open at once.
+    nesting: int
 
 
 def outline(text: str) -> Outline:
@@ -21,12 +23,12 @@ def outline(text: str) -> Outline:
     imports: dict[str, int] = {}
     statement: list[str] = []
     line, counted = 1, 0
-    depth = 0
+    depth = nesting = 0
     for match in _TOKEN.finditer(text):
         token = match[1]
         if token is None:
             continue
-        if token not in ("{", "}", ";"):
+        if token not in ("{", "}", "<", ">", ";"):
             statement.append(token)
             continue
         if depth == 0 and token == ";" and len(statement) > 1:
@@ -37,6 +39,7 @@ def outline(text: str) -> Outline:
                 line += text.count("\n", counted, match.start())
                 counted = match.start()
                 imports.setdefault(path, line)
-        depth += (token == "{") - (token == "}")
+        depth = max(0, depth + (token in "{<") - (token in "}>"))
+        nesting = max(nesting, depth)
         statement = []
-    return Outline(package, imports)
+    return Outline(package, imports, nesting)

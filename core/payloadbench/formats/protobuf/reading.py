@@ -6,7 +6,7 @@ from payloadbench.errors import InputError
 from payloadbench.formats.base import Schema
 from payloadbench.formats.protobuf.bundled import bundled_files
 from payloadbench.formats.protobuf.comments import apply_hints
-from payloadbench.formats.protobuf.compiler import compile_files, without_comments
+from payloadbench.formats.protobuf.compiler import compile_files, for_runtimes
 from payloadbench.formats.protobuf.descriptor_sets import sources_of
 from payloadbench.formats.protobuf.descriptors import Descriptors, load, messages_in
 from payloadbench.formats.protobuf.layout import lay_out
@@ -32,7 +32,7 @@ def read(files: Mapping[str, bytes]) -> Schema:
     layout = lay_out(texts, workspace.roots)
     file_set = compile_files(layout.sources, layout.uploads)
     own = {path: text for path, text in layout.sources.items() if path not in layout.supplied}
-    compiled = without_comments(file_set)
+    compiled = for_runtimes(file_set)
     descriptors = load(compiled)
     definitions = definitions_of(descriptors)
     apply_hints(file_set, definitions)

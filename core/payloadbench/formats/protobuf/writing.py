@@ -12,7 +12,7 @@ from payloadbench.formats.base import Schema
 from payloadbench.formats.hints import Hint, enum_hint, member_hint, record_hint, scalar_hint
 from payloadbench.formats.protobuf.bundled import bundled_text
 from payloadbench.formats.protobuf.comments import BLOCK, hint_comment
-from payloadbench.formats.protobuf.compiler import compile_files, without_comments
+from payloadbench.formats.protobuf.compiler import compile_files, for_runtimes
 from payloadbench.formats.protobuf.descriptors import load
 from payloadbench.formats.protobuf.modelling import LOGICAL_TYPES
 from payloadbench.formats.protobuf.names import default_json_name, scalar_name
@@ -59,7 +59,7 @@ def derive(model: Model) -> Schema:
     text = _file(lowered, imports)
     try:
         file_set = compile_files({FILE_NAME: text} | {p: bundled_text(p) for p in imports}, {})
-        compiled = without_comments(file_set)
+        compiled = for_runtimes(file_set)
         load(compiled)
     except InputError as error:
         raise UnsupportedError(f"Protobuf refuses the derived schema. {error.detail}") from None
