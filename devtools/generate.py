@@ -12,7 +12,10 @@ from devtools import ROOT, public_names
 OPENAPI = Path("api/openapi.json")
 _TYPESCRIPT = Path("web/src/api/schema.d.ts")
 # Each file in protos/, and the folder for its Python module.
-_PROTOS = {"runner.proto": Path("worker/payloadbench_worker/conductor")}
+_PROTOS = {
+    "runner.proto": Path("worker/payloadbench_worker/conductor"),
+    "results.proto": Path("core/payloadbench/devices"),
+}
 
 
 def generate() -> None:

@@ -34,7 +34,7 @@ _CHECKS: dict[str, Check] = {
     "biome": _command("node_modules/.bin/biome check --error-on-warnings"),
     "mypy": _command("mypy"),
     "tsc": _command("npm run --silent typecheck --workspaces"),
-    "imports": _command("lint-imports"),
+    "imports": _command("lint-imports --no-logo"),
     "generated": generate.faults,
     "migrations": _migration_faults,
     "names": lambda: public_names.faults(ROOT / generate.OPENAPI),
