@@ -11,6 +11,7 @@ from payloadbench_api.examples import routes as examples
 from payloadbench_api.exports import routes as exports
 from payloadbench_api.gate import routes as gate
 from payloadbench_api.history import routes as history
+from payloadbench_api.imports import routes as imports
 from payloadbench_api.operations import routes as operations
 from payloadbench_api.projects import routes as projects
 from payloadbench_api.reference import routes as reference
@@ -38,6 +39,7 @@ OTHERS: list[APIRouter] = [
     together.router,
     gate.router,
     history.router,
+    imports.router,
     shares.router,
     links.router,
     downloads.router,

@@ -159,3 +159,26 @@ def list_runs(
 
     with Server(url) as server:
         stored.list_runs(server, {"q": search, "branch": branch, "project": project}, limit, style)
+
+
+@app.command("import")
+def import_results(
+    run: Annotated[str, Argument(help="The id or link of the run whose data was measured.")],
+    file: Annotated[Path, Argument(help="The harness's result file. Its kind is detected.")],
+    maps: Annotated[
+        list[str] | None,
+        Option("--map", help="'NAME => format=..,codec=..,metric=..'. NAME may be a glob."),
+    ] = None,
+    device: Annotated[str | None, Option(help="The device's name. Default: the file's.")] = None,
+    accept_guesses: Annotated[
+        bool, Option("--accept-guesses", help="Also use mappings guessed from names.")
+    ] = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only show the preview.")] = False,
+    url: o.Url = o.DEFAULT_URL,
+) -> None:
+    """Add the results of another benchmark harness to a run."""
+    from payloadbench_cli.client.importing import Wishes, import_file
+    from payloadbench_cli.client.server import Server
+
+    with Server(url) as server:
+        import_file(server, run, file, Wishes(maps or [], device, accept_guesses, dry_run))

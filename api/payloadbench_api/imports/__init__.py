@@ -1,0 +1,1 @@
+"""Importing the results of other benchmark harnesses into a run."""

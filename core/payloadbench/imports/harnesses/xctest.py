@@ -1,0 +1,45 @@
+"""The output of `xcresulttool get test-results metrics`."""
+
+from typing import Any
+
+from payloadbench.imports.harness import NANOSECONDS, Found, Harness, lists
+from payloadbench.imports.types import Machine
+
+# By preference. XCTest's memory metrics are of the whole process, and so are no use.
+_CLOCKS = (
+    "com.apple.dt.XCTMetric_Clock.time.monotonic",
+    "com.apple.XCTPerformanceMetric_WallClockTime",
+    "com.apple.dt.XCTMetric_CPU.time",
+)
+_NO_LOOP_COUNT = "XCTest times the whole block. If that loops, set how many messages it handles."
+
+
+def _read(content: Any) -> tuple[Machine, list[Found]]:
+    found = [
+        _benchmark(test["testIdentifier"], run) for test in content for run in test["testRuns"]
+    ]
+    models = list(dict.fromkeys(each.model or "" for each in found))
+    if len(models) == 1:
+        for each in found:
+            each.model = None
+    model = models[0] if models else "Apple device"
+    return Machine(model=model, emulator="simulator" in model.lower()), found
+
+
+def _benchmark(name: str, run: Any) -> Found:
+    model = run.get("device", {}).get("deviceName") or "Apple device"
+    found = Found(name, variant=model, model=model, notes=[_NO_LOOP_COUNT])
+    metrics = {metric.get("identifier"): metric for metric in run["metrics"]}
+    clock = next((metrics[identifier] for identifier in _CLOCKS if identifier in metrics), None)
+    if clock is None:
+        found.problem = "It has no clock or CPU time. Measure with XCTClockMetric."
+    elif (scale := NANOSECONDS.get(clock["unitOfMeasurement"])) is None:
+        found.problem = f"Its unit {clock['unitOfMeasurement']!r} is not one of time."
+    else:
+        found.time_ns = [float(sample) * scale for sample in clock["measurements"]]
+    return found
+
+
+HARNESS = Harness(
+    "xctest", "XCTest", "ios", lambda content: lists(content, "testIdentifier", "testRuns"), _read
+)

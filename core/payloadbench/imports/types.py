@@ -1,0 +1,87 @@
+"""What a result file holds, and how its benchmarks map onto a run."""
+
+from typing import Literal
+
+from pydantic import ConfigDict, Field
+
+from payloadbench.results import Result
+
+MAX_NAME = 500
+MAX_SAMPLES = 199
+MAX_BENCHMARKS = 5_000
+
+
+class Machine(Result):
+    """Share links show these, so they never hold a host's name."""
+
+    model: str
+    os: str = ""
+    runtime: str = ""
+    emulator: bool = False
+
+
+class Benchmark(Result):
+    name: str = Field(max_length=MAX_NAME)
+    # Both are samples for one call of the benchmark.
+    time_ns: list[float] = Field([], max_length=MAX_SAMPLES)
+    allocated_bytes: list[float] = Field([], max_length=MAX_SAMPLES)
+    problem: str | None = Field(None, description="Why it holds nothing usable.")
+    notes: list[str] = []
+    parameters: dict[str, str] = {}
+    model: str | None = Field(None, description="Where the file holds several devices: its own.")
+
+
+class Mapping(Result):
+    """What a benchmark measured. An empty text is not known yet."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    payload: str = ""
+    items: int | None = Field(None, ge=1, le=2**31 - 1)
+    format: str = ""
+    codec: str = ""
+    metric: str = ""
+    messages: int = Field(1, ge=1, le=10**12, description="How many one call handles.")
+
+    @property
+    def missing(self) -> list[str]:
+        return [
+            name for name in ("payload", "format", "codec", "metric") if not getattr(self, name)
+        ]
+
+    @property
+    def target(self) -> tuple[object, ...]:
+        return self.payload, self.items, self.format, self.codec, self.metric
+
+
+class Row(Result):
+    benchmark: Benchmark
+    mapping: Mapping
+
+
+class PreviewRow(Row):
+    source: Literal["remembered", "guessed", "none"] = Field(
+        description='Of the mapping. With "none" it is incomplete, or not to be relied on.'
+    )
+    median_ns: float | None
+    median_bytes: float | None
+
+
+class Preview(Result):
+    harness: str
+    label: str
+    machine: Machine
+    rows: list[PreviewRow]
+
+
+class Import(Result):
+    """A preview's rows that are to be stored, with their mappings filled in."""
+
+    harness: str = Field(max_length=50)
+    machine: Machine
+    rows: list[Row] = Field(min_length=1, max_length=MAX_BENCHMARKS)
+
+
+class Imported(Result):
+    environments: list[str]
+    measurements: int
