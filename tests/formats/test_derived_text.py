@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from payloadbench.formats import flatbuffers, thrift
 from payloadbench.limits import Limits
 from payloadbench.model.inference import infer
-from payloadbench.model.types import Field, ListOf, MapOf, Model, Record, Ref, Scalar
+from payloadbench.model.types import Enum, Field, ListOf, MapOf, Member, Model, Record, Ref, Scalar
 from tests.support.coding import AWKWARD, encode, read
 
 each_format = pytest.mark.parametrize(
@@ -52,21 +52,23 @@ def test_keeps_the_spellings_of_other_languages(format_):
     fields = (
         Field("at", Ref("Timestamp"), 1),
         Field("days", ListOf(Scalar("int32", logical="date")), 2),
-        Field("id", Scalar("bytes", logical="hex"), 3),
-        Field("counts", MapOf(Scalar("uint64"), Scalar("uint64")), 4),
+        Field("ids", ListOf(Scalar("bytes", logical="hex")), 3),
+        Field("level", Ref("Level"), 5, "implicit"),
+        Field("counts", MapOf(Scalar("string"), MapOf(Scalar("uint64"), Scalar("uint64"))), 4),
     )
     model = Model(
         Ref("Event"),
         {
             "Event": Record("Event", fields),
+            "Level": Enum("Level", (Member("HIGH", 2),)),
             "Timestamp": Record("Timestamp", moment, logical="timestamp"),
         },
     )
     document = {
         "at": "2024-05-17T09:30:00Z",
         "days": ["2024-05-17"],
-        "id": "00f067aa0ba902b7",
-        "counts": {str(2**64 - 1): 2**63},
+        "ids": ["00f067aa0ba902b7"],
+        "counts": {"a": {str(2**64 - 1): 2**63}},
     }
     derived = format_.language.derive(model)
     again = uploaded_again(format_, derived)

@@ -41,11 +41,11 @@ _LAYOUTS = ("wrapper", "choice", "entry")
 
 
 def of_field(field: Field) -> dict[str, str]:
-    values, keys = innermost(field.type), _map_key(field.type)
+    values = innermost(field.type)
     found = {
         **of_name(field),
         FORM: values.logical if isinstance(values, Scalar) else None,
-        KEY_FORM: keys.logical if isinstance(keys, Scalar) else None,
+        KEY_FORM: ",".join(_key_forms(field.type)).rstrip(",") or None,
     }
     return {key: value for key, value in found.items() if value is not None}
 
@@ -69,9 +69,8 @@ def of_enum(enum: Enum) -> dict[str, str]:
 
 def read_field(field: Field, found: Mapping[str, str], enums: Container[str] = ()) -> Field:
     """`enums` are those whose members may name the values of a plain integer."""
-    type_ = _with_form(field.type, found.get(FORM, ""), enums)
-    if isinstance(type_, MapOf):
-        type_ = replace(type_, key=_with_form(type_.key, found.get(KEY_FORM, ""), enums))
+    key_forms = found.get(KEY_FORM, "").split(",")
+    type_ = _with_forms(field.type, found.get(FORM, ""), key_forms, enums)
     return replace(field, json_name=_read_name(found), type=type_)
 
 
@@ -111,18 +110,25 @@ def innermost(type_: Type) -> Type:
     return type_
 
 
-def _map_key(type_: Type) -> Type | None:
-    return type_.key if isinstance(type_, MapOf) else None
+def _key_forms(type_: Type) -> list[str]:
+    """One for each map, from the outside in."""
+    match type_:
+        case ListOf(item):
+            return _key_forms(item)
+        case MapOf(key, value):
+            return [(isinstance(key, Scalar) and key.logical) or "", *_key_forms(value)]
+    return []
 
 
-def _with_form(type_: Type, form: str, enums: Container[str]) -> Type:
+def _with_forms(type_: Type, form: str, key_forms: list[str], enums: Container[str]) -> Type:
     match type_:
         case Scalar(kind) if _fits(form, kind, enums):
             return replace(type_, logical=form)
         case ListOf(item):
-            return replace(type_, item=_with_form(item, form, enums))
+            return replace(type_, item=_with_forms(item, form, key_forms, enums))
         case MapOf(key, value):
-            return MapOf(key, _with_form(value, form, enums))
+            key = _with_forms(key, key_forms[0] if key_forms else "", [], enums)
+            return MapOf(key, _with_forms(value, form, key_forms[1:], enums))
     return type_
 
 

@@ -9,7 +9,8 @@ from payloadbench.formats.flatbuffers.wire import has_type_slot, is_union
 from payloadbench.formats.flatbuffers.writing import write
 from payloadbench.model.dialect import Dialect
 from payloadbench.model.lowering import lower
-from payloadbench.model.types import Model, Record, Ref
+from payloadbench.model.names import Namer
+from payloadbench.model.types import Field, ListOf, Model, Record, Ref, Scalar, Type
 
 _FILE_NAME = "schema.fbs"
 _MOST_BRANCHES = 255
@@ -34,7 +35,7 @@ DIALECT = Dialect(
 
 
 def derive(model: Model) -> Schema:
-    lowered = lower(model, DIALECT)
+    lowered = _without_nested_vectors(lower(model, DIALECT))
     definitions = {
         name: _numbered(lowered, each) if isinstance(each, Record) else each
         for name, each in lowered.definitions.items()
@@ -44,6 +45,32 @@ def derive(model: Model) -> Schema:
     files = {_FILE_NAME: write(lowered)}
     root = lowered.root.name
     return Schema(lowered, "derived", files, compile_schema(files), (root,), root)
+
+
+def _without_nested_vectors(model: Model) -> Model:
+    """Bytes are a single value elsewhere, but here they are a vector, and those cannot nest."""
+    definitions = dict(model.definitions)
+    namer = Namer(separator="")
+    for name in definitions:
+        namer.block(name)
+    wrappers: dict[Type, Ref] = {}
+
+    def flat(field: Field) -> Field:
+        match field.type:
+            case ListOf(Scalar("bytes") as item):
+                if item not in wrappers:
+                    name = namer.claim("BytesValue")
+                    definitions[name] = Record(
+                        name, (Field("value", item, 1, "required"),), "wrapper"
+                    )
+                    wrappers[item] = Ref(name)
+                return replace(field, type=ListOf(wrappers[item]))
+        return field
+
+    for name, each in model.definitions.items():
+        if isinstance(each, Record):
+            definitions[name] = replace(each, fields=tuple(map(flat, each.fields)))
+    return Model(model.root, definitions)
 
 
 def _numbered(model: Model, record: Record) -> Record:

@@ -2,6 +2,7 @@
 
 import keyword
 
+from msgspec.structs import replace
 from thriftpy2.parser import lexer
 
 from payloadbench.errors import UnsupportedError
@@ -45,13 +46,22 @@ DIALECT = Dialect(
 
 def derive(model: Model) -> Schema:
     lowered = lower(model, DIALECT)
-    for each in lowered.definitions.values():
-        if isinstance(each, Record) and len(each.fields) > _MOST_FIELDS:
-            raise UnsupportedError(
-                f"{each.name} has more fields than the {_MOST_FIELDS:,} of a Thrift struct."
-            )
+    definitions = {
+        name: _as_written(each) if isinstance(each, Record) else each
+        for name, each in lowered.definitions.items()
+    }
+    lowered = Model(lowered.root, definitions)
     assert isinstance(lowered.root, Ref)
     files = {_FILE_NAME: write(lowered)}
     # Only to be sure that the text we hand out parses.
     load(files)
     return Schema(lowered, "derived", files, roots=(lowered.root.name,))
+
+
+def _as_written(record: Record) -> Record:
+    """The text gives no defaults, so a field that a value lacks is not sent."""
+    if len(record.fields) > _MOST_FIELDS:
+        raise UnsupportedError(
+            f"{record.name} has more fields than the {_MOST_FIELDS:,} of a Thrift struct."
+        )
+    return replace(record, fields=tuple(replace(field, default=None) for field in record.fields))

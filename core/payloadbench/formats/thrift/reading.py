@@ -23,7 +23,9 @@ def read(files: Mapping[str, bytes]) -> Schema:
         ) from None
 
     def named(*rules: str) -> list[str]:
-        return [p.prefix + n for p in programs for n, node in p.types.items() if node.rule in rules]
+        """The last in a file comes first, as outer types are usually written after inner ones."""
+        declared = ((p, *each) for p in programs for each in reversed(p.types.items()))
+        return [program.prefix + name for program, name, node in declared if node.rule in rules]
 
     roots = (*ranked_roots(named("struct", "union"), definitions), *named("exception"))
     if not roots:

@@ -19,7 +19,7 @@ from payloadbench.model.types import (
 
 def write(model: Model) -> str:
     enums = [each for each in model.definitions.values() if isinstance(each, Enum)]
-    blocks = [_enum(enum) for enum in enums if _fits(enum)]
+    blocks = [_enum(enum) for enum in enums]
     blocks += [_record(model, record) for record in _inner_first(model)]
     return "\n\n".join(blocks) + "\n"
 
@@ -42,15 +42,13 @@ def _inner_first(model: Model) -> list[Record]:
     return ordered
 
 
-def _fits(enum: Enum) -> bool:
-    low, high = INTEGER_RANGES["int32"]
-    return all(low <= member.number <= high for member in enum.members)
-
-
 def _enum(enum: Enum) -> str:
+    # Wider members only name the values of an i64 field, and Thrift cannot list them.
+    low, high = INTEGER_RANGES["int32"]
     members = [
         f"{member.name} = {member.number}{_list(annotations.of_name(member))},"
         for member in enum.members
+        if low <= member.number <= high
     ]
     return _block(f"enum {enum.name}", members, annotations.of_enum(enum))
 
