@@ -12,7 +12,6 @@ from payloadbench.model.types import (
     Record,
     Scalar,
     Type,
-    zero_of,
 )
 from payloadbench_worker.runtimes.base import Program
 from payloadbench_worker.runtimes.js.building import Builder
@@ -125,7 +124,7 @@ class _Builder(Builder):
             return super().field(record, field, at)
         if field.presence == "optional":
             return f"{at} == null ? null : {self.value(field.type, at)}"
-        absent = zero_of(field.type, self.model) if field.default is None else field.default
+        absent = self.model.default(field)
         spelled = f"Buffer.from({literal(absent)})" if type(absent) is bytes else literal(absent)
         return self.value(field.type, f"({at} ?? {spelled})")
 
