@@ -23,7 +23,7 @@ def default_value(raw: Any, node: Node, named: Mapping[str, Node]) -> Value:
             low, high = INTEGER_RANGES[PRIMITIVES[kind].kind]
             if low <= raw <= high:
                 return raw
-        case "float" | "double", int() | float() if abs(raw) < 1e308:
+        case "float" | "double", int() | float() | "NaN" | "Infinity" | "-Infinity":
             return to_float32(float(raw)) if kind == "float" else float(raw)
         case "bytes" | "fixed", str() if kind == "bytes" or len(raw) == node["size"]:
             return raw.encode("latin-1")

@@ -98,7 +98,7 @@ class Modeller:
             try:
                 default = default_value(node["default"], node["type"], self._named)
                 field = replace(field, presence="implicit", default=default)
-            except (ValueError, RecursionError):
+            except (ValueError, OverflowError, RecursionError):
                 del node["default"]
                 if not isinstance(type_, Nullable):
                     self.bad_defaults.append(f"{owner}.{name}")

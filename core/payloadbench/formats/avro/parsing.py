@@ -151,11 +151,17 @@ def _names(raw: Any, namespace: str) -> Iterator[str]:
         for item in raw:
             yield from _names(item, namespace)
     elif isinstance(raw, dict):
-        if raw.get("type") in (*NAMED, _ERROR) and (name := _full_name(raw, namespace)):
+        kind = raw.get("type")
+        if kind in (*NAMED, _ERROR) and (name := _full_name(raw, namespace)):
             yield name
-            namespace = name.rpartition(".")[0]
-        for key in ("type", "fields", *INNER.values()):
-            yield from _names(raw.get(key), namespace)
+            fields = raw.get("fields") if kind in ("record", _ERROR) else None
+            for field in fields if isinstance(fields, list) else []:
+                if isinstance(field, dict):
+                    yield from _names(field.get("type"), name.rpartition(".")[0])
+        elif isinstance(kind, str) and kind in INNER:
+            yield from _names(raw.get(INNER[kind]), namespace)
+        else:
+            yield from _names(kind, namespace)
 
 
 def _full_name(raw: dict[str, Any], enclosing: str) -> str | None:

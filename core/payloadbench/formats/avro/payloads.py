@@ -1,6 +1,6 @@
 """Reads one binary Avro message with its schema."""
 
-from fastavro.schema import fingerprint, to_parsing_canonical_form
+from fastavro.schema import SchemaParseException, fingerprint, to_parsing_canonical_form
 
 from payloadbench.errors import InputError
 from payloadbench.formats.avro.container import MAGIC, read_container
@@ -19,7 +19,7 @@ def read_payload(name: str, content: bytes, schema: Schema, limits: Limits) -> D
     if content.startswith(MAGIC):
         return read_container(name, content, limits)[1]
     attempts = [(0, "")]
-    if content.startswith(_SINGLE_OBJECT + _fingerprint(schema)):
+    if content.startswith(_SINGLE_OBJECT) and content[2:10] == _fingerprint(schema):
         attempts = [(_SINGLE_OBJECT_HEADER, "single-object header")]
     elif content.startswith(_REGISTRY):
         attempts.append((_REGISTRY_HEADER, "schema registry header"))
@@ -54,6 +54,10 @@ def _describe(error: Exception) -> str:
     return str(error) if isinstance(error, ValueError) else "it ends before the message does"
 
 
-def _fingerprint(schema: Schema) -> bytes:
-    canonical = to_parsing_canonical_form(root_schema(schema))
-    return bytes.fromhex(fingerprint(canonical, "CRC-64-AVRO"))
+def _fingerprint(schema: Schema) -> bytes | None:
+    """None for a schema with faults that we overlook and the canonical form does not."""
+    try:
+        canonical = to_parsing_canonical_form(root_schema(schema))
+        return bytes.fromhex(fingerprint(canonical, "CRC-64-AVRO"))
+    except (SchemaParseException, ValueError):
+        return None
