@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from payloadbench import locations
+from payloadbench.errors import PayloadbenchError
 from payloadbench.formats.base import Schema
 from payloadbench_worker.runtimes.base import Codec, Pace, Program, Runtime
 from payloadbench_worker.runtimes.js.catalog import CODECS
@@ -61,7 +62,9 @@ class NodeRuntime(Runtime):
 def build_folder() -> Path:
     folder = locations.built("js")
     if folder is None:
-        raise FileNotFoundError("The JavaScript runner is not built. Run `payloadbench setup`.")
+        raise PayloadbenchError(
+            "The JavaScript runner is not built", "Run `payloadbench setup` on the worker."
+        )
     return folder
 
 
