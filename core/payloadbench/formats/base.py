@@ -7,6 +7,7 @@ from typing import Literal, Protocol
 from msgspec import Struct
 
 from payloadbench.limits import Limits
+from payloadbench.model.documents import Survey
 from payloadbench.model.types import Document, Model, Value
 
 Origin = Literal["uploaded", "derived", "inferred"]
@@ -80,3 +81,6 @@ class Format:
     label: str
     coder: Callable[[Schema], Coder]
     language: Language | None = None
+    # Without a language: for documents that hold something the format cannot, gives the function
+    # that turns each key and scalar into the nearest thing that it can.
+    substitute: Callable[[Survey], Callable[[Document], Document] | None] = lambda survey: None

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from payloadbench.model.types import Definition, ListOf, MapOf, Model, Nullable, Record, Ref, Type
 
 
-def ranked_roots(names: Sequence[str], definitions: dict[str, Definition]) -> tuple[str, ...]:
-    """Types that no other of `names` refers to come first, and among them the richest."""
-    referenced = {
+def referenced_by(names: Sequence[str], definitions: dict[str, Definition]) -> set[str | None]:
+    return {
         used
         for name in names
         if isinstance(record := definitions[name], Record)
@@ -15,6 +14,11 @@ def ranked_roots(names: Sequence[str], definitions: dict[str, Definition]) -> tu
         # A type that only itself and its nested types lead back to is still outermost.
         if not f"{name}.".startswith(f"{(used := _named(field.type))}.")
     }
+
+
+def ranked_roots(names: Sequence[str], definitions: dict[str, Definition]) -> tuple[str, ...]:
+    """Types that no other of `names` refers to come first, and among them the richest."""
+    referenced = referenced_by(names, definitions)
 
     def richness(name: str) -> int:
         used = Model(Ref(name), definitions).reachable().values()

@@ -12,7 +12,7 @@ from typing import TypeAlias
 from payloadbench.model import well_known
 from payloadbench.model.binding_scalars import bind_enum, bind_scalar
 from payloadbench.model.branches import ranked
-from payloadbench.model.embedded import Packer, embedded_record, open_any
+from payloadbench.model.embedded import Packer, embedded_record, open_any, packer_of
 from payloadbench.model.matching import Matcher, Matchers, entry_of, holds_null, untag
 from payloadbench.model.paths import MismatchError, key_step, listed
 from payloadbench.model.spellings import key_document
@@ -38,7 +38,7 @@ _Step: TypeAlias = tuple[str, str, Bind, bool]
 class Binder:
     """Makes one function per type, and one plan per record and set of keys."""
 
-    def __init__(self, model: Model, packer: Packer) -> None:
+    def __init__(self, model: Model, packer: Packer | None = None) -> None:
         self.model = model
         self.packer = packer
         self.matchers = Matchers(model)
@@ -79,7 +79,7 @@ class Binder:
         def bind(value: Document) -> Value:
             if type(value) is not dict:
                 return plain(value)
-            return self.packer.encode([self.of(nested)(value)], nested.name)[0]
+            return packer_of(self.packer).encode([self.of(nested)(value)], nested.name)[0]
 
         return bind
 
@@ -161,7 +161,7 @@ class Binder:
             if type(value) is not dict or "@type" not in value:
                 return table(value)
             content, document = open_any(value, self.model)
-            (packed,) = self.packer.encode([self.of(content)(document)], content.name)
+            (packed,) = packer_of(self.packer).encode([self.of(content)(document)], content.name)
             return table({"type_url": value["@type"], "value": packed})
 
         return bind

@@ -13,6 +13,11 @@ class Packer(Protocol):
     def decode(self, messages: Sequence[bytes], root: str | None = None) -> list[Value]: ...
 
 
+def packer_of(packer: Packer | None) -> Packer:
+    assert packer, "a Model with embedded messages needs its format's coder"
+    return packer
+
+
 def embedded_record(type_: Type) -> Ref | None:
     if isinstance(type_, Scalar) and (type_.logical or "").startswith("embedded:"):
         return Ref((type_.logical or "").partition(":")[2])

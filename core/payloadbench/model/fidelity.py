@@ -1,12 +1,12 @@
 """Compares what a format decoded with the document that it was given."""
 
-from functools import cache
+from functools import cache, partial
 from typing import TypeAlias
 
 from payloadbench.model import well_known
 from payloadbench.model.binding import Binder
 from payloadbench.model.changes import Changes, added, changed, dropped, merge
-from payloadbench.model.embedded import embedded_record, open_any
+from payloadbench.model.embedded import embedded_record, open_any, packer_of
 from payloadbench.model.fidelity_scalars import Check, check_enum, check_scalar
 from payloadbench.model.matching import Match, Matcher, entry_of, holds_null, untag
 from payloadbench.model.paths import key_step
@@ -51,7 +51,9 @@ class Comparer:
                 return self._list(type_)
             case MapOf(key, value):
                 check = self.of(value)
-                return lambda sent, got: self._map(key, check, sent, got)
+                # The keys of a dynamic object, such as a Struct, are field names and not data.
+                named = holds_null(value, self.model)
+                return lambda sent, got: self._map(key, check, sent, got, named)
         enum = self.model.enum(type_)
         return check_enum(enum) if enum else self._record(self.binder.matchers[type_.name])
 
@@ -62,7 +64,8 @@ class Comparer:
         return check
 
     def _unpacked(self, content: Ref, sent: Document, got: bytes) -> Changes:
-        return self.of(content)(sent, self.binder.packer.decode([got], content.name)[0])
+        (value,) = packer_of(self.binder.packer).decode([got], content.name)
+        return self.of(content)(sent, value)
 
     def _list(self, list_: ListOf) -> Check:
         item = self.of(list_.item)
@@ -72,12 +75,15 @@ class Comparer:
             if entry and type(sent) is dict:
                 key, value = entry.fields
                 by_key = {found.get("key", self.model.default(key)): found for found in got}
-                return self._map(key.type, lambda s, g: self._field(value, s, g), sent, by_key)
+                named = holds_null(value.type, self.model)
+                return self._map(key.type, partial(self._field, value), sent, by_key, named)
             return _each(item, sent, got, "[]")
 
         return check
 
-    def _map(self, key_type: Type, check: Check, sent: Document, got: Value) -> Changes:
+    def _map(
+        self, key_type: Type, check: Check, sent: Document, got: Value, named: bool
+    ) -> Changes:
         bind_key = self.binder.of(key_type)
         changes: Changes = None
         unseen = dict(got)
@@ -85,7 +91,7 @@ class Comparer:
             bound = bind_key(key_document(key, key_type))
             found = check(item, unseen.pop(bound)) if bound in unseen else dropped(item)
             if found:
-                changes = merge(changes, ".*", found)
+                changes = merge(changes, key_step(key) if named else ".*", found)
         for item in unseen.values():
             changes = merge(changes, ".*", added(item))
         return changes

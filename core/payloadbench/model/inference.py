@@ -3,11 +3,12 @@
 It works on columns: all the values that occur at one place, across every message.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Literal
 
+from payloadbench.model.arrays import LONG_ARRAY, is_number
+from payloadbench.model.documents import columns_of
 from payloadbench.model.floats import are_float32
 from payloadbench.model.map_keys import keys_are_data
 from payloadbench.model.names import Namer, field_names, pascal_case, singular
@@ -30,7 +31,6 @@ from payloadbench.model.types import (
 Objects = list[dict[str, Document]]
 
 _EXACT_IN_A_DOUBLE = 2**53
-_LONG_ARRAY = 32
 _INTEGER_KINDS: tuple[ScalarKind, ...] = ("int32", "int64", "uint64")
 _PLAIN: tuple[tuple[type, ScalarKind], ...] = ((bool, "bool"), (str, "string"), (bytes, "bytes"))
 
@@ -40,14 +40,18 @@ def infer(documents: Sequence[Document], name: str = "Payload") -> Model:
     return _Inference(for_schema=True).model(documents, name)
 
 
-def describe(documents: Sequence[Document]) -> Model:
-    """A Model of the documents as a format without a schema holds them."""
-    return _Inference(for_schema=False).model(documents, "Payload")
+def describe(documents: Sequence[Document], blobs: bool = False) -> Model:
+    """A Model of the documents as a format without a schema holds them.
+
+    With `blobs`, long arrays of numbers are marked to travel as bytes.
+    """
+    return _Inference(for_schema=False, blobs=blobs).model(documents, "Payload")
 
 
 class _Inference:
-    def __init__(self, for_schema: bool) -> None:
+    def __init__(self, for_schema: bool, blobs: bool = False) -> None:
         self.for_schema = for_schema
+        self.blobs = blobs
         self.names = Namer(separator="")
         self.definitions: dict[str, Definition] = {}
         self.known: dict[tuple[object, ...], Ref] = {}
@@ -59,8 +63,9 @@ class _Inference:
         self, column: list[Document], name: str, parent: Ref | None = None, long: bool = False
     ) -> Type:
         present = [value for value in column if value is not None]
-        type_ = self.type(present, name, parent, long)
-        return type_ if len(present) == len(column) else Nullable(type_)
+        if len(present) == len(column):
+            return self.type(present, name, parent, long)
+        return Nullable(self.type(present, name, parent, long=False))
 
     def type(self, column: list[Document], name: str, parent: Ref | None, long: bool) -> Type:
         """`parent` is the record that objects here repeat, and `long` marks a long array."""
@@ -71,13 +76,16 @@ class _Inference:
                 return []
             return column if len(kinds) == 1 else [v for v in column if type(v) is kind]
 
-        branches = self.numbers(only(int), only(float), long)
+        branches = self.numbers(only(int), only(float), long and kinds <= {int, float})
         branches |= {f"{kind}_value": Scalar(kind) for cls, kind in _PLAIN if cls in kinds}
         if list in kinds:
             lists = only(list)
             items = list(chain.from_iterable(lists))
-            long = len(items) >= _LONG_ARRAY * len(lists)
-            branches["list_value"] = ListOf(self.item(items, _item_name(name), parent, long))
+            long = max(map(len, lists)) >= LONG_ARRAY
+            item = self.item(items, _item_name(name), parent, long)
+            # Among other kinds of value, base64 could not be told from a string.
+            blob = self.blobs and long and is_number(item) and len(kinds) == 1
+            branches["list_value"] = ListOf(item, blob=blob)
         if dict in kinds:
             branches["object_value"] = parent or self.object(only(dict), name)
         if len(branches) < 2:
@@ -94,7 +102,8 @@ class _Inference:
                 integer = self.integer(least, most)
                 branches["double_value" if integer.kind == "float64" else "int_value"] = integer
         if floats:
-            single = self.for_schema and long and not branches and are_float32(floats + integers)
+            may_narrow = long and not branches and (self.for_schema or self.blobs)
+            single = may_narrow and are_float32(floats + integers)
             branches["double_value"] = Scalar("float32" if single else "float64")
         return branches
 
@@ -109,11 +118,11 @@ class _Inference:
         if keys_are_data(objects, name):
             values = [value for found in objects for value in found.values()]
             return MapOf(Scalar("string"), self.item(values, _item_name(name)))
-        columns = _columns(objects)
+        columns = columns_of(objects)
         recurring = {key for key, column in columns.items() if _recurs(key, column, columns)}
         itself = None
         if recurring and (family := _descendants(objects, recurring)):
-            objects, columns = family, _columns(family)
+            objects, columns = family, columns_of(family)
             itself = Ref(self.names.claim(pascal_case(name)))
         fields = []
         for label, (key, column) in zip(
@@ -148,14 +157,6 @@ class _Inference:
 def _item_name(name: str) -> str:
     one = singular(name)
     return one if one != name or name.endswith("Item") else f"{name} Item"
-
-
-def _columns(objects: Objects) -> dict[str, list[Document]]:
-    columns: dict[str, list[Document]] = defaultdict(list)
-    for found in objects:
-        for key, value in found.items():
-            columns[key].append(value)
-    return columns
 
 
 def _objects_in(column: Iterable[Document]) -> Objects | None:

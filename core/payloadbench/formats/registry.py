@@ -1,0 +1,19 @@
+"""Every format, in the order in which results are listed."""
+
+from payloadbench.formats import avro, cbor, flatbuffers, json, msgpack, protobuf, thrift, xml
+from payloadbench.formats.base import Coder, Format, Language, Schema
+from payloadbench.results import FORMAT_LABELS
+
+_PACKAGES = (json, protobuf, avro, thrift, flatbuffers, msgpack, cbor, xml)
+_ALL: dict[str, Format] = {found.id: found for package in _PACKAGES for found in package.FORMATS}
+
+FORMATS = {id_: _ALL[id_] for id_ in FORMAT_LABELS if id_ in _ALL}
+# When schemas come in several languages, the rest are derived from the first of these.
+LANGUAGES: dict[str, Language] = {f.language.id: f.language for f in _ALL.values() if f.language}
+# Measured only when a payload has a long array of numbers.
+BLOB_FORMATS = ("protobuf-bytes", "json-base64")
+
+
+def coder_for(language: Language, schema: Schema) -> Coder:
+    """The coder of the language's first format."""
+    return next(f for f in FORMATS.values() if f.language is language).coder(schema)

@@ -1,0 +1,82 @@
+"""Walks over documents that need no Model."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+from payloadbench.model.types import Document
+
+WIDEST_INTEGERS = range(-(2**63), 2**64)
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+@dataclass
+class Survey:
+    """How large some documents are, and what they hold that some format cannot."""
+
+    values: int = 0
+    depth: int = 0
+    has_bytes: bool = False
+    has_non_finite: bool = False
+    has_wide_integers: bool = False
+    has_control_characters: bool = False
+
+
+def levels(documents: Sequence[Document]) -> Iterator[list[Document]]:
+    """All the values at each depth, from the roots down."""
+    level = list(documents)
+    while level:
+        yield level
+        level = list(
+            chain.from_iterable(
+                value.values() if type(value) is dict else value
+                for value in level
+                if type(value) is dict or type(value) is list
+            )
+        )
+
+
+def columns_of(objects: Iterable[dict[str, Document]]) -> dict[str, list[Document]]:
+    """Each key's values, with the keys in the order in which they first occur."""
+    columns: dict[str, list[Document]] = defaultdict(list)
+    for found in objects:
+        for key, value in found.items():
+            columns[key].append(value)
+    return columns
+
+
+def survey(documents: Sequence[Document]) -> Survey:
+    found = Survey()
+    for level in levels(documents):
+        kinds = set(map(type, level))
+        of = {kind: [value for value in level if type(value) is kind] for kind in kinds}
+        found.values += len(level)
+        found.depth += dict in kinds or list in kinds
+        found.has_bytes |= bytes in kinds
+        found.has_non_finite |= not all(map(math.isfinite, of.get(float, ())))
+        if int in kinds:
+            ends = (min(of[int]), max(of[int]))
+            found.has_wide_integers |= any(end not in WIDEST_INTEGERS for end in ends)
+        texts = chain(of.get(str, ()), set(chain.from_iterable(of.get(dict, ()))))
+        found.has_control_characters |= bool(NOT_IN_XML.search("".join(texts)))
+    return found
+
+
+def rewrite(document: Document, leaf: Callable[[Document], Document]) -> Document:
+    """A copy with `leaf` applied to every key and scalar."""
+    if type(document) is dict:
+        return {leaf(key): rewrite(value, leaf) for key, value in document.items()}
+    if type(document) is list:
+        return [rewrite(item, leaf) for item in document]
+    return leaf(document)
+
+
+def narrow_integer(leaf: Document) -> Document:
+    """An integer too wide for 64 bits as the nearest double; anything else as it is."""
+    if type(leaf) is not int or leaf in WIDEST_INTEGERS:
+        return leaf
+    # By way of text, because float() refuses an integer beyond the largest double.
+    return float(str(leaf))

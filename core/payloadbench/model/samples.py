@@ -1,0 +1,182 @@
+"""Makes up a value for a schema that came without a payload.
+
+Each value is seeded by its own path, so adding a field to the schema changes only that field.
+"""
+
+from random import Random
+from uuid import UUID
+
+from payloadbench.errors import InputError
+from payloadbench.limits import Limits
+from payloadbench.model.names import snake_case
+from payloadbench.model.types import (
+    INTEGER_RANGES,
+    Enum,
+    Field,
+    ListOf,
+    MapOf,
+    Model,
+    Nullable,
+    Record,
+    Ref,
+    Scalar,
+    Type,
+    Value,
+)
+
+_WORDS = (
+    "amber",
+    "basin",
+    "cedar",
+    "delta",
+    "ember",
+    "fjord",
+    "grove",
+    "harbor",
+    "island",
+    "juniper",
+    "lantern",
+    "meadow",
+    "orchard",
+    "quartz",
+    "river",
+    "summit",
+)
+_SECONDS = range(1_700_000_000, 1_790_000_000)
+_PER_SECOND = {"millis": 10**3, "micros": 10**6, "nanos": 10**9}
+_ITEMS = 3
+# Records nested deeper than this get only what they require, so that wide schemas stay finite.
+_DEPTHS = (6, 4, 3, 2, 1)
+_MOST_VALUES = 50_000
+
+
+class _TooLargeError(Exception):
+    pass
+
+
+def sample(model: Model, limits: Limits) -> Value:
+    for depth in _DEPTHS:
+        try:
+            return _Sampler(model, depth, limits).value(model.root, "", ())
+        except _TooLargeError:
+            continue
+    raise InputError(
+        "No sample can be generated",
+        "The schema's required fields recurse or expand without end. Upload a payload as well.",
+    )
+
+
+class _Sampler:
+    def __init__(self, model: Model, depth: int, limits: Limits) -> None:
+        self.model = model
+        self.depth = depth
+        self.max_depth = limits.max_depth // 4
+        self.left = min(_MOST_VALUES, limits.max_values)
+
+    def value(self, type_: Type, path: str, above: tuple[str, ...]) -> Value:
+        """`above` names the enclosing records."""
+        self.left -= 1
+        if self.left < 0 or len(above) > self.max_depth:
+            raise _TooLargeError
+        match type_:
+            case Scalar():
+                return _scalar(type_, path)
+            case Nullable(inner):
+                return None if self.stops(inner, above) else self.value(inner, path, above)
+            case ListOf(item, length):
+                count = length or self.count(item, path, above)
+                return [self.value(item, f"{path}[{index}]", above) for index in range(count)]
+            case MapOf(key, item):
+                paths = [f"{path}[{index}]" for index in range(self.count(item, path, above))]
+                return {
+                    self.value(key, f"{p}.key", above): self.value(item, p, above) for p in paths
+                }
+        definition = self.model.definitions[type_.name]
+        if isinstance(definition, Enum):
+            # Members are mostly added at the end, which leaves this one as it was.
+            return definition.members[:2][-1].number if definition.members else 0
+        return self.record(definition, path, (*above, definition.name))
+
+    def count(self, item: Type, path: str, above: tuple[str, ...]) -> int:
+        if self.stops(item, above):
+            return 0
+        return 1 if path.count("[") >= 2 else _ITEMS
+
+    def stops(self, type_: Type, above: tuple[str, ...]) -> bool:
+        match type_:
+            case ListOf(inner) | MapOf(_, inner) | Nullable(inner):
+                return self.stops(inner, above)
+            case Ref(name) if record := self.model.record(type_):
+                return name in above or len(above) >= self.depth or record.logical == "any"
+        return False
+
+    def record(self, record: Record, path: str, above: tuple[str, ...]) -> Value:
+        random = Random(path)
+        match record.logical:
+            case "timestamp":
+                return {"seconds": random.choice(_SECONDS), "nanos": random.randrange(1000) * 10**6}
+            case "duration":
+                return {"seconds": random.randrange(1, 600)}
+            case "field-mask":
+                return {"paths": random.sample(_WORDS, 2)}
+        groups: dict[str, Field] = {}
+        is_union = record.layout in ("union", "choice")
+        # One field of each oneof or union is set: the first that is more than a null.
+        for field in sorted(record.fields, key=lambda f: (self.is_null(f.type), f.number)):
+            if field.presence == "required" or not self.stops(field.type, above):
+                groups.setdefault("" if is_union else field.oneof or f".{field.name}", field)
+        chosen = list(groups.values()) or list(record.fields[:is_union])
+        return {f.name: self.value(f.type, f"{path}.{f.name}", above) for f in chosen}
+
+    def is_null(self, type_: Type) -> bool:
+        enum = self.model.enum(type_)
+        return bool(enum and enum.null) or type_ == Scalar("null")
+
+
+def _scalar(scalar: Scalar, path: str) -> Value:
+    random = Random(path)
+    words = set(snake_case(path.rpartition(".")[2].partition("[")[0]).split("_"))
+    logical = scalar.logical or ""
+    if scalar.kind in INTEGER_RANGES:
+        return _integer(scalar, logical, words, random)
+    match scalar.kind:
+        case "null":
+            return None
+        case "bool":
+            return True
+        case "float32" | "float64":
+            return random.randrange(100, 100_000) / (4 if scalar.kind == "float32" else 100)
+        case "bytes" if logical.startswith("embedded"):
+            return b""
+        case "bytes" if logical.startswith("decimal"):
+            return random.randrange(1, 10).to_bytes(scalar.size or 1, "big")
+        case "bytes":
+            text = "".join(random.choices("abcdef0123456789", k=scalar.size or 16))
+            return text.encode()
+    return _string(logical, words, random)
+
+
+def _integer(scalar: Scalar, logical: str, words: set[str], random: Random) -> int:
+    most = INTEGER_RANGES[scalar.kind][1]
+    if logical == "date":
+        return random.choice(_SECONDS) // 86_400
+    if "timestamp" in logical:
+        return random.choice(_SECONDS) * _PER_SECOND[logical.rpartition("-")[2]]
+    if words & {"time", "timestamp", "at"} and most > 2**32 and not logical:
+        return random.choice(_SECONDS) * 1_000
+    return random.randint(1, min(most, 10**7 if "id" in words or most > 2**32 else 1_000))
+
+
+def _string(logical: str, words: set[str], random: Random) -> str:
+    if logical == "number":
+        return str(random.getrandbits(70))
+    if logical == "uuid" or words & {"id", "uuid", "guid"}:
+        return str(UUID(int=random.getrandbits(128), version=4))
+    first, second = random.sample(_WORDS, 2)
+    if "email" in words:
+        return f"{first}.{second}@example.com"
+    if words & {"url", "uri", "link"}:
+        return f"https://example.com/{first}/{second}"
+    if words & {"description", "text", "body", "message", "comment", "content", "summary"}:
+        return " ".join(random.choices(_WORDS, k=12)).capitalize() + "."
+    return f"{first} {second}"

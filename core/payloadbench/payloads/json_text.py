@@ -1,0 +1,142 @@
+"""Reads JSON, JSON Lines, and JSON with comments or trailing commas."""
+
+import json
+import math
+import re
+
+from payloadbench.errors import InputError
+from payloadbench.limits import Limits
+from payloadbench.model.documents import rewrite
+from payloadbench.model.types import Document
+from payloadbench.payloads.payload import Payload
+from payloadbench.payloads.relaxed_json import relax
+from payloadbench.payloads.text import error_at
+
+LINES_SUFFIXES = (".jsonl", ".ndjson", ".jsonlines", ".ldjson")
+
+# RFC 7464 starts each message with a record separator, and DOS ends a file with Ctrl-Z.
+_GAP = re.compile(r"[ \t\n\x1e\x1a\ufeff]*")
+_SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_PROBLEMS = {
+    "Expecting value": "expected a value",
+    "Expecting ',' delimiter": "expected a comma or a closing bracket",
+    "Expecting ':' delimiter": "expected a colon",
+    "Expecting property name enclosed in double quotes": "expected a key in double quotes",
+    "Unterminated string starting at": "this string never ends",
+    "Invalid control character at": "a string holds a line break or control character unescaped",
+}
+
+
+def read_json(name: str, text: str, limits: Limits) -> Payload:
+    try:
+        return _Reader(name, text, limits).read()
+    except InputError as error:
+        if error.line is None:
+            raise
+        relaxed, liberties = relax(text)
+        if not liberties:
+            raise
+    payload = _Reader(name, relaxed, limits).read()
+    payload.notes.append(f"{name} is not strict JSON: it has {' and '.join(liberties)}.")
+    return payload
+
+
+class _Reader:
+    def __init__(self, name: str, text: str, limits: Limits) -> None:
+        self.name = name
+        self.text = text
+        self.limits = limits
+        self.notes: dict[str, None] = {}
+        self.decoder = json.JSONDecoder(
+            object_pairs_hook=self._object, parse_constant=self._constant, parse_float=_float
+        )
+
+    def _object(self, pairs: list[tuple[str, Document]]) -> dict[str, Document]:
+        found = dict(pairs)
+        if len(found) < len(pairs):
+            self.notes[f"{self.name} repeats a key within an object. The last value counts."] = None
+        return found
+
+    def _constant(self, word: str) -> float:
+        self.notes[f"{self.name} is not strict JSON: it has NaN or Infinity."] = None
+        return float(word)
+
+    def _whole_characters(self, leaf: Document) -> Document:
+        if type(leaf) is not str or not _SURROGATE.search(leaf):
+            return leaf
+        note = (
+            f"{self.name} has half of a surrogate pair, which UTF-8 cannot hold. It became U+FFFD."
+        )
+        self.notes[note] = None
+        return _SURROGATE.sub("\ufffd", leaf)
+
+    def read(self) -> Payload:
+        documents: list[Document] = []
+        lines: list[int] = []
+        line, counted, end = 1, 0, 0
+        while (start := _skip(self.text, end)) < len(self.text) or not documents:
+            on_new_line = "\n" in self.text[end:start]
+            line += self.text.count("\n", counted, start)
+            counted = start
+            document, end = self._message(start)
+            if documents and not on_new_line and not _are_containers(documents[-1], document):
+                raise self._error(start, "expected the end of the line after a complete value")
+            documents.append(document)
+            lines.append(line)
+            if len(documents) > self.limits.max_values:
+                raise self.limits.refusal("max_values", f"The number of values in {self.name}")
+        if _SURROGATE_ESCAPE.search(self.text):
+            documents = rewrite(documents, self._whole_characters)
+        if len(documents) > 1 and not self.name.lower().endswith(LINES_SUFFIXES):
+            self.notes[f"{self.name} holds several messages, measured one by one."] = None
+        kind = "JSON Lines" if len(documents) > 1 else "JSON"
+        return Payload(self.name, kind, documents, notes=list(self.notes), lines=lines)
+
+    def _message(self, start: int) -> tuple[Document, int]:
+        try:
+            return self.decoder.raw_decode(self.text, start)
+        except json.JSONDecodeError as error:
+            raise self._syntax_error(error, start) from None
+        except RecursionError:
+            deepest = re.compile(r"(?:[^\[{]*[\[{]){%d}" % self.limits.max_depth)  # noqa: UP031
+            found = deepest.match(self.text, start)
+            line = self.text.count("\n", 0, found.end() if found else start) + 1
+            raise self.limits.refusal(
+                "max_depth", f"The nesting in {self.name}, line {line},"
+            ) from None
+        except OverflowError as error:
+            at = self.text.find(str(error), start)
+            raise self._error(at, "this number is too large for a double") from None
+        except ValueError:
+            long = re.compile(r"\d{4300}").search(self.text, start)
+            raise self._error(long.start() if long else start, "this integer is too long") from None
+
+    def _syntax_error(self, error: json.JSONDecodeError, start: int) -> InputError:
+        problem = _PROBLEMS.get(error.msg, error.msg[0].lower() + error.msg[1:].removesuffix(" at"))
+        rest = self.text[error.pos : error.pos + 24].partition("\n")[0]
+        if problem.startswith("expected"):
+            problem += f", but found {rest!r}" if rest else ", but the file ends"
+        first_line = self.text.count("\n", 0, start) + 1
+        if self.name.lower().endswith(LINES_SUFFIXES) and error.lineno > first_line:
+            problem += f". The message that starts on line {first_line} may be cut short"
+        return self._error(error.pos, problem)
+
+    def _error(self, offset: int, problem: str) -> InputError:
+        return error_at("Invalid JSON", self.name, self.text, offset, problem)
+
+
+def _skip(text: str, offset: int) -> int:
+    gap = _GAP.match(text, offset)
+    return gap.end() if gap else offset
+
+
+def _are_containers(*documents: Document) -> bool:
+    return all(type(document) in (dict, list) for document in documents)
+
+
+def _float(text: str) -> float:
+    number = float(text)
+    if math.isinf(number):
+        raise OverflowError(text)
+    return number

@@ -1,0 +1,120 @@
+"""Reads MessagePack and CBOR, which need no schema."""
+
+import base64
+import io
+import json
+from collections.abc import Iterator, Mapping
+from datetime import date, datetime
+from typing import Any
+
+import cbor2
+import msgpack
+
+from payloadbench.errors import InputError
+from payloadbench.limits import Limits
+from payloadbench.model.types import Document
+from payloadbench.payloads.payload import Payload
+from payloadbench.results import FORMAT_LABELS
+
+SUFFIXES = {"msgpack": (".msgpack", ".mpk", ".mp", ".msgp"), "cbor": (".cbor", ".cborseq")}
+
+_PLAIN = (type(None), bool, int, float, str, bytes)
+
+
+class _Pairs(list[tuple[Any, Any]]):
+    """A map as it was written, since its keys may be anything."""
+
+
+def read_self_describing(format_: str, name: str, data: bytes, limits: Limits) -> Payload:
+    label = FORMAT_LABELS[format_]
+    converter = _Converter(name, limits)
+    messages = _msgpack(data) if format_ == "msgpack" else _cbor(data)
+    try:
+        documents = [converter.document(message, depth=0) for message in messages]
+    except (
+        ValueError,
+        TypeError,
+        OverflowError,
+        msgpack.UnpackException,
+        cbor2.CBORError,
+    ) as error:
+        if isinstance(error, msgpack.StackError) or "depth" in str(error):
+            raise limits.refusal("max_depth", f"The nesting in {name}") from None
+        reason = str(error) or "it holds a byte that starts no value"
+        raise InputError(
+            f"Invalid {label}", f"{name} is not {label}: {reason}.", file=name
+        ) from None
+    notes = []
+    if converter.converted:
+        found = " and ".join(sorted(converter.converted))
+        notes.append(f"{name} has {found}, which JSON lacks. They were measured as their JSON.")
+    return Payload(name, label, documents, notes=notes, own_format=format_, own_bytes=len(data))
+
+
+def _msgpack(data: bytes) -> Iterator[Any]:
+    unpacker = msgpack.Unpacker(
+        max_buffer_size=len(data), strict_map_key=False, object_pairs_hook=_Pairs
+    )
+    unpacker.feed(data)
+    while (start := unpacker.tell()) < len(data):
+        try:
+            yield unpacker.unpack()
+        except msgpack.OutOfData:
+            raise ValueError(f"the message at byte {start:,} is cut short") from None
+
+
+def _cbor(data: bytes) -> Iterator[Any]:
+    stream = io.BytesIO(data)
+    decoder = cbor2.CBORDecoder(stream)
+    while stream.tell() < len(data):
+        yield decoder.decode()
+
+
+class _Converter:
+    def __init__(self, name: str, limits: Limits) -> None:
+        self.name = name
+        self.limits = limits
+        self.values = 0
+        self.converted: set[str] = set()
+
+    def document(self, value: Any, depth: int) -> Document:
+        # Counted here because CBOR's shared references can expand without end.
+        self.values += 1
+        if self.values > self.limits.max_values:
+            raise self.limits.refusal("max_values", f"The number of values in {self.name}")
+        if type(value) in _PLAIN:
+            return value
+        self.limits.check("max_depth", depth, f"The nesting in {self.name}")
+        if isinstance(value, _Pairs | Mapping):
+            pairs = value if isinstance(value, _Pairs) else value.items()
+            found = {self.key(key, depth): self.document(item, depth + 1) for key, item in pairs}
+            if len(found) < len(pairs):
+                raise ValueError("two keys of one map are the same when written as strings")
+            return found
+        if type(value) in (list, tuple, set, frozenset):
+            return [self.document(item, depth + 1) for item in value]
+        self.converted.add("tagged or extension values")
+        return self.document(_untagged(value), depth + 1)
+
+    def key(self, key: Any, depth: int) -> str:
+        if type(key) is str:
+            return key
+        self.converted.add("keys that are not strings")
+        plain = self.document(key, depth + 1)
+        if type(plain) is bytes:
+            return base64.b64encode(plain).decode()
+        return plain if type(plain) is str else json.dumps(plain, separators=(",", ":"))
+
+
+def _untagged(value: Any) -> Any:
+    if isinstance(value, msgpack.Timestamp):
+        value = value.to_datetime()
+    if isinstance(value, datetime | date):
+        return value.isoformat().replace("+00:00", "Z")
+    if isinstance(value, msgpack.ExtType):
+        return value.data
+    if isinstance(value, cbor2.CBORTag | cbor2.CBORSimpleValue):
+        return value.value
+    if type(value) is object:
+        raise ValueError("it has a break outside any list or map")
+    return None if value is cbor2.undefined else str(value)

@@ -1,0 +1,77 @@
+"""Gives each schema language the uploaded schema, or one derived from it or from the payloads."""
+
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from msgspec.structs import replace
+
+from payloadbench.formats.base import Format, Schema
+from payloadbench.formats.registry import BLOB_FORMATS
+from payloadbench.model.arrays import has_blobs
+from payloadbench.model.binding import Binder
+from payloadbench.model.inference import infer
+from payloadbench.model.names import pascal_case
+from payloadbench.model.tuning import tune
+from payloadbench.model.types import Model, Record, Value
+from payloadbench.prepare.bound import Bound
+from payloadbench.prepare.case import Case
+
+_DYNAMIC_NOTE = "This format has no Any, so its content is held as a dynamic JSON value."
+
+
+class Schemas:
+    def __init__(self, uploaded: dict[str, Bound], cases: list[Case]) -> None:
+        self.uploaded = uploaded
+        self.cases = cases
+        self.source = next(iter(uploaded.values()), None)
+        self.derived: dict[str, Bound] = {}
+
+    @cached_property
+    def model(self) -> Model:
+        if self.source:
+            return tune(self.source.schema.model, self._values())
+        names = {case.payload.name for case in self.cases}
+        stem = PurePosixPath(names.pop()).name.partition(".")[0] if len(names) == 1 else ""
+        name = pascal_case(stem, fallback="Payload")
+        return infer([document for case in self.cases for document in case.plain], name)
+
+    @cached_property
+    def blob_model(self) -> Model | None:
+        """The Model with its long arrays of numbers as bytes, if it has any."""
+        model = tune(self.model, self._values(), blobs=True)
+        return model if has_blobs(model) else None
+
+    def _values(self) -> list[Value]:
+        if self.source:
+            return [value for values in self.source.values.values() for value in values]
+        bind = Binder(self.model).bind
+        return [bind(document) for case in self.cases for document in case.plain]
+
+    def of(self, format_: Format) -> Bound:
+        """Its `values` fill as cases are encoded, and formats of one language share them."""
+        assert format_.language
+        is_blob = format_.id in BLOB_FORMATS
+        key = format_.id if is_blob else format_.language.id
+        if key in self.uploaded:
+            return self.uploaded[key]
+        if key not in self.derived:
+            schema = self._derive(format_, (is_blob and self.blob_model) or self.model)
+            # Only the latest is kept, since values take many times the payload's size.
+            self.derived = {key: Bound(schema, Binder(schema.model, format_.coder(schema)), {})}
+        return self.derived[key]
+
+    def _derive(self, format_: Format, model: Model) -> Schema:
+        assert format_.language
+        schema = format_.language.derive(model)
+        has_any = any(
+            isinstance(found, Record)
+            and found.logical == "any"
+            and self.source
+            and (found.name, "type_url") in self.source.binder.filled
+            for found in model.reachable().values()
+        )
+        return replace(
+            schema,
+            origin="derived" if self.source else "inferred",
+            notes=(*schema.notes, *[_DYNAMIC_NOTE] * has_any),
+        )

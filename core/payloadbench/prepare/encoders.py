@@ -1,0 +1,106 @@
+"""Encodes a case in one format, decodes it again, and says what changed."""
+
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from payloadbench.errors import InputError, UnsupportedError
+from payloadbench.formats.base import Format, Schema
+from payloadbench.model.binding import Binder
+from payloadbench.model.changes import as_results
+from payloadbench.model.documents import narrow_integer, rewrite
+from payloadbench.model.fidelity import Comparer
+from payloadbench.model.fidelity_documents import compare_documents
+from payloadbench.model.inference import describe
+from payloadbench.model.types import Document, Model, Value
+from payloadbench.prepare.bound import Bound, bind_case
+from payloadbench.prepare.case import Case
+from payloadbench.results import Change
+
+_TRADED_EMPTY = "In records, null, absent and empty trade places in this format. No value is lost."
+_TRADED_DEFAULT = (
+    "Some absent or null fields read back as their default: the schema has no presence."
+)
+_BYTES_AS_TEXT = "Binary values are written in base64."
+
+
+@dataclass(frozen=True)
+class Encoding:
+    messages: list[bytes]
+    values: list[Value]
+    changes: list[Change]
+    notes: list[str] = field(default_factory=list)
+
+
+class Encoder(Protocol):
+    schema: Schema
+
+    def encode(self, case: Case) -> Encoding: ...
+
+
+class DocumentEncoder:
+    """For formats without a schema."""
+
+    def __init__(self, format_: Format, cases: list[Case], described: Model | None) -> None:
+        """`described` is the Model of the cases' own documents, if that suits this format."""
+        self.documents = {case: self._carried(format_, case) for case in cases}
+        if described is None or any(self.documents[c] is not c.documents for c in cases):
+            everything = [document for found in self.documents.values() for document in found]
+            described = describe(everything, blobs=described is None)
+        self.schema = Schema(described, "inferred")
+        self.coder = format_.coder(self.schema)
+
+    @staticmethod
+    def _carried(format_: Format, case: Case) -> list[Document]:
+        substitute = format_.substitute(case.survey)
+        carried: list[Document] = (
+            rewrite(case.documents, substitute) if substitute else case.documents
+        )
+        return carried
+
+    def encode(self, case: Case) -> Encoding:
+        carried = self.documents[case]
+        messages = self.coder.encode(carried)
+        decoded = self.coder.decode(messages)
+        changes = as_results(compare_documents(case.documents, decoded))
+        as_text = case.survey.has_bytes and carried is not case.documents
+        values = rewrite(decoded, narrow_integer) if case.survey.has_wide_integers else decoded
+        return Encoding(messages, values, changes, [_BYTES_AS_TEXT] if as_text else [])
+
+
+class SchemaEncoder:
+    """For formats with one."""
+
+    def __init__(self, format_: Format, bound: Bound) -> None:
+        self.format = format_
+        self.schema = bound.schema
+        self.values = bound.values
+        self.coder = format_.coder(self.schema)
+        self.binder = Binder(self.schema.model, self.coder)
+
+    def encode(self, case: Case) -> Encoding:
+        own = case.payload.decoded
+        if own and own.encoded and own.format == self.format.id and case.is_whole:
+            messages = own.encoded
+            values = decoded = self.coder.decode(messages)
+        else:
+            values = self._bound(case)
+            messages = self.coder.encode(values)
+            decoded = self.coder.decode(messages)
+        comparer = Comparer(self.binder)
+        changes = as_results(comparer.compare(case.plain, decoded))
+        notes = [_TRADED_EMPTY] * comparer.traded_empty + [
+            _TRADED_DEFAULT
+        ] * comparer.traded_default
+        return Encoding(messages, values, changes, [*notes, *self._schema_notes()])
+
+    def _bound(self, case: Case) -> list[Value]:
+        if case not in self.values:
+            try:
+                self.values[case] = bind_case(self.binder, case, f"derived {self.format.label}")
+            except InputError as error:
+                raise UnsupportedError(error.detail) from None
+        return self.values[case]
+
+    def _schema_notes(self) -> tuple[str, ...]:
+        # Those of an uploaded schema are among the run's notes.
+        return () if self.schema.origin == "uploaded" else self.schema.notes

@@ -1,0 +1,175 @@
+"""Reads a job's uploads: schemas with their roots, and payloads as documents."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from payloadbench.errors import InputError
+from payloadbench.formats.avro import container
+from payloadbench.formats.base import Decoded, Schema
+from payloadbench.formats.registry import LANGUAGES, coder_for
+from payloadbench.limits import Limits
+from payloadbench.model.documents import survey
+from payloadbench.model.rendering import render
+from payloadbench.model.samples import sample
+from payloadbench.model.types import Ref
+from payloadbench.payloads.archives import gunzip, is_zip, unzip
+from payloadbench.payloads.payload import Payload
+from payloadbench.payloads.reading import read_payload
+from payloadbench.payloads.text import looks_like_text
+from payloadbench.prepare import root_type
+from payloadbench.prepare.events import Job, Upload
+from payloadbench.prepare.schema_files import read_schemas
+from payloadbench.results import FORMAT_LABELS
+
+SAMPLE_NAME = "generated-sample.json"
+
+
+@dataclass(frozen=True)
+class Inputs:
+    payloads: list[Payload]
+    # By language. Schemas for the other languages are derived from the first.
+    schemas: dict[str, Schema]
+    notes: list[str]
+
+
+def read_inputs(job: Job) -> Inputs:
+    if not job.payloads and not job.schemas:
+        raise InputError("Nothing to measure", "A run needs a payload or a schema.")
+    return _Reader(job).read()
+
+
+class _Reader:
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.limits = job.limits
+        self.schemas, self.notes = read_schemas(job.schemas, job.limits)
+        # Languages whose root is known.
+        self.settled: set[str] = set()
+
+    def read(self) -> Inputs:
+        self.apply_message()
+        payloads: list[Payload] = []
+        for upload in _files(self.job.payloads, self.limits):
+            self.limits.check("max_payloads", len(payloads) + 1, "The number of payloads")
+            payloads.append(self.payload(upload, {payload.name for payload in payloads}))
+        if not payloads and self.job.payloads:
+            name = self.job.payloads[0].name
+            raise InputError("Empty payload", f"{name} holds no files.", file=name)
+        payloads = payloads or [self.generated()]
+        documents = [document for payload in payloads for document in payload.documents]
+        for id_, schema in self.schemas.items():
+            if id_ not in self.settled:
+                self.settle(id_, root_type.root_for_documents(LANGUAGES[id_], schema, documents))
+        # Documents are spelled as the language that they were decoded from spells them.
+        decoded = {_language_of(payload.decoded) for payload in payloads if payload.decoded}
+        order = sorted(self.schemas, key=lambda id_: id_ not in decoded)
+        notes = [note for schema in self.schemas.values() for note in schema.notes]
+        notes += self.notes + [note for payload in payloads for note in payload.notes]
+        return Inputs(payloads, {id_: self.schemas[id_] for id_ in order}, notes)
+
+    def apply_message(self) -> None:
+        message = self.job.options.message
+        if not message or not self.schemas:
+            return
+        for id_, schema in self.schemas.items():
+            if name := root_type.named_root(schema, message):
+                self.schemas[id_] = root_type.rooted(schema, name)
+                self.settled.add(id_)
+        if not self.settled:
+            raise root_type.unknown_root(message, list(self.schemas.values()))
+
+    def settle(self, id_: str, schema: Schema) -> None:
+        root = schema.model.root
+        was_open = id_ not in self.settled and len(schema.roots) > 1
+        if was_open and isinstance(root, Ref) and root.name != schema.declared_root:
+            self.notes.append(f"The {LANGUAGES[id_].label} root type is taken to be {root.name}.")
+        self.schemas[id_] = schema
+        self.settled.add(id_)
+
+    def payload(self, upload: Upload, taken: set[str]) -> Payload:
+        name, copies = upload.name, 1
+        while name in taken:
+            copies += 1
+            name = f"{upload.name} ({copies})"
+        self.limits.check("max_payload_bytes", len(upload.content), f"The size of {name}")
+        data = gunzip(name, upload.content, self.limits)
+        if data.startswith(container.MAGIC):
+            payload = self.avro_container(name, data)
+        else:
+            readers = {id_: partial(self.with_schema, id_) for id_ in self.schemas}
+            payload = read_payload(upload.name, data, readers, self.limits)
+        payload.name, payload.uploaded_bytes = name, len(upload.content)
+        if not payload.documents:
+            raise InputError("Empty payload", f"{name} holds no messages.", file=name)
+        found = survey(payload.documents)
+        self.limits.check("max_values", found.values, f"The number of values in {name}")
+        self.limits.check("max_depth", found.depth, f"The nesting in {name}")
+        payload.survey = found
+        return payload
+
+    def with_schema(self, id_: str, name: str, data: bytes) -> Payload:
+        language, schema = LANGUAGES[id_], self.schemas[id_]
+        if id_ in self.settled:
+            decoded = language.read_payload(name, data, schema, self.limits)
+        else:
+            schema, decoded = root_type.read_with_any_root(
+                language, name, data, schema, self.limits
+            )
+            self.settle(id_, schema)
+        label = FORMAT_LABELS[decoded.format]
+        is_text = looks_like_text(data) and decoded.encoded != [data]
+        payload = _from_decoded(name, f"{label} text" if is_text else label, decoded)
+        if not is_text and len(decoded.documents) == 1:
+            payload.own_format, payload.own_bytes = decoded.format, len(data)
+        return payload
+
+    def avro_container(self, name: str, data: bytes) -> Payload:
+        schema, decoded = container.read_container(name, data, self.limits)
+        if "avro" not in self.schemas:
+            self.settle("avro", schema)
+        if self.schemas["avro"].model.reachable() != schema.model.reachable():
+            note = f"{name} carries another schema than the run's, and was encoded with the run's."
+            decoded = Decoded(decoded.format, decoded.documents, notes=[*decoded.notes, note])
+        return _from_decoded(name, "Avro container", decoded)
+
+    def generated(self) -> Payload:
+        id_ = min(self.schemas, key=lambda id_: id_ not in self.settled)
+        if id_ not in self.settled:
+            self.settle(id_, root_type.root_without_payload(self.schemas[id_]))
+        schema = self.schemas[id_]
+        value = sample(schema.model, self.limits)
+        documents = render(schema.model, [value], coder_for(LANGUAGES[id_], schema))
+        note = (
+            "No payload was given, so a sample was generated from the schema. Real data may differ."
+        )
+        return Payload(
+            SAMPLE_NAME,
+            "Generated sample",
+            documents,
+            notes=[note],
+            decoded=Decoded(_first_format(id_), documents),
+            generated=True,
+            survey=survey(documents),
+        )
+
+
+def _first_format(language: str) -> str:
+    return next(id_ for id_ in FORMAT_LABELS if id_.startswith(language))
+
+
+def _language_of(decoded: Decoded) -> str:
+    return decoded.format.partition("-")[0]
+
+
+def _from_decoded(name: str, kind: str, decoded: Decoded) -> Payload:
+    return Payload(name, kind, decoded.documents, notes=list(decoded.notes), decoded=decoded)
+
+
+def _files(uploads: list[Upload], limits: Limits) -> Iterator[Upload]:
+    for upload in uploads:
+        if upload.name.lower().endswith(".zip") and is_zip(upload.content):
+            members = unzip(upload.name, upload.content, bool, limits, "max_payload_bytes")
+            yield from (Upload(path, content) for path, content in members)
+        else:
+            yield upload

@@ -1,0 +1,86 @@
+"""From uploads to sizes: read, bind, encode, verify."""
+
+import sys
+from collections.abc import Iterator
+
+import msgspec
+
+from payloadbench.errors import InputError, UnsupportedError
+from payloadbench.formats.base import Format
+from payloadbench.formats.registry import BLOB_FORMATS, FORMATS, LANGUAGES
+from payloadbench.model.arrays import has_blobs
+from payloadbench.model.inference import describe
+from payloadbench.model.types import Model
+from payloadbench.prepare.bound import bind_uploaded, loose_note, unfilled_paths
+from payloadbench.prepare.breakdown import break_down
+from payloadbench.prepare.case import Case
+from payloadbench.prepare.deriving import Schemas
+from payloadbench.prepare.encoders import DocumentEncoder, Encoder, SchemaEncoder
+from payloadbench.prepare.events import Bundle, Encoded, Event, Job, Read, SchemaReady
+from payloadbench.prepare.inputs import read_inputs
+from payloadbench.prepare.sizing import size_of
+from payloadbench.prepare.sweeps.cases import make_cases
+from payloadbench.results import Levels, Skipped
+
+# Walks recurse several frames for each level of a document.
+_FRAMES_PER_LEVEL = 50
+
+
+def prepare(job: Job) -> Iterator[Event]:
+    """Raises `InputError`, before its first event, if the uploads cannot be used."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), job.limits.max_depth * _FRAMES_PER_LEVEL))
+    inputs = read_inputs(job)
+    cases, infos, sweep_notes = make_cases(inputs, job.options, job.limits)
+    uploaded = {
+        id_: bind_uploaded(LANGUAGES[id_], schema, cases) for id_, schema in inputs.schemas.items()
+    }
+    schemas = Schemas(uploaded, cases)
+    documents = [document for case in cases for document in case.documents]
+    described = describe(documents)
+    formats = [format_ for format_ in FORMATS.values() if format_.id not in BLOB_FORMATS]
+    if has_blobs(describe(documents, blobs=True)):
+        formats += [FORMATS["protobuf-bytes"]] * bool(schemas.blob_model) + [FORMATS["json-base64"]]
+    loose = [note for id_, bound in uploaded.items() for note in loose_note(bound, LANGUAGES[id_])]
+    yield Read(
+        payloads=infos,
+        notes=list(dict.fromkeys(inputs.notes + sweep_notes + loose)),
+        roots=list(schemas.source.schema.roots) if schemas.source else [],
+        unfilled=unfilled_paths(schemas.source) if schemas.source else [],
+        expected=len(formats) * len(cases),
+    )
+    for format_ in formats:
+        try:
+            encoder = _encoder(format_, schemas, cases, described)
+        except (UnsupportedError, InputError) as error:
+            yield from (_skipped(format_, case, error.detail) for case in cases)
+            continue
+        yield SchemaReady(format_.id, encoder.schema)
+        for case in cases:
+            try:
+                yield _encode(format_, encoder, case, job.options.levels)
+            except UnsupportedError as error:
+                yield _skipped(format_, case, error.detail)
+
+
+def _encoder(format_: Format, schemas: Schemas, cases: list[Case], described: Model) -> Encoder:
+    if format_.language:
+        return SchemaEncoder(format_, schemas.of(format_))
+    return DocumentEncoder(format_, cases, None if format_.id in BLOB_FORMATS else described)
+
+
+def _encode(format_: Format, encoder: Encoder, case: Case, levels: Levels) -> Encoded:
+    encoding = encoder.encode(case)
+    size = size_of(format_, case, encoding, levels)
+    bundle = Bundle(
+        payload=size.payload,
+        items=size.items,
+        format=size.format,
+        messages=encoding.messages,
+        values=msgspec.msgpack.encode(encoding.values),
+        lossy=size.fidelity == "lossy",
+    )
+    return Encoded(size, bundle, break_down(format_.id, encoder.schema.model, encoding.messages))
+
+
+def _skipped(format_: Format, case: Case, reason: str) -> Skipped:
+    return Skipped(payload=case.payload.name, items=case.items, format=format_.id, reason=reason)

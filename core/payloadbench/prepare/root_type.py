@@ -1,0 +1,145 @@
+"""Finds which of an uploaded schema's types the payloads are."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from payloadbench.errors import InputError, LimitError, UnsupportedError
+from payloadbench.formats.base import Decoded, Language, Schema
+from payloadbench.formats.registry import coder_for
+from payloadbench.formats.roots import referenced_by
+from payloadbench.limits import Limits
+from payloadbench.model.binding import Binder
+from payloadbench.model.documents import survey
+from payloadbench.model.matching import Matchers
+from payloadbench.model.paths import MismatchError, listed
+from payloadbench.model.types import Document, Model, Ref
+
+Score = TypeVar("Score", bound=tuple[int, ...])
+
+TITLE = "Which type is the payload?"
+_SAMPLE = 50
+_MOST_TRIED = 300
+
+
+def rooted(schema: Schema, name: str) -> Schema:
+    return replace(schema, model=Model(Ref(name), schema.model.definitions))
+
+
+def named_root(schema: Schema, message: str) -> str | None:
+    """The type that `message` names, in full or by its last parts."""
+    wanted = message.strip().lstrip(".")
+    names = list(dict.fromkeys([*schema.roots, *_records(schema)]))
+    for fold in (str, str.lower):
+        exact = [name for name in names if fold(name) == fold(wanted)]
+        found = exact or [name for name in names if fold(name).endswith(f".{fold(wanted)}")]
+        found = [name for name in found if name in schema.roots] or found
+        if len(found) > 1:
+            raise _undecided(f"Several types are called {wanted}", found)
+        if found:
+            return found[0]
+    return None
+
+
+def unknown_root(message: str, schemas: Sequence[Schema]) -> InputError:
+    names = [name for schema in schemas for name in schema.roots]
+    return _undecided(f"The schema has no type called {message}", names)
+
+
+def _records(schema: Schema) -> list[str]:
+    tables = (schema.model.record(Ref(name)) for name in schema.model.definitions)
+    return [record.name for record in tables if record and record.layout == "table"]
+
+
+def _undecided(finding: str, names: Sequence[str]) -> InputError:
+    return InputError(TITLE, f"{finding}. Set `message` to one of: {listed(list(names), 40)}.")
+
+
+def _only_best(scores: dict[str, Score], what: str) -> str:
+    best = [name for name, score in scores.items() if score == min(scores.values())]
+    if len(best) > 1:
+        raise _undecided(f"Several types fit {what}", best)
+    return best[0]
+
+
+def root_without_payload(schema: Schema) -> Schema:
+    if schema.declared_root or not schema.roots:
+        return schema
+    inner = referenced_by(schema.roots, schema.model.definitions)
+    scores = {name: (name in inner,) for name in schema.roots}
+    return rooted(schema, _only_best(scores, "a generated sample"))
+
+
+def root_for_documents(language: Language, schema: Schema, documents: list[Document]) -> Schema:
+    """Where no type fits, this gives the nearest, and binding to it says what is wrong."""
+    if len(schema.roots) < 2:
+        return schema
+    sample = documents[:: max(len(documents) // _SAMPLE, 1)]
+    inner = referenced_by(schema.roots, schema.model.definitions)
+    overlaps = _overlaps(schema, sample)
+    plausible = [name for name in schema.roots if overlaps[name] == max(overlaps.values())]
+    if schema.declared_root and overlaps.get(schema.declared_root, 0) * 2 >= max(overlaps.values()):
+        return rooted(schema, schema.declared_root)
+    scores = {}
+    for name in plausible[:_MOST_TRIED]:
+        candidate = rooted(schema, name)
+        binder = Binder(candidate.model, coder_for(language, candidate))
+        try:
+            for document in sample:
+                binder.bind(document)
+        except (MismatchError, UnsupportedError):
+            continue
+        if binder.filled or not binder.unknown_keys:
+            scores[name] = (len(binder.unknown_keys), bool(binder.loose_keys), name in inner)
+    if scores:
+        return rooted(schema, _only_best(scores, "the payload"))
+    nearest = [name for name in plausible if name not in inner] or plausible
+    if len(nearest) > 1:
+        raise _undecided("No type of the schema fits the payload", nearest)
+    return rooted(schema, nearest[0])
+
+
+def _overlaps(schema: Schema, sample: list[Document]) -> dict[str, int]:
+    """How many of the documents' top keys each type has."""
+    keys = tuple({key: None for found in sample if type(found) is dict for key in found})
+    matchers = Matchers(schema.model)
+
+    def overlap(name: str) -> int:
+        if not schema.model.record(Ref(name)):
+            return 0
+        takes_all = keys and matchers[name].reading(dict.fromkeys(keys)) == "wrapper"
+        # A map at the root takes any keys, but only an outermost type is meant as one.
+        if takes_all and name == schema.roots[0]:
+            return len(keys)
+        return len(matchers[name].match(keys).bound)
+
+    return {name: overlap(name) for name in schema.roots}
+
+
+def read_with_any_root(
+    language: Language, name: str, content: bytes, schema: Schema, limits: Limits
+) -> tuple[Schema, Decoded]:
+    """Reads a binary payload as each type in turn, and keeps the one that accounts for it."""
+    if len(schema.roots) < 2 or schema.declared_root:
+        return schema, language.read_payload(name, content, schema, limits)
+    inner = referenced_by(schema.roots, schema.model.definitions)
+    readings: dict[str, Decoded] = {}
+    scores: dict[str, tuple[int, int]] = {}
+    failures = []
+    for root in schema.roots[:_MOST_TRIED]:
+        if root in inner and any(not doubtful for doubtful, _ in scores.values()):
+            break
+        try:
+            readings[root] = language.read_payload(name, content, rooted(schema, root), limits)
+        except InputError as error:
+            if isinstance(error, LimitError) and root == schema.roots[0]:
+                raise
+            failures.append(error)
+        else:
+            doubtful = root in inner or bool(readings[root].unknown)
+            scores[root] = (doubtful, -survey(readings[root].documents).values)
+    if not scores:
+        raise failures[0]
+    best = _only_best(scores, name)
+    return rooted(schema, best), readings[best]

@@ -1,0 +1,111 @@
+"""Sorts uploaded schema files by language, opening zips, and compiles each language's."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from payloadbench.errors import InputError
+from payloadbench.formats.base import Schema
+from payloadbench.formats.protobuf.descriptor_sets import is_descriptor_set
+from payloadbench.formats.registry import LANGUAGES
+from payloadbench.limits import Limits
+from payloadbench.model.paths import listed
+from payloadbench.payloads.archives import gunzip, is_clutter, is_zip, unzip
+from payloadbench.payloads.text import decode_text, looks_like_text, preview
+from payloadbench.prepare.events import Upload
+
+_BUF_FILES = ("buf.yaml", "buf.work.yaml")
+_BY_SUFFIX = {
+    suffix: language.id
+    for language in LANGUAGES.values()
+    for suffix in language.suffixes
+    if suffix != ".yaml"
+}
+# For files with no telling name: pasted text, `order.proto.txt`, an Avro schema saved as .json.
+_BY_CONTENT = {
+    "avro": r'(?s)[\[{].*"(?:type"\s*:\s*"(?:record|enum|array|map|fixed)"|protocol"\s*:)',
+    "protobuf": r"(?ms).*^\s*(?:(?:syntax|edition)\s*=|message\s+\w+\s*\{)",
+    "flatbuffers": r"(?ms).*^\s*(?:table\s+\w+[^{\n]*\s*\{|root_type\s)",
+    "thrift": r"(?ms).*^\s*(?:struct|union|exception)\s+\w+\s*\{.*?\d+\s*:",
+}
+_ACCEPTED = (
+    "Schemas may be .proto, .fbs, .avsc or .thrift files, a compiled descriptor set, or a zip of "
+    "them. With none, one is inferred from the payload."
+)
+
+
+def read_schemas(uploads: list[Upload], limits: Limits) -> tuple[dict[str, Schema], list[str]]:
+    """A schema for each language that was uploaded, and notes."""
+    files: dict[str, dict[str, bytes]] = defaultdict(dict)
+    ignored = []
+    count = size = 0
+    for path, content in _files(uploads, limits):
+        count, size = count + 1, size + len(content)
+        limits.check("max_schema_files", count, "The number of schema files")
+        limits.check("max_schema_bytes", size, "The size of the schema files")
+        language, path = _identify(path, content)
+        if language is None:
+            ignored.append(path)
+            continue
+        if looks_like_text(content) and not is_descriptor_set(content):
+            # Old files have Latin-1 in their comments, which no compiler minds.
+            content = decode_text(path, content, "replace").encode()
+        if files[language].setdefault(path, content) != content:
+            detail = (
+                f"Two different schema files are called {path}. Upload them with their folders."
+            )
+            raise InputError("Repeated schema file", detail, file=path)
+    if all(PurePosixPath(path).name.lower() in _BUF_FILES for path in files["protobuf"]):
+        del files["protobuf"]
+    if uploads and not files:
+        raise _no_schema(uploads, ignored)
+    schemas = {id_: LANGUAGES[id_].read(files[id_]) for id_ in LANGUAGES if id_ in files}
+    return schemas, [f"Left out, as they are not schemas: {listed(ignored, 5)}."] if ignored else []
+
+
+def _files(uploads: list[Upload], limits: Limits) -> Iterator[tuple[str, bytes]]:
+    for upload in uploads:
+        path = upload.name.replace("\\", "/")
+        content = gunzip(path, upload.content, limits, "max_schema_bytes")
+        if is_zip(content):
+            yield from unzip(path, content, _is_wanted, limits, "max_schema_bytes")
+        elif not is_clutter(path):
+            yield re.sub(r"(?i)\.gz$", "", path), content
+
+
+def _by_name(path: str) -> str | None:
+    name = PurePosixPath(path.lower())
+    return "protobuf" if name.name in _BUF_FILES else _BY_SUFFIX.get(name.suffix)
+
+
+def _is_wanted(path: str) -> bool:
+    # A zipped project also holds binary samples, with the suffixes of descriptor sets.
+    return _by_name(path) is not None and not path.lower().endswith((".pb", ".binpb"))
+
+
+def _identify(path: str, content: bytes) -> tuple[str | None, str]:
+    """The file's language, and its path with that language's suffix."""
+    if language := _by_name(path):
+        return language, path
+    if is_descriptor_set(content):
+        return "protobuf", f"{path}.desc"
+    bare = re.sub(r"(?i)\.txt$", "", path)
+    if language := _by_name(bare):
+        return language, bare
+    if looks_like_text(content) and PurePosixPath(bare).suffix.lower() in ("", ".json", ".idl"):
+        text = decode_text(path, content, "replace").lstrip()[:100_000]
+        for language, form in _BY_CONTENT.items():
+            if re.match(form, text):
+                return language, bare + LANGUAGES[language].suffixes[0]
+    return None, path
+
+
+def _no_schema(uploads: list[Upload], ignored: list[str]) -> InputError:
+    first = uploads[0]
+    finding = f"{listed(ignored or [upload.name for upload in uploads], 5)} holds no schema."
+    if not first.content.strip():
+        finding = f"{first.name} is empty."
+    elif re.search(r'"\$schema"|"properties"\s*:', preview(first.content)):
+        finding = f"{first.name} looks like a JSON Schema, which describes no wire format."
+    return InputError("Unreadable schema", f"{finding} {_ACCEPTED}", file=first.name)
