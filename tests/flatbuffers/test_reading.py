@@ -1,7 +1,10 @@
+import random
+from contextlib import suppress
+
 import pytest
 from msgspec.structs import replace
 
-from payloadbench.errors import InputError
+from payloadbench.errors import InputError, PayloadbenchError
 from payloadbench.formats.flatbuffers.layout import Layout, StructLayout
 from payloadbench.model.types import Field, ListOf, Model, Ref, Scalar
 from tests.flatbuffers.support import FLATBUFFERS, FLEET
@@ -38,6 +41,17 @@ def test_a_compiled_schema_reads_as_its_source():
     assert Layout.of(compiled) == Layout.of(source)
     with pytest.raises(InputError, match=r"fleet\.bfbs cannot be read"):
         FLATBUFFERS.language.read({"fleet.bfbs": source.compiled[:200]})
+
+
+def test_a_damaged_compiled_schema_is_refused_or_usable():
+    compiled = read(FLATBUFFERS, FLEET).compiled
+    chance = random.Random(1)
+    for _ in range(300):
+        damaged = bytearray(compiled)
+        damaged[chance.randrange(8, len(compiled))] = chance.choice([0, 1, 15, 16, 255])
+        with suppress(PayloadbenchError):
+            schema = FLATBUFFERS.language.read({"fleet.bfbs": bytes(damaged)})
+            assert FLATBUFFERS.coder(schema).encode([{}])
 
 
 def test_includes_survive_odd_names_lost_folders_and_circles():

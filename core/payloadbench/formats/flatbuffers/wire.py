@@ -8,6 +8,7 @@ import struct
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from payloadbench.formats.allowance import MalformedError
 from payloadbench.model.types import Field, ListOf, Model, Ref, Scalar, ScalarKind, Type, Value
 
 # The `struct` module's code for each kind that is stored in place.
@@ -107,7 +108,8 @@ class Inlines:
 
     def _struct(self, type_: Type) -> Inline:
         record = self._model.record(type_)
-        assert record is not None
+        if record is None:
+            raise MalformedError("a struct holds something that is not stored inline")
         layout = self._structs[record.name]
         members = [(f.name, layout.offsets[f.name], self._member(f.type)) for f in record.fields]
 
