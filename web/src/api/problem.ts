@@ -8,14 +8,11 @@ export interface Problem {
 
 /** A request that failed. `status` is 0 when no answer came. */
 export class ApiError extends Error {
-  readonly title: string;
-
   constructor(
     readonly status: number,
     readonly problem: Problem,
   ) {
     super(problem.detail);
-    this.title = problem.title;
   }
 
   /** Asking again would get the same answer. */
@@ -39,4 +36,9 @@ export function noAnswer(): ApiError {
     title: "No connection",
     detail: "The server cannot be reached. Check that Payloadbench is still running.",
   });
+}
+
+export function problemOf(error: Error): Problem {
+  if (error instanceof ApiError) return error.problem;
+  return { title: "Something went wrong", detail: error.message };
 }

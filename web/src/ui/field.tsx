@@ -2,7 +2,8 @@ import clsx from "clsx";
 import { ChevronDown } from "lucide-react";
 import { type ComponentProps, type ReactNode, useId } from "react";
 
-const CONTROL = "h-8 min-w-0 rounded-md border border-edge bg-surface px-2.5 text-sm text-ink";
+const CONTROL =
+  "h-8 min-w-0 rounded-md border border-edge bg-surface px-2.5 text-sm text-ink aria-invalid:border-bad";
 
 export function Input({ className, ...rest }: ComponentProps<"input">) {
   return <input {...rest} className={clsx(CONTROL, className)} />;

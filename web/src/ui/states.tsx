@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { type Problem, problemOf } from "@/api/problem";
 import { TONES, type Tone } from "./badge";
 import { Button } from "./button";
 
@@ -36,17 +37,27 @@ export function Notice({ tone = "neutral", title, action, children }: NoticeProp
   );
 }
 
+export function ProblemNotice({ problem, action }: { problem: Problem; action?: ReactNode }) {
+  const { title, detail, file, line, column } = problem;
+  const place = [file, line && `line ${line}`, line && column && `column ${column}`].filter(
+    Boolean,
+  );
+  return (
+    <Notice tone="bad" title={title} action={action}>
+      {detail}
+      {place.length > 0 && <span className="mt-1 block font-mono text-xs">{place.join(", ")}</span>}
+    </Notice>
+  );
+}
+
 /** Shows nothing while there is no error. */
 export function ErrorNotice({ error, onRetry }: { error: Error | null; onRetry?: () => void }) {
   if (!error) return null;
   return (
-    <Notice
-      tone="bad"
-      title={"title" in error ? String(error.title) : "Something went wrong"}
+    <ProblemNotice
+      problem={problemOf(error)}
       action={onRetry && <Button onClick={() => onRetry()}>Try again</Button>}
-    >
-      {error.message}
-    </Notice>
+    />
   );
 }
 

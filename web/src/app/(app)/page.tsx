@@ -1,3 +1,5 @@
+import { NewRunPage } from "@/features/new-run/new-run-page";
+
 export default function Page() {
-  return <h1>Payloadbench</h1>;
+  return <NewRunPage />;
 }

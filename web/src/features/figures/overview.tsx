@@ -1,0 +1,65 @@
+import clsx from "clsx";
+import { Timer } from "lucide-react";
+import { Fragment, memo } from "react";
+import type { Measurement } from "@/api/types";
+import { isActive, type View } from "@/features/run/view";
+import { Card } from "@/ui/layout";
+import { Empty, Loading } from "@/ui/states";
+import { MetricChart } from "./metric-chart";
+import { SizeChart } from "./size-chart";
+
+interface OverviewProps {
+  view: View;
+  onOpen: (measurement: Measurement) => void;
+}
+
+/** Size, time and memory side by side, with a row of panels for each environment. */
+export const Overview = memo(function Overview({ view, onOpen }: OverviewProps) {
+  const { choices, environments, timeMetric, memoryMetric } = view;
+  const other = choices.compression === "none" ? "gzip" : "none";
+  return (
+    <section id="charts" aria-labelledby="charts-title" className="flex flex-col gap-2">
+      <h2 id="charts-title" className="sr-only">
+        Size, time and memory
+      </h2>
+      <div className="grid gap-4 md:grid-cols-2 lg:grid-cols-3">
+        <SizeChart view={view} compression={choices.compression} />
+        {/* On a wide page, the second size chart starts the second row. */}
+        <div className={clsx("grid min-w-0", environments.length > 0 && "lg:row-start-2")}>
+          <SizeChart view={view} compression={other} />
+        </div>
+        {environments.map((environment) => (
+          <Fragment key={environment.id}>
+            <div className="grid min-w-0 lg:col-start-2">
+              <MetricChart {...{ view, environment, onOpen }} metric={timeMetric} />
+            </div>
+            <MetricChart {...{ view, environment, onOpen }} metric={memoryMetric} />
+          </Fragment>
+        ))}
+        {environments.length === 0 && <NoTimings view={view} />}
+      </div>
+      <p className="text-muted text-xs">
+        Shorter is better. The dashed mark is the baseline, whiskers show the interval, and a bar
+        with a break runs off the chart. A tie is no clear difference from the baseline; ≈ marks an
+        estimate.
+      </p>
+    </section>
+  );
+});
+
+function NoTimings({ view: { run } }: { view: View }) {
+  const sizesOnly = run.options.profile === "size";
+  return (
+    <Card className="grid content-center">
+      {isActive(run) && !sizesOnly ? (
+        <Loading label="Time and memory follow the sizes" rows={6} />
+      ) : (
+        <Empty icon={Timer} title="No time or memory figures">
+          {sizesOnly
+            ? "This run measured sizes only. A rerun with another profile times the codecs."
+            : "The run ended before any codec was measured."}
+        </Empty>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,64 @@
+import { useQuery } from "@tanstack/react-query";
+import { ArrowRight, LoaderCircle } from "lucide-react";
+import { api, unwrap } from "@/api/client";
+import type { Schemas } from "@/api/types";
+import { Section } from "@/ui/layout";
+import { ErrorNotice } from "@/ui/states";
+import { useStartRun } from "./start-run";
+
+export function useExamples({ enabled = true } = {}) {
+  return useQuery({
+    queryKey: ["examples"],
+    queryFn: () => unwrap(api.GET("/api/v1/examples")),
+    staleTime: Number.POSITIVE_INFINITY,
+    enabled,
+  });
+}
+
+export function Examples() {
+  const { data, error, refetch } = useExamples();
+  return (
+    <Section
+      id="examples"
+      title="Or try an example"
+      description="One click runs it on this installation. The data is generated; the figures are measured."
+    >
+      <ErrorNotice error={error} onRetry={refetch} />
+      <ul className="grid gap-3 sm:grid-cols-2 lg:grid-cols-3">
+        {data?.items.map((example) => (
+          <ExampleCard key={example.id} {...example} />
+        ))}
+      </ul>
+    </Section>
+  );
+}
+
+function ExampleCard({ id, title, summary }: Schemas["Example"]) {
+  const { start, busy, error } = useStartRun(() =>
+    unwrap(api.POST("/api/v1/examples/{example}/runs", { params: { path: { example: id } } })),
+  );
+  return (
+    <li className="flex flex-col gap-2">
+      <button
+        type="button"
+        disabled={busy}
+        onClick={() => start()}
+        className="group flex flex-1 flex-col gap-1 rounded-xl border bg-surface p-4 text-left hover:border-accent"
+      >
+        <span className="flex items-center justify-between gap-2 font-semibold">
+          {title}
+          {busy ? (
+            <LoaderCircle aria-hidden className="size-4 shrink-0 animate-spin" />
+          ) : (
+            <ArrowRight
+              aria-hidden
+              className="size-4 shrink-0 text-muted group-hover:text-accent"
+            />
+          )}
+        </span>
+        <span className="text-muted text-sm">{summary}</span>
+      </button>
+      <ErrorNotice error={error} />
+    </li>
+  );
+}

@@ -1,0 +1,66 @@
+export type InputKind = "payload" | "schema" | "ignored";
+
+/** A file in the form. `name` keeps its folders, which imports may depend on. */
+export interface InputFile {
+  name: string;
+  kind: InputKind;
+  content: Blob;
+}
+
+const SCHEMA =
+  /\.(proto|fbs|avsc|thrift|zip|desc|dsc|protoset)$|(descriptor|image)[^/]*\.(bin)?pb$/i;
+const PAYLOAD =
+  /\.(json[5cl]?|ndjson|geojson|har|avro|msgpack|mpk?|cbor|bin|pb|binpb|txtpb|textproto|pbtxt|gz)$/i;
+const CLUTTER = /(^|\/)(\.|node_modules\/|__MACOSX\/)/;
+
+/** A first guess from the name. A folder holds all sorts, so only known kinds are taken from it. */
+export function kindOf(name: string): InputKind {
+  if (SCHEMA.test(name)) return "schema";
+  return PAYLOAD.test(name) || !name.includes("/") ? "payload" : "ignored";
+}
+
+export function isClutter(path: string): boolean {
+  return path.includes("/") && CLUTTER.test(path);
+}
+
+/** A file that is added again, as after fixing it, takes its earlier self's place. */
+export function merge(files: InputFile[], added: InputFile[]): InputFile[] {
+  return [...new Map([...files, ...added].map((file) => [file.name, file])).values()];
+}
+
+const SCHEMA_LANGUAGES: [RegExp, string][] = [
+  [/^\s*(syntax|edition)\s*=\s*["']|^\s*message\s+\w+\s*\{/m, "proto"],
+  [/^\s*(table\s+\w+\s*[({]|root_type\s+[\w.]+\s*;)/m, "fbs"],
+  [/^\s*(struct|union|exception)\s+\w+\s*\{/m, "thrift"],
+];
+
+export interface Pasted {
+  payload: string;
+  schema: string;
+}
+
+/** Pasted text as a file, named after what it looks like. */
+export function pastedFile(text: string, box: keyof Pasted): InputFile {
+  const content = new Blob([text]);
+  const start = text.slice(0, 100_000);
+  const isJson = /^\s*[[{]/.test(start);
+  const language = isJson ? undefined : SCHEMA_LANGUAGES.find(([sign]) => sign.test(start))?.[1];
+  if (box === "schema") {
+    return { name: `schema.${language ?? (isJson ? "avsc" : "proto")}`, kind: "schema", content };
+  }
+  if (language) return { name: `pasted.${language}`, kind: "schema", content };
+  return { name: isJson ? "pasted.json" : "pasted.txt", kind: "payload", content };
+}
+
+const MOST_EDITABLE_BYTES = 4_000_000;
+
+/** Null for a file that is binary, or too large to edit in a page. */
+export async function editableText(content: Blob): Promise<string | null> {
+  if (content.size > MOST_EDITABLE_BYTES) return null;
+  try {
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(await content.arrayBuffer());
+    return text.includes("\0") ? null : text;
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,87 @@
+import { useQuery } from "@tanstack/react-query";
+import { api, unwrap } from "@/api/client";
+import { RadioCards } from "@/ui/choices";
+import { LabelledSelect, TextField } from "@/ui/field";
+import { CodecPicker } from "./codec-picker";
+import type { Settings } from "./settings";
+
+const PROFILES = [
+  { value: "size", label: "Sizes only", hint: "No timing. Takes seconds." },
+  { value: "quick", label: "Quick", hint: "3 rounds. Estimates, with no verdict on time." },
+  { value: "standard", label: "Standard", hint: "6 rounds of every metric." },
+  { value: "thorough", label: "Thorough", hint: "20 rounds, for small differences." },
+];
+const LEVELS = [
+  { name: "gzip", min: 1, max: 9, placeholder: "6" },
+  { name: "zstd", min: 1, max: 22, placeholder: "3" },
+  { name: "brotli", min: 0, max: 11, placeholder: "5" },
+] as const;
+
+interface OptionsProps {
+  settings: Settings;
+  onChange: (changes: Partial<Settings>) => void;
+}
+
+export function useProjects() {
+  const { data } = useQuery({
+    queryKey: ["projects"],
+    queryFn: () => unwrap(api.GET("/api/v1/projects")),
+  });
+  return data?.items ?? [];
+}
+
+export function Options({ settings, onChange }: OptionsProps) {
+  const projects = useProjects();
+  const field = (name: keyof Settings) => ({
+    value: settings[name],
+    onChange: (event: { target: { value: string } }) => onChange({ [name]: event.target.value }),
+  });
+  return (
+    <div className="flex flex-col gap-4">
+      <RadioCards
+        label="Profile"
+        value={settings.profile}
+        options={PROFILES}
+        onChange={(profile) => onChange({ profile })}
+        className="sm:grid-cols-2 lg:grid-cols-4"
+      />
+      <div className="grid gap-4 sm:grid-cols-2">
+        <TextField
+          label="Name"
+          placeholder="The payload's name"
+          maxLength={200}
+          {...field("name")}
+        />
+        <div className="grid grid-cols-3 gap-2">
+          {LEVELS.map(({ name, ...range }) => (
+            <TextField
+              key={name}
+              label={`${name} level`}
+              type="number"
+              {...range}
+              {...field(`${name}_level`)}
+            />
+          ))}
+        </div>
+        <TextField
+          label="Sweep"
+          placeholder="1, 10, 100, 1000"
+          hint="Scales a list to each of these item counts."
+          {...field("sweep")}
+        />
+        <TextField label="List to sweep" placeholder="The largest" {...field("sweep_path")} />
+        {projects.length > 1 && (
+          <LabelledSelect
+            label="Project"
+            value={settings.project}
+            options={projects.map(({ name }) => ({ value: name, label: name }))}
+            onChange={(project) => onChange({ project })}
+          />
+        )}
+      </div>
+      {settings.profile !== "size" && (
+        <CodecPicker value={settings.codecs} onChange={(codecs) => onChange({ codecs })} />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,45 @@
+import type { Run } from "@/api/types";
+import type { InputFile } from "./inputs";
+
+/** The form's options, under the API's field names. Empty text is left to the API's default. */
+export const DEFAULT_SETTINGS = {
+  name: "",
+  project: "",
+  message: "",
+  profile: "standard",
+  codecs: "",
+  sweep: "",
+  sweep_path: "",
+  gzip_level: "",
+  zstd_level: "",
+  brotli_level: "",
+};
+export type Settings = typeof DEFAULT_SETTINGS;
+
+export function settingsOf({ name, project, options, files }: Run): Settings {
+  // A name made from a file's name is not one to show in default shares.
+  const chosen = !files.some((file) => name.includes(file.name.split("/").at(-1) ?? ""));
+  return {
+    name: chosen ? name : "",
+    project: project ?? "",
+    message: options.message ?? "",
+    profile: options.profile,
+    codecs: options.codecs.join(","),
+    sweep: options.sweep.join(", "),
+    sweep_path: options.sweep_path ?? "",
+    gzip_level: `${options.levels.gzip}`,
+    zstd_level: `${options.levels.zstd}`,
+    brotli_level: `${options.levels.brotli}`,
+  };
+}
+
+export function toFormData(files: InputFile[], fields: Record<string, string>): FormData {
+  const form = new FormData();
+  for (const [name, value] of Object.entries(fields)) {
+    if (value.trim()) form.append(name, value.trim());
+  }
+  for (const { kind, content, name } of files) {
+    if (kind !== "ignored") form.append(kind, content, name);
+  }
+  return form;
+}

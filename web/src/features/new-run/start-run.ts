@@ -1,0 +1,53 @@
+import { useMutation } from "@tanstack/react-query";
+import { useRouter } from "next/navigation";
+import { api, unwrap } from "@/api/client";
+import { ApiError } from "@/api/problem";
+import { read } from "@/api/source";
+import type { Run } from "@/api/types";
+import { isActive } from "@/features/run/view";
+
+// After this long, the run's own page is the better place to wait.
+const PATIENCE_MS = 15_000;
+
+// The generated types spell a file as a string. A `FormData` is sent as it is.
+export function submitRun(form: FormData): Promise<Run> {
+  return unwrap(api.POST("/api/v1/runs", { body: form as never }));
+}
+
+export function rerun(id: string, changes = new FormData()): Promise<Run> {
+  const body = changes.keys().next().done ? undefined : (changes as never);
+  return unwrap(api.POST("/api/v1/runs/{id}/rerun", { params: { path: { id } }, body }));
+}
+
+/** Follows a run until it is `ready` or has ended. If it failed, throws the reason. */
+export async function follow(started: Run, ready: (run: Run) => boolean): Promise<Run> {
+  let run = started;
+  while (isActive(run) && !ready(run)) {
+    run = await read({ id: run.id }, "", { query: { after: run.version, wait: 3 } });
+  }
+  if (run.error) throw new ApiError(422, run.error);
+  return run;
+}
+
+/**
+ * Starts a run, and opens its page once its files have been read. A fault in them comes back as
+ * the mutation's error, so the form that holds them stays on screen.
+ */
+export function useStartRun(start: () => Promise<Run>, onError?: (error: Error) => void) {
+  const router = useRouter();
+  const mutation = useMutation({
+    mutationFn: async () => {
+      const started = await start();
+      const deadline = Date.now() + PATIENCE_MS;
+      return follow(started, (run) => run.sizes.length > 0 || Date.now() > deadline);
+    },
+  });
+  return {
+    // Given here, the callback is dropped if the reader has gone to another page meanwhile.
+    start: () =>
+      mutation.mutate(undefined, { onError, onSuccess: (run) => router.push(`/runs/${run.id}`) }),
+    busy: mutation.isPending || mutation.isSuccess,
+    error: mutation.error,
+    reset: mutation.reset,
+  };
+}

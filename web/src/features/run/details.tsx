@@ -1,0 +1,45 @@
+import { memo } from "react";
+import type { Measurement } from "@/api/types";
+import { Breakdowns } from "@/features/breakdown/breakdowns";
+import { EndToEnd } from "@/features/end-to-end/end-to-end";
+import { Traffic } from "@/features/end-to-end/traffic";
+import { Fidelity } from "@/features/figures/fidelity";
+import { MeasurementTables } from "@/features/figures/measurement-table";
+import { Method } from "@/features/figures/method";
+import { SizeTable } from "@/features/figures/size-table";
+import { SchemaSection } from "@/features/schemas/schema-section";
+import { Sweep } from "@/features/sweep/sweep";
+import { Section } from "@/ui/layout";
+import type { View } from "./view";
+
+interface DetailsProps {
+  view: View;
+  onOpen: (measurement: Measurement) => void;
+}
+
+/** Everything below the first charts. */
+export const Details = memo(function Details({ view, onOpen }: DetailsProps) {
+  return (
+    <>
+      <Sweep view={view} />
+      <EndToEnd view={view} />
+      {view.run.visibility !== "figures" && <Breakdowns view={view} />}
+      <Section
+        id="figures"
+        title="All figures"
+        description={
+          view.measurements.length > 0 && "Select a time or memory figure to see what was timed."
+        }
+      >
+        <SizeTable view={view} />
+        {view.environments.map((environment) => (
+          <MeasurementTables key={environment.id} {...{ view, environment, onOpen }} />
+        ))}
+      </Section>
+      <Traffic view={view} />
+      <Fidelity view={view} />
+      {view.run.schemas.length > 0 && <SchemaSection source={view.source} run={view.run} />}
+      <Method view={view} />
+    </>
+  );
+});

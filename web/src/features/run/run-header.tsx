@@ -1,0 +1,68 @@
+import { Ellipsis, GitBranch } from "lucide-react";
+import { useRouter, useSearchParams } from "next/navigation";
+import { isShared, type Source, sourceUrl } from "@/api/source";
+import type { Run } from "@/api/types";
+import { RunMenu } from "@/features/runs/run-menu";
+import { StatusBadge } from "@/features/runs/status-badge";
+import { ExportMenu } from "@/features/share/export-menu";
+import { ShareButton } from "@/features/share/share-dialog";
+import { bytes, plural } from "@/lib/numbers";
+import { Button } from "@/ui/button";
+import { PageHeader } from "@/ui/layout";
+import { Time } from "@/ui/time";
+import { questionOf, readChoices } from "./choices";
+
+export function RunHeader({ source, run }: { source: Source; run: Run }) {
+  const router = useRouter();
+  const question = questionOf(readChoices(useSearchParams()));
+  return (
+    <PageHeader
+      title={run.name}
+      description={
+        <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
+          <StatusBadge status={run.status} />
+          <Time value={run.created_at} />
+          {describeInputs(run).map((fact) => (
+            <span key={fact}>{fact}</span>
+          ))}
+          {(run.branch || run.commit) && (
+            <span className="flex items-center gap-1">
+              <GitBranch aria-hidden className="size-3.5 shrink-0" />
+              {run.branch} {run.commit?.slice(0, 8)}
+            </span>
+          )}
+        </div>
+      }
+      actions={
+        <>
+          {run.sizes.length > 0 && (
+            <ExportMenu
+              kinds={["html", "csv", "json", "md"]}
+              urlOf={(kind) => sourceUrl(source, `/exports/${kind}`, question)}
+            />
+          )}
+          {!isShared(source) && (
+            <>
+              <ShareButton runs={[run.id]} />
+              <RunMenu
+                run={run}
+                trigger={<Button icon={Ellipsis} aria-label="More actions" className="px-2!" />}
+                onDeleted={() => router.replace("/runs")}
+              />
+            </>
+          )}
+        </>
+      }
+    />
+  );
+}
+
+function describeInputs({ payloads, options }: Run): string[] {
+  const profile = options.profile === "size" ? "Sizes only" : `Profile: ${options.profile}`;
+  const [payload] = payloads;
+  if (!payload) return [profile];
+  if (payloads.length > 1) return [plural(payloads.length, "payload"), profile];
+  if (payload.generated) return ["Sample generated from the schema", profile];
+  const messages = payload.messages > 1 ? `, ${plural(payload.messages, "message")}` : "";
+  return [`${payload.kind}${messages}, ${bytes(payload.uploaded_bytes)} as uploaded`, profile];
+}

@@ -1,0 +1,58 @@
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import Link from "next/link";
+import { api, unwrap } from "@/api/client";
+import type { Run } from "@/api/types";
+import { useExamples } from "@/features/new-run/examples";
+import { plural } from "@/lib/numbers";
+import { buttonClass } from "@/ui/button";
+import { Disclosure } from "@/ui/layout";
+import { Notice, ProblemNotice } from "@/ui/states";
+import { ProgressCard } from "./progress-card";
+import { runKey } from "./queries";
+
+/** What a reader must know before the figures: progress, failure, and how inputs were read. */
+export function RunStatus({ run, readOnly }: { run: Run; readOnly: boolean }) {
+  const { id, progress, error, status, notes, skipped } = run;
+  const client = useQueryClient();
+  const cancel = useMutation({
+    mutationFn: () => unwrap(api.POST("/api/v1/runs/{id}/cancel", { params: { path: { id } } })),
+    onSuccess: (cancelled) => client.setQueryData(runKey({ id }), cancelled),
+  });
+  const examples = useExamples({ enabled: !readOnly && run.example !== null });
+  const example = examples.data?.items.find((each) => each.id === run.example);
+  const skips = new Set(skipped.map((skip) => skip.codec ?? skip.format)).size;
+
+  const edit = !readOnly && (
+    <Link href={`/?from=${id}`} className={buttonClass()}>
+      Edit and run again
+    </Link>
+  );
+  const noteList = <Notice>{notes.join("\n")}</Notice>;
+  return (
+    <>
+      {progress && <ProgressCard progress={progress} cancel={readOnly ? undefined : cancel} />}
+      {error && <ProblemNotice problem={error} action={edit} />}
+      {status === "cancelled" && (
+        <Notice title="This run was cancelled" action={edit}>
+          {run.sizes.length > 0 ? "These are its results until then." : "It had no results yet."}
+        </Notice>
+      )}
+      {example && <Notice tone="accent">What to look at: {example.look_at}</Notice>}
+      {notes.length > 2 ? (
+        <Disclosure summary={`${notes.length} notes on how the files were read`}>
+          {noteList}
+        </Disclosure>
+      ) : (
+        notes.length > 0 && noteList
+      )}
+      {skips > 0 && (
+        <p className="text-muted text-sm">
+          {plural(skips, "format or codec was", "formats or codecs were")} skipped.{" "}
+          <a href="#fidelity" className="link">
+            See why
+          </a>
+        </p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,70 @@
+import type { Source } from "@/api/source";
+import type { Analysis, Measurement, Ratio, Run, Size } from "@/api/types";
+import { formatsOf } from "@/lib/formats";
+import { isCompressionMetric, metricsOf } from "@/lib/metrics";
+import { oneOf } from "@/lib/url-state";
+import type { Choices } from "./choices";
+
+/** A run's results, narrowed by the reader's choices. Each section of the page draws from it. */
+export type View = ReturnType<typeof viewOf>;
+export type Results = Omit<Run, "progress" | "version">;
+
+export function isActive(run: Pick<Run, "status">): boolean {
+  return run.status === "queued" || run.status === "running";
+}
+
+export function viewOf(source: Source, run: Results, choices: Choices, analysis?: Analysis) {
+  // Following the analysis, not the address, keeps figures and their ratios in step.
+  const selection = analysis?.selection.payload ? analysis.selection : undefined;
+  const { payload, items } = selection ?? run.sizes[0] ?? { payload: null, items: null };
+  const atPoint = (row: Size | Measurement) => row.payload === payload && row.items === items;
+
+  const allFormats = formatsOf([...run.sizes, ...run.measurements]);
+  const chosen = allFormats.filter((format) => choices.formats?.includes(format));
+  const formats = chosen.length > 0 ? chosen : allFormats;
+  const shown = (row: { format: string }) => formats.includes(row.format);
+
+  const codecRows = run.measurements.filter((row) => !isCompressionMetric(row.metric));
+  const timeMetrics = metricsOf(codecRows.filter((row) => row.unit === "ns"));
+  const memoryMetrics = metricsOf(codecRows.filter((row) => row.unit === "bytes"));
+
+  const only = run.environments.find(({ id }) => id === choices.runtime);
+  const baselineFormat = selection?.baseline_format ?? "json";
+  const ratios = new Map(analysis?.ratios.map((ratio) => [ratioKey(ratio), ratio]));
+
+  return {
+    source,
+    run,
+    choices,
+    analysis,
+    payload,
+    items,
+    allFormats,
+    formats,
+    shown,
+    timeMetrics,
+    memoryMetrics,
+    timeMetric: oneOf(choices.time, timeMetrics) ?? timeMetrics[0] ?? "decode_read",
+    memoryMetric:
+      oneOf(choices.memory, memoryMetrics) ??
+      oneOf(selection?.memory_metric, memoryMetrics) ??
+      memoryMetrics[0] ??
+      "memory_allocated",
+    environments: only ? [only] : run.environments,
+    /** The one that the verdict, the end-to-end view and the scatter rest on. */
+    environment: run.environments.find(({ id }) => id === selection?.environment),
+    sizes: run.sizes.filter((row) => atPoint(row) && shown(row)),
+    measurements: run.measurements.filter((row) => atPoint(row) && shown(row)),
+    baselineFormat,
+    baselineSize: run.sizes.find((row) => atPoint(row) && row.format === baselineFormat),
+    ratioOf: (row: Measurement) => ratios.get(ratioKey(row)),
+  };
+}
+
+function ratioKey(row: Ratio | Measurement): string {
+  return JSON.stringify([row.environment, row.codec, row.format, row.metric]);
+}
+
+export function sizeWith(size: Size, compression: string): number | undefined {
+  return compression === "none" ? size.bytes : size.compressed[compression];
+}

@@ -1,0 +1,40 @@
+import type { Measurement, Ratio } from "@/api/types";
+import { amount, change, plural, times } from "@/lib/numbers";
+
+/** How a figure stands against the baseline, in a word or a number. */
+export function standingNote(ratio: Pick<Ratio, "standing" | "ratio">) {
+  if (ratio.standing === "baseline") return { text: "baseline" };
+  if (ratio.standing === "tie") return { text: "tie" };
+  if (ratio.standing === "estimate") return { text: `≈ ${change(ratio.ratio)}` };
+  return { text: change(ratio.ratio), good: ratio.standing === "better" };
+}
+
+export const STANDINGS: Record<Ratio["standing"], string> = {
+  baseline: "the baseline",
+  better: "clearly better",
+  worse: "clearly worse",
+  tie: "no clear difference",
+  estimate: "an estimate, from too few samples to judge",
+};
+
+export function intervalText({ low, high, unit }: Measurement): string | undefined {
+  if (low === null || high === null) return undefined;
+  return `${amount(low, unit)} to ${amount(high, unit)}`;
+}
+
+export function ratioText({ ratio, low, high }: Pick<Ratio, "ratio" | "low" | "high">): string {
+  const interval = low !== null && high !== null ? ` (${times(low)} to ${times(high)})` : "";
+  return times(ratio) + interval;
+}
+
+export function pointName(payload: string, items: number | null): string {
+  return items === null ? payload : `${payload}, ${plural(items, "item")}`;
+}
+
+export function compressedWith(compression: string): string {
+  return compression === "none" ? "uncompressed" : `with ${compression}`;
+}
+
+export function withCompression(name: string, compression: string): string {
+  return compression === "none" ? name : `${name} + ${compression}`;
+}
