@@ -63,10 +63,11 @@ def test_absent_fields_take_their_defaults():
     fields = [
         {"name": "a", "type": "int", "default": 3},
         {"name": "b", "type": record("P", x=["string", "int"]), "default": {"x": "y"}},
-        {"name": "c", "type": ["null", "string"], "default": "wrong, but common"},
+        {"name": "c", "type": ["null", "string"], "default": "not of the first branch"},
+        {"name": "d", "type": ["int", "string"], "default": "z"},
     ]
 
-    assert encode(record("M") | {"fields": fields}, {}) == [bytes.fromhex("06 000279 00")]
+    assert encode(record("M") | {"fields": fields}, {}) == [bytes.fromhex("06 000279 00 02027a")]
 
 
 def test_types_may_be_spread_over_files_in_any_order():

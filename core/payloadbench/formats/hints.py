@@ -9,6 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from payloadbench.formats import annotations
+from payloadbench.model.names import pascal_case
 from payloadbench.model.types import (
     INTEGER_RANGES,
     Definition,
@@ -22,6 +23,8 @@ from payloadbench.model.types import (
 )
 
 PREFIX = "json_"
+# The namespace of enums that only hints define.
+_NAMES = "payloadbench.names"
 
 
 class Hint(msgspec.Struct, frozen=True, omit_defaults=True, rename=lambda name: PREFIX + name):
@@ -56,7 +59,7 @@ def scalar_hint(scalar: Scalar, model: Model) -> Hint:
     form, _, name = (scalar.logical or "").partition(":")
     if form == "enum" and isinstance(enum := model.definitions[name], Enum):
         names = {member.key: member.number for member in enum.members}
-        return Hint(form="flags" if enum.flags else None, names=names)
+        return Hint(form=f"{'flags' if enum.flags else 'enum'}:{name}", names=names)
     return Hint(form=scalar.logical)
 
 
@@ -64,9 +67,11 @@ def hinted_scalar(scalar: Scalar, hint: Hint, definitions: dict[str, Definition]
     """The scalar as the hint spells it. Adds to `definitions` the enum that it may need."""
     if hint.names and scalar.kind in INTEGER_RANGES:
         members = tuple(Member(name, number) for name, number in hint.names.items())
-        name = f"payloadbench.Names{len(definitions)}"
-        definitions[name] = Enum(name, members, scalar.kind, open=True, flags=hint.form == "flags")
-        return replace(scalar, logical=f"enum:{name}")
+        form, _, label = (hint.form or "").partition(":")
+        enum = Enum(f"{_NAMES}.{pascal_case(label)}", members, scalar.kind, True, form == "flags")
+        while definitions.setdefault(enum.name, enum) != enum:
+            enum = replace(enum, name=f"{enum.name}_")
+        return replace(scalar, logical=f"enum:{enum.name}")
     return annotations.read_field(Field("", scalar, 0), _form(hint)).type
 
 

@@ -1,6 +1,7 @@
 """A field's default, from Avro's JSON to a value."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from payloadbench.formats.avro.nodes import PRIMITIVES, Node, branch_names, tag
@@ -11,11 +12,9 @@ _JSON_TYPES = {"null": type(None), "boolean": bool, "string": str}
 
 
 def default_value(raw: Any, node: Node, named: Mapping[str, Node]) -> Value:
-    """Raises ValueError if `raw` is not of that type. A union's default is of its first branch."""
+    """Raises ValueError if `raw` is not of that type."""
     if isinstance(node, list):
-        value = default_value(raw, node[0], named)
-        names = branch_names(node)
-        return {names[0]: value} if len(names) > 1 and value is not None else value
+        return _union(raw, node, named)
     node = named.get(tag(node), node)
     kind = node if isinstance(node, str) else node["type"]
     match kind, raw:
@@ -38,6 +37,17 @@ def default_value(raw: Any, node: Node, named: Mapping[str, Node]) -> Value:
         case _ if type(raw) is _JSON_TYPES.get(kind):
             return raw
     raise ValueError(f"not a value of {kind}")
+
+
+def _union(raw: Any, union: list[Node], named: Mapping[str, Node]) -> Value:
+    branches = [branch for branch in union if tag(branch) != "null"]
+    if raw is None and len(branches) < len(union):
+        return None
+    for name, branch in zip(branch_names(union), branches, strict=True):
+        with suppress(ValueError):
+            value = default_value(raw, branch, named)
+            return {name: value} if len(branches) > 1 else value
+    raise ValueError("not a value of any branch")
 
 
 def _record(raw: dict[str, Any], node: Node, named: Mapping[str, Node]) -> Value:

@@ -98,9 +98,12 @@ class Modeller:
             try:
                 default = default_value(node["default"], node["type"], self._named)
                 field = replace(field, presence="implicit", default=default)
+                # Before Avro 1.12 a union's default had to be of its first branch.
+                if isinstance(node["type"], list):
+                    default_value(node["default"], node["type"][0], self._named)
             except (ValueError, OverflowError, RecursionError):
                 del node["default"]
-                if not isinstance(type_, Nullable):
+                if field.presence == "required" and not isinstance(type_, Nullable):
                     self.bad_defaults.append(f"{owner}.{name}")
         if isinstance(type_, Nullable):
             return replace(field, type=type_.inner, presence="optional", default=None)

@@ -46,8 +46,10 @@ def _source(name: str, text: str) -> Source:
 
 
 def _schema(parsed: Parsed, texts: dict[str, str], exact: bool) -> Schema:
-    modeller = Modeller(parsed.named)
     whole = _whole(parsed, texts)
+    used = [node["name"] for node in named_types(self_contained(whole, parsed.named))]
+    modeller = Modeller({name: parsed.named[name] for name in used})
+    # Expanded again, now that the defaults which libraries would refuse are gone.
     expanded = self_contained(whole, parsed.named)
     root = modeller.type_of(whole, "Root", Hint())
     roots: tuple[str, ...] = (root.name,) if isinstance(root, Ref) else ()
