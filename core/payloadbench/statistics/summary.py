@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import comb
 from statistics import median
 
 CONFIDENCE = 0.95
@@ -34,7 +33,9 @@ def _trimmable(count: int) -> int:
     """How many samples can go from each end while the rest still bracket the true median."""
     # Whole numbers throughout: a device may send thousands of samples, and 2**n overflows a float.
     allowed = 2**count // round(2 / (1 - CONFIDENCE))
-    trim, outside = 0, 1
-    while (outside := outside + comb(count, trim + 1)) <= allowed:
+    # `ways` is the binomial coefficient for one more sample than `trim`.
+    trim, outside, ways = 0, 1, count
+    while (outside := outside + ways) <= allowed:
         trim += 1
+        ways = ways * (count - trim) // (trim + 1)
     return trim

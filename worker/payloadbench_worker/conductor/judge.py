@@ -62,8 +62,8 @@ class Judge:
             found = differences(self._reference, self._coder.decode(encoded))
         except Exception as error:
             raise RunnerError(f"wrote bytes that cannot be decoded: {error}") from error
-        if found["lost"]:
-            raise RunnerError(f"left {_values(found['lost'])} out of what it wrote")
+        if lost := found["lost"]:
+            raise RunnerError(f"left {_values(lost)} out of what it wrote")
         if not found:
             return None
         verb = "changed" if found["changed"] else "rounded"
@@ -79,7 +79,7 @@ class Judge:
             return None
         count = missing.total()
         # Zeros and empty strings are how absent fields read, so they stand in for nothing.
-        if count > sum(times for leaf, times in extra.items() if leaf):
+        if count > extra.total() - extra[0] - extra[""] - extra[b""]:
             raise RunnerError(f"did not read {_values(count)} of the message")
         if all(isinstance(leaf, int) and abs(leaf) > LARGEST_EXACT_DOUBLE for leaf in missing):
             return (

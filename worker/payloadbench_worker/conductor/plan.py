@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 from payloadbench.formats.base import Schema
 from payloadbench.prepare.events import Bundle
-from payloadbench.results import Levels, Profile
+from payloadbench.results import Levels, Profile, RunOptions
 from payloadbench_worker.runtimes.base import Codec, Runtime
 
 ROUNDS: dict[Profile, int] = {"size": 0, "quick": 3, "standard": 6, "thorough": 20}
@@ -28,7 +28,7 @@ class Plan:
     profile: Profile = "standard"
     # Ids or globs. Empty means all.
     codecs: list[str] = field(default_factory=list)
-    levels: Levels = field(default_factory=Levels)
+    levels: Levels = field(default_factory=lambda: RunOptions().levels)
     # The slowest codecs get fewer rounds, or none, to stay within this.
     budget_seconds: float = 600
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import memray
 from memray._memray import compute_statistics
 
-from payloadbench_runner.case import Case
+from payloadbench_runner.case import Case, settle
 
 # Of a payload's many messages, this many are traced, spread evenly over their sizes.
 MOST_MESSAGES = 2000
@@ -71,7 +71,7 @@ def _trace(path: str) -> Iterator[None]:
     destination = memray.FileDestination(path, overwrite=True, compress_on_exit=False)
     tracker = memray.Tracker(destination=destination, trace_python_allocators=True)
     # A full collection empties CPython's free lists, whose objects are reused without allocating.
-    gc.collect()
+    settle()
     with tracker:
         # memray's profile hook makes CPython allocate a frame object for every call.
         sys.setprofile(None)

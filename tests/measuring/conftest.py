@@ -1,0 +1,17 @@
+import pytest
+
+from payloadbench_worker.runtimes.registry import RUNTIMES
+
+# The fixture that builds a runtime's runner, for those that need building.
+BUILDS = {"node": "js_runner"}
+
+
+@pytest.fixture(scope="session", params=RUNTIMES)
+def runtime(request):
+    """A test that asks for this runs once for each registered runtime."""
+    if request.param in BUILDS:
+        request.getfixturevalue(BUILDS[request.param])
+    found = RUNTIMES[request.param]
+    if found.version() is None:
+        pytest.skip(f"The {found.id} runtime is not installed")
+    return found

@@ -1,0 +1,44 @@
+"""Conformance: every codec of every runtime verifies on every corpus case that finishes."""
+
+from fnmatch import fnmatchcase
+
+import pytest
+
+from tests.support.corpus import checks, needs_corpus
+from tests.support.measuring import cases_of, verify
+
+pytestmark = needs_corpus
+
+# What a library itself cannot do, by codec glob: text from the reason for its skip or its loss.
+LIBRARY_LIMITS = {
+    "node/*": ["because it holds large integers as doubles"],
+}
+
+
+@pytest.fixture(scope="module")
+def cases():
+    return [
+        case
+        for check in checks(finishing_only=True)
+        for case in cases_of(
+            check.payloads, check.schemas, group=check.id, message=check.spec.get("message")
+        )
+    ]
+
+
+def is_library_limit(codec, reason):
+    limits = [
+        text for glob, texts in LIBRARY_LIMITS.items() if fnmatchcase(codec, glob) for text in texts
+    ]
+    return any(text in reason for text in limits)
+
+
+def test_every_codec_verifies_or_names_a_limit_of_its_library(runtime, cases):
+    skips, losses = verify(runtime, cases)
+    reasons = [*skips.items(), *((key, loss) for key, each in losses.items() for loss in each)]
+    unexplained = [
+        f"{group} {codec}: {reason}"
+        for (group, codec), reason in reasons
+        if not is_library_limit(codec, reason)
+    ]
+    assert not unexplained, "\n".join(unexplained)

@@ -1,0 +1,125 @@
+"""A codec that is wrong, slow or dead costs only its own results."""
+
+import psutil
+import pytest
+
+from payloadbench_worker.conductor.budget import too_slow
+from payloadbench_worker.conductor.events import Dropped
+from payloadbench_worker.conductor.trial import Trial
+from tests.support.measuring import cases_of, measure, people, verify
+from tests.support.variants import Variants
+
+WRONG = {
+    "lazy/json": ("def visit(value): leaf(value['people'][0]['id'])", "did not read"),
+    "forgetful/json": ("def build(value): return {'people': value['people'][1:]}", "out of what"),
+    "garbling/json": ("def encode(value): return b'{'", "cannot be decoded"),
+    "raising/json": ("def decode(message): raise ValueError('no luck')", "ValueError: no luck"),
+    "exiting/json": ("import os\ndef decode(message): os._exit(3)", "exit status 3"),
+    "killed/json": ("import os\ndef decode(message): os.kill(os.getpid(), 9)", "Killed"),
+    "unparsable/json": ("def (", "could not be generated: SyntaxError"),
+    "idle/gzip": ("compress = decompress = bytes", "not gzip"),
+    "short/gzip": ("def decompress(packed): return b''", "did not give back"),
+}
+
+
+def json_cases(payloads):
+    return [case for case in cases_of(payloads) if case.bundle.format == "json"]
+
+
+@pytest.fixture(scope="module")
+def cases():
+    return json_cases({"people.json": people(3)})
+
+
+def test_wrong_codecs_are_refused_with_a_reason(cases):
+    additions = {name: code for name, (code, _) in WRONG.items()}
+    additions["noisy/json"] = "print('hello', flush=True)"
+    outcome = measure(Variants(additions), cases, profile="quick")
+    reasons = {skipped.codec: skipped.reason for skipped in outcome.skipped}
+    assert reasons.keys() == WRONG.keys()
+    for name, (_, reason) in WRONG.items():
+        assert reason in reasons[name]
+    assert {each.codec for each in outcome.all()} == {"noisy/json"}
+    assert outcome.one("noisy/json", "decode_read").n == 3
+
+
+def test_a_codec_that_rounds_is_measured_and_marked():
+    cases = json_cases({"ids.json": '{"secret_id": 9007199254740993, "n": 1}'})
+    rounding = "def decode(message): return json.loads(message, parse_int=float)"
+    outcome = measure(Variants({"rounding/json": rounding}), cases, until="decode_read")
+    found = outcome.one("rounding/json", "decode_read")
+    assert found.fidelity == "lossy"
+    assert found.warnings == [
+        "Lossy: the library rounded 1 value when reading, because it holds large integers as "
+        "doubles."
+    ]
+
+
+def test_changes_made_when_writing_are_found(cases):
+    shouting = "def encode(value): return json.dumps(value).replace('true', 'null').encode()"
+    skips, losses = verify(Variants({"nulling/json": shouting}), cases)
+    assert not skips
+    assert "when writing" in losses["", "nulling/json"][0]
+
+
+def test_a_crash_belongs_to_one_case():
+    cases = json_cases({"small.json": people(1), "large.json": people(20)})
+    # It verifies, and dies only after the other case has been warmed up.
+    crash = (
+        "import os, itertools\ncalls = itertools.count()\n"
+        "def decode(message):\n"
+        "    if len(message) > 1000 and next(calls) > 20: os._exit(1)\n"
+        "    return json.loads(message)"
+    )
+    outcome = measure(Variants({"fragile/json": crash}), cases, profile="quick")
+    assert [skipped.payload for skipped in outcome.skipped] == ["large.json"]
+    assert outcome.one("fragile/json", "decode_read").payload == "small.json"
+    assert outcome.one("fragile/json", "decode_read").n == 3
+
+
+def test_a_hang_is_cut_short_and_not_charged_to_others(cases):
+    hang = "import time\ndef decode(message): time.sleep(600)"
+    runtime = Variants({"hanging/json": hang, "python/orjson": ""})
+    outcome = measure(runtime, cases, profile="quick", budget_seconds=40)
+    [skipped] = outcome.skipped
+    assert skipped.reason == "hanging/json gave no answer within 10 s."
+    assert outcome.one("python/orjson", "decode_read").n == 3
+
+
+def test_a_slow_codec_gets_fewer_rounds_and_says_so(cases):
+    slow = "import time\ndef build(value):\n    time.sleep(0.02)\n    return value"
+    runtime = Variants({"slow/json": slow, "python/orjson": ""})
+    outcome = measure(runtime, cases, profile="thorough", budget_seconds=20)
+    found = outcome.one("slow/json", "build_encode")
+    assert f"Only {found.n} of 20 rounds fitted in the time budget." in found.warnings
+    assert found.n < outcome.one("python/orjson", "build_encode").n
+
+
+def test_a_spent_budget_is_reported(cases):
+    outcome = measure(Variants({"python/json": ""}), cases, budget_seconds=0)
+    assert not outcome.all()
+    assert "time budget" in outcome.skipped[0].reason
+
+
+@pytest.mark.parametrize(
+    ("seconds", "stopped"), [(200, []), (31, []), (28, [20]), (5, [2, 20]), (0, [1, 2, 20])]
+)
+def test_only_trials_that_cannot_afford_a_round_are_stopped(seconds, stopped):
+    trials = [Trial(None, None, None, seconds=cost) for cost in (20, 1, 2)]
+    assert [trial.seconds for trial in too_slow(trials, 3, seconds)] == stopped
+
+
+def test_a_runner_that_cannot_start_is_reported(cases):
+    class Missing(Variants):
+        def command(self):
+            return ["/nonexistent/runner"]
+
+    outcome = measure(Missing({"python/json": ""}), cases)
+    [event] = [event for event in outcome.events if isinstance(event, Dropped)]
+    assert "could not be started" in event.skipped.reason
+
+
+def test_stopping_early_leaves_no_runner(cases):
+    before = set(psutil.Process().children())
+    measure(Variants({"python/json": "", "python/orjson": ""}), cases, until="decode_read")
+    assert set(psutil.Process().children()) <= before
