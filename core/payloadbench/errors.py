@@ -26,6 +26,8 @@ class InputError(PayloadbenchError):
         self.file = file
         self.line = line
         self.column = column
+        # The types that the root could be, when the choice may be the fault.
+        self.roots: list[str] = []
 
 
 class LimitError(InputError):

@@ -16,16 +16,24 @@ from payloadbench_api.views import member_view
 router = APIRouter(prefix="/examples", tags=["Examples"])
 
 
+class ExampleVariant(FromRow):
+    id: str
+    title: str
+
+
 class Example(FromRow):
     id: str
     title: str
     summary: str
     look_at: str
+    variants: list[ExampleVariant]
 
 
 class ExampleOptions(Body):
     project: Label | None = None
     profile: Profile | None = None
+    # Left out: the first.
+    variant: Label | None = None
 
 
 @router.get("", dependencies=[PUBLIC])
@@ -49,7 +57,12 @@ def run_example(
     if example not in EXAMPLES:
         raise NotFoundError(f"There is no example {example!r}. There are {', '.join(EXAMPLES)}.")
     chosen = body or ExampleOptions()
-    job = EXAMPLES[example].job()
+    title = EXAMPLES[example].title
+    variants = {variant.id: variant for variant in EXAMPLES[example].variants}
+    variant = variants.get(chosen.variant or next(iter(variants)))
+    if variant is None:
+        raise NotFoundError(f"{title} has no such variant. It has {', '.join(variants)}.")
+    job = variant.job()
     files = [
         *(InputFile("payload", file.name, blob_of(file.content)) for file in job.payloads),
         *(InputFile("schema", file.name, blob_of(file.content)) for file in job.schemas),
@@ -61,7 +74,7 @@ def run_example(
             options=job.options.model_copy(
                 update={"profile": chosen.profile or job.options.profile}
             ),
-            name=EXAMPLES[example].title,
+            name=f"{title} ({variant.title})" if len(variants) > 1 else title,
             example=example,
         )
         run_id = create_run(session, new, settings.limits).id

@@ -12,7 +12,7 @@ from typing import TypeAlias
 from payloadbench.model import well_known
 from payloadbench.model.binding_scalars import bind_enum, bind_scalar
 from payloadbench.model.branches import ranked
-from payloadbench.model.embedded import Packer, embedded_record, open_any, packer_of
+from payloadbench.model.embedded import Packer, embedded_record, is_unpacked, open_any, packer_of
 from payloadbench.model.matching import Matcher, Matchers, entry_of, holds_null, untag
 from payloadbench.model.paths import MismatchError, key_step, listed
 from payloadbench.model.spellings import key_document
@@ -77,7 +77,7 @@ class Binder:
 
     def _embedded(self, nested: Ref, plain: Bind) -> Bind:
         def bind(value: Document) -> Value:
-            if type(value) is not dict:
+            if not is_unpacked(nested, value):
                 return plain(value)
             return packer_of(self.packer).encode([self.of(nested)(value)], nested.name)[0]
 

@@ -27,6 +27,8 @@ class Dialect:
     unions: Literal["fields", "oneof", "tables", "types"]
     # Words that no field, type or member may be called, compared without regard to case.
     reserved: frozenset[str]
+    # Words that only types may not be called.
+    reserved_types: frozenset[str] = frozenset()
     # Members share one scope with all other enums, and the first must be 0 (Protobuf).
     scoped_members: bool = False
     # Members have no numbers of their own, only positions (Avro).

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+from payloadbench.model.dynamic import DYNAMIC
 from payloadbench.model.paths import MismatchError
 from payloadbench.model.types import Document, Model, Record, Ref, Scalar, Type, Value
 
@@ -22,6 +23,11 @@ def embedded_record(type_: Type) -> Ref | None:
     if isinstance(type_, Scalar) and (type_.logical or "").startswith("embedded:"):
         return Ref((type_.logical or "").partition(":")[2])
     return None
+
+
+def is_unpacked(nested: Ref, value: Document) -> bool:
+    """Whether a document gives an embedded message's content, and not its bytes."""
+    return type(value) is dict or nested == DYNAMIC
 
 
 def any_record(url: Document, model: Model) -> Record:

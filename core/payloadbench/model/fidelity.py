@@ -6,7 +6,7 @@ from typing import TypeAlias
 from payloadbench.model import well_known
 from payloadbench.model.binding import Binder
 from payloadbench.model.changes import Changes, added, changed, dropped, merge
-from payloadbench.model.embedded import embedded_record, open_any, packer_of
+from payloadbench.model.embedded import embedded_record, is_unpacked, open_any, packer_of
 from payloadbench.model.fidelity_scalars import Check, check_enum, check_scalar
 from payloadbench.model.matching import Match, Matcher, entry_of, holds_null, untag
 from payloadbench.model.paths import key_step
@@ -59,7 +59,9 @@ class Comparer:
 
     def _embedded(self, nested: Ref, plain: Check) -> Check:
         def check(sent: Document, got: Value) -> Changes:
-            return self._unpacked(nested, sent, got) if type(sent) is dict else plain(sent, got)
+            return (
+                self._unpacked(nested, sent, got) if is_unpacked(nested, sent) else plain(sent, got)
+            )
 
         return check
 

@@ -60,7 +60,9 @@ class _Lowering:
     def __init__(self, model: Model, dialect: Dialect) -> None:
         self.source = Model(model.root, {**DYNAMIC_DEFINITIONS, **model.definitions})
         self.dialect = dialect
-        self.type_names = Namer(dialect.reserved, escape="Type", separator="")
+        self.type_names = Namer(
+            dialect.reserved | dialect.reserved_types, escape="Type", separator=""
+        )
         self.definitions: dict[str, Definition] = {}
         self.lowered: dict[str, Type] = {}
         self.helpers: dict[tuple[object, ...], Ref] = {}
@@ -91,8 +93,9 @@ class _Lowering:
     def type(self, type_: Type) -> Type:
         """The type as a field may have it."""
         match type_:
-            case Scalar():
-                return self.scalar(type_)
+            case Scalar(logical=logical):
+                form, _, name = (logical or "").partition(":")
+                return self.type(Ref(name)) if form in ("embedded", "enum") else self.scalar(type_)
             case Ref(name):
                 if name not in self.lowered:
                     self.lowered[name] = self.definition(self.source.definitions[name])
@@ -105,8 +108,6 @@ class _Lowering:
                 return self.type(inner)
 
     def scalar(self, scalar: Scalar) -> Type:
-        if scalar.logical and scalar.logical.startswith("embedded:"):
-            return self.type(Ref(scalar.logical.partition(":")[2]))
         kind = self.dialect.scalars.get(scalar.kind, scalar.kind)
         if kind == "null" and not self.dialect.nullable_items:
             kind = "bool"

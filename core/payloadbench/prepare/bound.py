@@ -39,9 +39,13 @@ def bind_case(binder: Binder, case: Case, label: str) -> list[Value]:
 def bind_uploaded(language: Language, schema: Schema, cases: list[Case]) -> Bound:
     binder = Binder(schema.model, coder_for(language, schema))
     values = {}
-    for case in cases:
-        values[case] = bind_case(binder, case, language.label)
-        _require_overlap(binder, case, language)
+    try:
+        for case in cases:
+            values[case] = bind_case(binder, case, language.label)
+            _require_overlap(binder, case, language)
+    except InputError as error:
+        error.roots = list(schema.roots)
+        raise
     return Bound(schema, binder, values)
 
 

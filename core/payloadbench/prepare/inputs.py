@@ -24,6 +24,11 @@ from payloadbench.results import FORMAT_LABELS
 
 SAMPLE_NAME = "generated-sample.json"
 
+_SHARED_SCHEMA = (
+    "One schema was inferred from all the payloads. Unrelated messages are smaller in runs of "
+    "their own."
+)
+
 
 @dataclass(frozen=True)
 class Inputs:
@@ -66,6 +71,8 @@ class _Reader:
         order = sorted(self.schemas, key=lambda id_: id_ not in decoded)
         notes = [note for schema in self.schemas.values() for note in schema.notes]
         notes += self.notes + [note for payload in payloads for note in payload.notes]
+        if len(payloads) > 1 and not self.schemas:
+            notes.append(_SHARED_SCHEMA)
         return Inputs(payloads, {id_: self.schemas[id_] for id_ in order}, notes)
 
     def apply_message(self) -> None:

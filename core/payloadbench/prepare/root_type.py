@@ -18,7 +18,7 @@ from payloadbench.model.types import Document, Model, Ref
 
 Score = TypeVar("Score", bound=tuple[int, ...])
 
-TITLE = "Which type is the payload?"
+_TITLE = "Which type is the payload?"
 _SAMPLE = 50
 _MOST_TRIED = 300
 
@@ -53,7 +53,9 @@ def _records(schema: Schema) -> list[str]:
 
 
 def _undecided(finding: str, names: Sequence[str]) -> InputError:
-    return InputError(TITLE, f"{finding}. Set `message` to one of: {listed(list(names), 40)}.")
+    error = InputError(_TITLE, f"{finding}. Set `message` to one of: {listed(list(names), 40)}.")
+    error.roots = list(names)
+    return error
 
 
 def _only_best(scores: dict[str, Score], what: str) -> str:
