@@ -27,9 +27,6 @@ class Problem(Result):
     title: str
     status: int
     detail: str
-    file: str | None = None
-    line: int | None = None
-    column: int | None = None
 
 
 class UnauthenticatedError(PayloadbenchError):
@@ -94,8 +91,7 @@ def _describe(error: Exception) -> Problem:
 
     if isinstance(error, PayloadbenchError):
         status = next(_STATUSES[kind] for kind in type(error).__mro__ if kind in _STATUSES)
-        place = {name: getattr(error, name, None) for name in ("file", "line", "column")}
-        return Problem(title=error.title, status=status, detail=error.detail, **place)
+        return Problem(title=error.title, status=status, detail=error.detail)
     if isinstance(error, HTTPException):
         title = HTTPStatus(error.status_code).phrase
         return Problem(title=title, status=error.status_code, detail=error.detail)

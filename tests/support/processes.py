@@ -2,6 +2,8 @@
 
 import psutil
 
+from tests.support.stack import eventually
+
 
 def descendants(pid):
     return psutil.Process(pid).children(recursive=True)
@@ -15,3 +17,7 @@ def still_running(processes):
             return False
 
     return [process for process in processes if runs(process)]
+
+
+def wait_until_gone(processes):
+    eventually(lambda: not still_running(processes), f"{processes} to end")

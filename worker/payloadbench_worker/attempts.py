@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from typing import TypeVar
 
 from sqlalchemy.exc import InterfaceError, OperationalError, SQLAlchemyError
@@ -114,8 +115,7 @@ class Attempt:
             self.write(lambda session, _, row: release_task(session, row))
             return "released"
         except WorkFailedError as failure:
-            error = failure.error
-            self.write(lambda session, run, row: finish_task(session, run, row, error))
+            self.write(partial(_fail, failure))
             return "failed"
         except Exception as fault:
             cause = str(fault)
@@ -151,3 +151,8 @@ class Attempt:
             if not renew(session, self.claim, lease):
                 return SupersededError()
         return None
+
+
+def _fail(failure: WorkFailedError, session: Session, run: RunRow, task: TaskRow) -> None:
+    run.roots = failure.roots or run.roots
+    finish_task(session, run, task, failure.error)

@@ -44,7 +44,7 @@ def create_user(
     session: Session, email: str, name: str, password_hash: str, *, admin: bool
 ) -> UserRow:
     row = insert(UserRow).values(email=email, name=name, password_hash=password_hash, admin=admin)
-    user = session.scalar(row.on_conflict_do_nothing().returning(UserRow))
+    user: UserRow | None = session.scalar(row.on_conflict_do_nothing().returning(UserRow))
     if user is None:
         raise ConflictError("The account exists", f"{email} already has an account. Sign in.")
     return user

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import delete, func, or_, select
+from sqlalchemy import delete, func, literal, or_, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
@@ -16,7 +16,7 @@ DEFAULT_PROJECT = "default"
 
 
 def find_project(session: Session, name_or_id: str) -> ProjectRow | None:
-    named = func.lower(ProjectRow.name) == func.lower(func.cast(name_or_id, AnyText))
+    named = func.lower(ProjectRow.name) == func.lower(literal(name_or_id, AnyText))
     query = select(ProjectRow).where(or_(ProjectRow.id == name_or_id, named))
     return session.scalar(query.order_by((ProjectRow.id == name_or_id).desc()).limit(1))
 

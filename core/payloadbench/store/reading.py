@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy import or_, select
 from sqlalchemy.orm import Session
 
-from payloadbench.results import Skipped
+from payloadbench.results import RunOptions, Skipped
 from payloadbench.run import Run, RunSummary, Status, UploadedFile
 from payloadbench.store import encodings
 from payloadbench.store.progress import progress_of
@@ -35,7 +35,7 @@ def load_run(session: Session, run_id: str, base_url: str, *, samples: bool = Tr
         **_labels(row, session.get_one(ProjectRow, row.project_id).name, base_url),
         version=row.version,
         progress=progress_of(session, row),
-        options=row.options,
+        options=RunOptions.model_validate(row.options),
         example=row.example,
         rerun_of=row.rerun_of,
         expires_at=row.expires_at,

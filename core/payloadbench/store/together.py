@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from payloadbench.limits import Limits
 from payloadbench.prepare.events import ENCODER_VERSION
 from payloadbench.results import Profile, RunOptions
-from payloadbench.run import ACTIVE, Together
+from payloadbench.run import ACTIVE, RunError, Together
 from payloadbench.store.progress import progress_of
 from payloadbench.store.reports import environments_of, load_reports
 from payloadbench.store.runs import (
@@ -99,7 +99,7 @@ def latest_together(session: Session, run_ids: Sequence[str]) -> Together | None
     together = Together(
         id=run.id,
         status=run.status,
-        error=run.error,
+        error=RunError.model_validate(run.error) if run.error else None,
         progress=progress_of(session, run),
         profile=run.options["profile"],
         codecs=run.options["codecs"],

@@ -43,7 +43,7 @@ def _work(frames: IO[bytes]) -> Finished | Failed | OutOfMemory:
     except MemoryError:
         return OutOfMemory()
     except InputError as error:
-        return Failed(error.title, error.detail, error.file, error.line, error.column)
+        return Failed(error.title, error.detail, error.file, error.line, error.column, error.roots)
     except PayloadbenchError as error:
         return Failed(error.title, error.detail)
     except Exception as error:

@@ -21,6 +21,7 @@ class Failed(msgspec.Struct):
     file: str | None = None
     line: int | None = None
     column: int | None = None
+    roots: list[str] = []
 
 
 class OutOfMemory(msgspec.Struct):

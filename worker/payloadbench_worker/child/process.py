@@ -12,8 +12,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-import msgspec
-
 from payloadbench.run import RunError
 from payloadbench_worker.child.frames import Failed, Finished, OutOfMemory, read_frames
 from payloadbench_worker.child.sandbox import child_environment, in_sandbox
@@ -37,9 +35,11 @@ _ALLOCATION_FAILURES = (
 class WorkFailedError(Exception):
     """Trying again would not help."""
 
-    def __init__(self, error: RunError) -> None:
+    def __init__(self, error: RunError, roots: Sequence[str] = ()) -> None:
         super().__init__(error.detail)
         self.error = error
+        # The types that the user could choose as the root instead.
+        self.roots = list(roots)
 
 
 class ChildDiedError(Exception):
@@ -96,7 +96,8 @@ class Child:
                 case Failed():
                     if output := self._output():
                         log.warning("A child failed", extra={"output": output})
-                    raise WorkFailedError(RunError(**msgspec.structs.asdict(frame)))
+                    error = RunError.model_validate(frame, from_attributes=True)
+                    raise WorkFailedError(error, frame.roots)
                 case OutOfMemory():
                     raise self._out_of_memory()
             yield frame
