@@ -11,7 +11,8 @@ pytestmark = needs_corpus
 
 # What a library itself cannot do, by codec glob: text from the reason for its skip or its loss.
 LIBRARY_LIMITS = {
-    "node/*": ["because it holds large integers as doubles"],
+    # JSON.parse and JSON.stringify know only doubles.
+    "node/json": ["the library rounded"],
 }
 
 

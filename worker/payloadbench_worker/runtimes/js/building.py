@@ -57,12 +57,16 @@ class Builder:
         entries = []
         for field in record.fields:
             at = member("v", self.key(field))
-            if (built := self.field(record, field, at)) != at:
-                entries.append(f"{entry(self.key(field), built)},")
+            built, key = self.field(record, field, at), self.built_key(field)
+            if built != at or key != self.key(field):
+                entries.append(f"{entry(key, built)},")
         return ["return {", *indent(["...v,", *entries]), "};"] if entries else []
 
     def key(self, field: Field) -> str:
         return field.name
+
+    def built_key(self, field: Field) -> str:
+        return self.key(field)
 
     def field(self, record: Record, field: Field, at: str) -> str:
         type_ = field.type if field.presence == "required" else Nullable(field.type)

@@ -1,5 +1,7 @@
 """avsc. A union of null and one type holds its bare value; any other names its branch."""
 
+import re
+
 from payloadbench.formats.avro.nodes import INNER, Node, named_types, root_schema, tag
 from payloadbench.formats.base import Schema
 from payloadbench.model.types import (
@@ -29,6 +31,9 @@ from payloadbench_worker.runtimes.js.syntax import (
 
 def generate(schema: Schema) -> Program:
     definition = root_schema(schema)
+    for node in named_types(definition):
+        for declared in node.get("fields", ()):
+            declared["name"] = _legal(declared["name"])
     shapes = _Shapes(schema.model, definition)
 
     class AvroReader(_Reader):
@@ -43,6 +48,13 @@ def generate(schema: Schema) -> Program:
         if isinstance(found, Enum)
     }
     return assemble("avsc", schema.model, AvroReader, builder.source(), definition, symbols=symbols)
+
+
+def _legal(name: str) -> str:
+    """avsc refuses names that other libraries let pass, and no name travels on the wire."""
+    if name == "__proto__":
+        return "_5f__proto__"
+    return re.sub(r"^[0-9]|[^A-Za-z0-9_]", lambda found: f"_{ord(found[0]):x}_", name) or "_"
 
 
 class _Shapes:
@@ -89,6 +101,9 @@ class _Reader(Reader):
         tests = [(f"{at} !== undefined", self.value(field.type, at, 1)) for field, at in held]
         return first_of([("m === null", []), *tests])
 
+    def key(self, field: Field) -> str:
+        return _legal(field.name)
+
     def enum(self, enum: Enum, at: str) -> Lines:
         if self.verb == "read":
             return self.leaf("string", at)
@@ -113,6 +128,9 @@ class _Builder(Builder):
             built = object_of([(name, built)]) if len(branches) > 1 else built
             lines.append(f"if ({at} != null) return {built};")
         return [*lines, "return null;"]
+
+    def built_key(self, field: Field) -> str:
+        return _legal(field.name)
 
     def field(self, record: Record, field: Field, at: str) -> str:
         declared = self.shapes.named[record.name]["fields"][record.fields.index(field)]

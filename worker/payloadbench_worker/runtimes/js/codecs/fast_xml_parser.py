@@ -21,10 +21,13 @@ from payloadbench_worker.runtimes.js.syntax import (
 )
 
 _PARSERS = {"float64": "toDouble", "int64": "toInteger", "uint64": "toInteger"}
+_REFUSED = {"__proto__", "constructor", "prototype"}
 
 
 def generate(schema: Schema) -> Program:
-    return assemble("fast-xml-parser", schema.model, _Reader, _Builder(schema.model).source())
+    model = schema.model
+    refused = sorted({f.key for record in records_of(model) for f in record.fields} & _REFUSED)
+    return assemble("fast-xml-parser", model, _Reader, _Builder(model).source(), refused=refused)
 
 
 class _Reader(Reader):
@@ -37,7 +40,10 @@ class _Reader(Reader):
         if record.layout == "choice":
             cases = [self.case(type_label(field), field.type, "m") for field in record.fields]
             return block('switch (m[":@"].type)', [line for case in cases for line in case])
-        cases = [self.case(field.key, _type_of(field), "node") for field in record.fields]
+        cases = [
+            self.case(f"${f.key}" if f.key in _REFUSED else f.key, _type_of(f), "node")
+            for f in record.fields
+        ]
         switch = block("switch (keyOf(node))", [line for case in cases for line in case])
         return block("for (const node of childrenOf(m))", switch)
 

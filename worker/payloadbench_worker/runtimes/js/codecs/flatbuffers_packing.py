@@ -96,11 +96,7 @@ class Packer:
         for field in record.fields:
             at, slot = member("v", field.name), field.number
             if kind := scalar_kind(self.model, field.type):
-                default = default_of(self.model, field)
-                default = int(default) if kind == "bool" and default is not None else default
-                absent = "null" if default is None else number(kind, default)
-                add = f"b.addField{_width(kind)}({slot}, {_coerced(kind, at)}, {absent});"
-                within += when(f"{at} != null", [add])
+                within += self.scalar_field(field, kind, at)
             elif isinstance(field.type, Ref) and field.type.name in self.layout.structs:
                 add = f"b.addFieldStruct({slot}, {self.offset(field.type, at)}, 0);"
                 within += when(f"{at} != null", [add])
@@ -110,6 +106,17 @@ class Packer:
                 within.append(f"b.addFieldOffset({slot}, offset{slot}, 0);")
         slots = max((field.number + 1 for field in record.fields), default=0)
         return [*before, f"b.startObject({slots});", *within, "return b.endObject();"]
+
+    def scalar_field(self, field: Field, kind: str, at: str) -> Lines:
+        default, test = default_of(self.model, field), f"{at} != null"
+        absent = "null"
+        if default is not None and kind.startswith("float"):
+            # The builder's own test would leave out -0 as if it were 0.
+            test += f" && !Object.is({at}, {literal(default)})"
+        elif default is not None:
+            absent = number(kind, int(default))
+        add = f"b.addField{_width(kind)}({field.number}, {_coerced(kind, at)}, {absent});"
+        return when(test, [add])
 
     def behind(self, record: Record, field: Field, at: str) -> Lines:
         type_, name = field.type, f"offset{field.number}"

@@ -1,18 +1,25 @@
 """JSON, MessagePack and CBOR, whose libraries take and return the document itself."""
 
+from payloadbench.errors import UnsupportedError
 from payloadbench.formats.base import Schema
 from payloadbench.model.types import Field, ListOf, Record, Scalar, Type
 from payloadbench_worker.runtimes.base import Program
 from payloadbench_worker.runtimes.js.building import Builder
 from payloadbench_worker.runtimes.js.program import assemble
 from payloadbench_worker.runtimes.js.reading import Reader
-from payloadbench_worker.runtimes.js.syntax import Lines, first_of
+from payloadbench_worker.runtimes.js.syntax import Lines, first_of, records_of
 
 
 def generate(template: str, schema: Schema) -> Program:
     return assemble(
         template, schema.model, _DocumentReader, _DocumentBuilder(schema.model).source()
     )
+
+
+def generate_binary(name: str, schema: Schema) -> Program:
+    if any(f.key == "__proto__" for record in records_of(schema.model) for f in record.fields):
+        raise UnsupportedError(f"{name} renames the key __proto__ when it decodes.")
+    return generate(name, schema)
 
 
 def holds(type_: Type, at: str, packed: bool) -> str:
