@@ -165,6 +165,7 @@ def test_lists_search_filter_and_page(client):
     assert found(q="ORDERS") == ["orders_v2", "Orders 100%"]
     assert found(q="%") == ["Orders 100%"]
     assert found(q="éclair order.json") == ["Éclair"]
+    assert found(name="Users") == ["Users"]
     assert found(branch="b1") == ["Éclair", "orders_v2"]
     post(client, f"/runs/{ids[2]}/cancel")
     assert found(status="cancelled") == ["Users"]

@@ -86,7 +86,7 @@ def _lane(context: Context, queue: Queue, sandboxed: bool) -> Lane:
 
 def _consume(broker: Celery, lanes: Sequence[Lane]) -> None:
     for lane in lanes:
-        broker.task(name=lane.queue)(lambda lane=lane: lane.drain())
+        broker.task(name=lane.queue)(lane.drain)
     broker.conf.update(
         broker_connection_max_retries=None,
         broker_connection_retry_on_startup=True,

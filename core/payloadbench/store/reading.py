@@ -68,11 +68,9 @@ def list_runs(
     limit: int,
 ) -> tuple[list[RunSummary], int | None]:
     """Newest first, with the `before` of the next page if there is one."""
-    query = (
-        select(RunRow, ProjectRow.name)
-        .filter_by(kind="listed", **wanted.model_dump(exclude={"q"}, exclude_none=True))
-        .join(ProjectRow)
-    )
+    query = select(RunRow, ProjectRow.name).join(ProjectRow).where(RunRow.kind == "listed")
+    for column, value in wanted.model_dump(exclude={"q"}, exclude_none=True).items():
+        query = query.where(getattr(RunRow, column) == value)
     if project_ids is not None:
         query = query.where(RunRow.project_id.in_(project_ids))
     for word in (wanted.q or "").lower().split():
