@@ -54,7 +54,7 @@ def _variant(id_: str, title: str, document: Document) -> Variant:
 EXAMPLE = Example(
     "study-2",
     "Study 2: message shapes",
-    "Ten integers, doubles or strings, arrays of numbers, and a user with posts, after a Ruby study.",
+    "Ten integers, doubles or strings, arrays of numbers, and a user's posts, after a Ruby study.",
     "Compare encode with build and encode: much of Protobuf's lead goes once the message is built.",
     (
         _variant("integers", "Ten integers", _fields(_INTEGERS)),

@@ -78,13 +78,19 @@ class _Lowering:
     def root(self) -> Type:
         if self.dialect.any_root:
             return self.item(self.source.root)
-        if isinstance(self.source.root, Nullable):
-            return self.optional(self.type(self.source.root.inner), "Root")
+        if self.is_nullable(self.source.root):
+            return self.optional(self.type(self.source.root), "Root")
         root = self.type(self.source.root)
         is_message = self.layout(root) in ("table", "wrapper") or (
             self.layout(root) in _UNIONS and self.dialect.unions != "tables"
         )
         return root if is_message else self.wrap(root, "Root")
+
+    def is_nullable(self, type_: Type) -> bool:
+        record = self.source.record(type_)
+        if record and record.layout == "wrapper":
+            return record.fields[0].presence == "optional"
+        return isinstance(type_, Nullable)
 
     def layout(self, lowered: Type) -> str | None:
         found = self.definitions[lowered.name] if isinstance(lowered, Ref) else None
@@ -142,7 +148,7 @@ class _Lowering:
     def item(self, type_: Type) -> Type:
         """The type as a list's item or a map's value may have it."""
         lowered = self.type(type_)
-        if isinstance(type_, Nullable):
+        if self.is_nullable(type_):
             return Nullable(lowered) if self.dialect.nullable_items else self.optional(lowered)
         if type_ == Scalar("null") and not self.dialect.nullable_items:
             return self.optional(lowered)
@@ -159,7 +165,7 @@ class _Lowering:
         if "string" in self.dialect.map_keys and not self.source.record(map_.key):
             return MapOf(Scalar("string"), self.item(map_.value))
         value = self.type(map_.value)
-        presence: Presence = "optional" if isinstance(map_.value, Nullable) else "required"
+        presence: Presence = "optional" if self.is_nullable(map_.value) else "required"
         fields = (self.field("key", key, 1, "required"), self.field("value", value, 2, presence))
         return ListOf(self.helper(f"{_describe(value)}Entry", fields, "entry"))
 
@@ -242,7 +248,7 @@ class _Lowering:
         # Defaults are not carried over, so absence must be kept where it meant more than zero.
         if source.type == Scalar("null") or (source.presence == "implicit" and source.default):
             return "optional"
-        if isinstance(source.type, Nullable):
+        if self.is_nullable(source.type):
             return "optional"
         if self.dialect.unions == "types" and source.presence == "optional":
             # An empty list says as much as a union with null, in as many bytes.

@@ -133,11 +133,16 @@ def entry_of(type_: Type, model: Model) -> Record | None:
 def holds_null(type_: Type, model: Model) -> bool:
     """Whether null is one of the type's own values, as it is for `google.protobuf.Value`."""
     record = model.record(type_)
-    types = [type_]
-    if record:
-        is_union = record.layout in ("union", "choice")
-        types = [field.type for field in record.fields if is_union or field.oneof]
-    return any((enum := model.enum(inner)) and enum.null for inner in types)
+    if record is None:
+        return _is_null(type_, model)
+    is_union = record.layout in ("union", "choice")
+    return any(_is_null(field.type, model) for field in record.fields if is_union or field.oneof)
+
+
+def _is_null(type_: Type, model: Model) -> bool:
+    record = model.record(type_)
+    enum = model.enum(record.fields[0].type if record and record.layout == "wrapper" else type_)
+    return bool(enum and enum.null)
 
 
 class Matchers(dict[str, Matcher]):

@@ -41,9 +41,9 @@ def read_payload(name: str, data: bytes, readers: SchemaReaders, limits: Limits)
         raise as_json
     is_named_json = plain_name.endswith(_JSON_SUFFIXES)
     if starts_as_json and (is_text or is_named_json or not readers):
-        # Only flatc's dialect can still read it, and JSON's error is the better guide.
-        dialects = [readers["flatbuffers"]] if "flatbuffers" in readers else []
-        found, _ = _first(dialects, name, data)
+        # It may be flatc's dialect, or binary by chance. If not, JSON's error is the best guide.
+        others = [r for id_, r in readers.items() if id_ == "flatbuffers" or not is_named_json]
+        found, _ = _first(others, name, data)
         if found is None:
             raise as_json
         return found

@@ -14,7 +14,7 @@ from payloadbench.model.binding import Binder
 from payloadbench.model.documents import survey
 from payloadbench.model.matching import Matchers
 from payloadbench.model.paths import MismatchError, listed
-from payloadbench.model.types import Document, Model, Ref
+from payloadbench.model.types import Document, ListOf, Model, Ref
 
 Score = TypeVar("Score", bound=tuple[int, ...])
 
@@ -44,6 +44,8 @@ def named_root(schema: Schema, message: str) -> str | None:
 
 def unknown_root(message: str, schemas: Sequence[Schema]) -> InputError:
     names = [name for schema in schemas for name in schema.roots]
+    if not names:
+        return InputError(_TITLE, f"The schema has no type called {message}. Leave `message` out.")
     return _undecided(f"The schema has no type called {message}", names)
 
 
@@ -63,6 +65,18 @@ def _only_best(scores: dict[str, Score], what: str) -> str:
     if len(best) > 1:
         raise _undecided(f"Several types fit {what}", best)
     return best[0]
+
+
+def _distinct(schema: Schema, scores: dict[str, Score]) -> dict[str, Score]:
+    """Of types that only pass on the same records under the same numbers, any one will do."""
+    kept: dict[object, str] = {}
+    for name in sorted(scores, key=scores.__getitem__):
+        record = schema.model.record(Ref(name))
+        fields = record.fields if record else ()
+        inner = [f.type.item if isinstance(f.type, ListOf) else f.type for f in fields]
+        is_envelope = bool(fields) and all(map(schema.model.record, inner))
+        kept.setdefault(repr(fields) if is_envelope else name, name)
+    return {name: scores[name] for name in kept.values()}
 
 
 def root_without_payload(schema: Schema) -> Schema:
@@ -95,7 +109,7 @@ def root_for_documents(language: Language, schema: Schema, documents: list[Docum
         if binder.filled or not binder.unknown_keys:
             scores[name] = (len(binder.unknown_keys), bool(binder.loose_keys), name in inner)
     if scores:
-        return rooted(schema, _only_best(scores, "the payload"))
+        return rooted(schema, _only_best(_distinct(schema, scores), "the payload"))
     nearest = [name for name in plausible if name not in inner] or plausible
     if len(nearest) > 1:
         raise _undecided("No type of the schema fits the payload", nearest)
@@ -143,5 +157,5 @@ def read_with_any_root(
             scores[root] = (doubtful, -survey(readings[root].documents).values)
     if not scores:
         raise failures[0]
-    best = _only_best(scores, name)
+    best = _only_best(_distinct(schema, scores), name)
     return rooted(schema, best), readings[best]

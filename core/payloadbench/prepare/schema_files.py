@@ -51,11 +51,11 @@ def read_schemas(uploads: list[Upload], limits: Limits) -> tuple[dict[str, Schem
         if looks_like_text(content) and not is_descriptor_set(content):
             # Old files have Latin-1 in their comments, which no compiler minds.
             content = decode_text(path, content, "replace").encode()
-        if files[language].setdefault(path, content) != content:
-            detail = (
-                f"Two different schema files are called {path}. Upload them with their folders."
-            )
-            raise InputError("Repeated schema file", detail, file=path)
+        # Files that lost their folders may share a name. Imports then tell them apart by content.
+        name, copies = PurePosixPath(path), 1
+        while files[language].setdefault(path, content) != content:
+            copies += 1
+            path = str(name.with_stem(f"{name.stem}-{copies}"))
     if all(PurePosixPath(path).name.lower() in _BUF_FILES for path in files["protobuf"]):
         del files["protobuf"]
     if uploads and not files:

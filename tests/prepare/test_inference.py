@@ -1,0 +1,92 @@
+"""Inferred schemas are those that a careful engineer would write."""
+
+import json
+import struct
+from random import Random
+
+import pytest
+
+from tests.support.prepared import prepare_files
+
+SINGLES = [struct.unpack("f", struct.pack("f", Random(n).random()))[0] for n in range(100)]
+
+
+def inferred(*documents):
+    return prepare_files({"order.jsonl": "\n".join(map(json.dumps, documents))})
+
+
+@pytest.mark.parametrize(
+    ("documents", "line"),
+    [
+        ([{"n": 2**31 - 1}], "int32 n = 1;"),
+        ([{"n": 2**31}], " int64 n = 1;"),
+        ([{"n": 2**63}], "uint64 n = 1;"),
+        ([{"n": 1}, {"n": -1}], "sint32 n = 1;"),
+        ([{"n": 1}, {}], "optional int32 n = 1;"),
+        ([{"n": [0.5, 0.25]}], "repeated double n = 1;"),
+        ([{"n": SINGLES}], "repeated float n = 1;"),
+        ([{"n": [19.99] * 100}], "repeated double n = 1;"),
+        ([{"lineItems": [{"a": 1}]}], "repeated LineItem line_items = 1;"),
+        ([{"byDay": {"2025-01-01": 1}}], "map<string, int32> by_day = 1;"),
+        ([{"dependencies": {"left": "1", "right": "2"}}], "map<string, string> dependencies"),
+        ([{"size": {"width": 1, "height": 2}}], "Size size = 1;"),
+        ([{"id": 1, "replies": [{"id": 2, "replies": []}]}], "repeated Order replies = 2;"),
+    ],
+)
+def test_inferred_proto(documents, line):
+    assert line in inferred(*documents).schema_text("protobuf")
+
+
+def test_keys_that_keep_changing_are_a_map():
+    documents = [{"scores": {f"{word}{tail}": 1 for tail in "abc"}} for word in "vwxyz"]
+    assert "map<string, int32> scores" in inferred(*documents).schema_text("protobuf")
+
+
+def test_a_long_array_of_numbers_adds_two_formats():
+    prepared = inferred({"values": SINGLES})
+    assert prepared.size("protobuf-bytes").bytes == prepared.size("protobuf").bytes == 403
+    assert prepared.size("json-base64").bytes == len('{"values":""}') + 536
+    assert {found.size.fidelity for found in prepared.encoded} == {"exact"}
+    assert len(inferred({"values": SINGLES[:99]}).encoded) == 9
+
+
+def test_json_and_xml_are_written_as_documented():
+    prepared = inferred({"b": [1.5, None], "a b": "é<\r", "m": {"1": True}})
+    assert prepared.of("json").bundle.messages == [
+        '{"b":[1.5,null],"a b":"é<\\r","m":{"1":true}}'.encode()
+    ]
+    assert prepared.of("xml").bundle.messages[0].decode() == (
+        '<payload><b><item>1.5</item><item nil="true"/></b><entry key="a b">é&lt;&#13;</entry>'
+        '<m><entry key="1">true</entry></m></payload>'
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "lossy"),
+    [('{"a":"\\u0000"}', {"xml"}), ('{"a":NaN}', {"json"}), (f'{{"a":{2**70 + 1}}}', {"msgpack"})],
+)
+def test_only_the_format_that_cannot_hold_a_value_is_lossy(text, lossy):
+    sizes = [found.size for found in prepare_files({"a.json": text}).encoded]
+    assert {size.format for size in sizes if size.fidelity == "lossy"} == lossy
+
+
+def test_many_messages_are_compressed_one_by_one():
+    one, three = inferred({"a": "x"}).size("json"), inferred(*[{"a": "x"}] * 3).size("json")
+    assert (three.messages, three.bytes) == (3, 27)
+    assert three.compressed == {name: size * 3 for name, size in one.compressed.items()}
+
+
+def test_bytes_are_broken_down_by_path():
+    prepared = inferred({"rows": [{"id": 1}, {"id": 300}]})
+
+    def rows(format_):
+        return {r.path: (r.key_bytes, r.value_bytes) for r in prepared.of(format_).breakdown}
+
+    assert rows("json") == {
+        "(root)": (2, 0),
+        "rows": (10, 0),
+        "rows[]": (4, 0),
+        "rows[].id": (10, 4),
+    }
+    assert rows("msgpack")["rows[].id"] == (6, 4)
+    assert rows("protobuf") == {"rows[]": (4, 0), "rows[].id": (2, 3)}
