@@ -19,7 +19,8 @@ def test_a_reversal_is_placed_between_its_points():
     (found,) = crossovers(SIZES, figures)
     assert (found.kind, found.items) == ("lead", 100)
     assert found.sentence == (
-        "Decode and read: python/protobuf takes the lead from python/json between 10 and 1,000 items."
+        "Decode and read: python/protobuf takes the lead from python/json "
+        "between 10 and 1,000 items."
     )
     assert crossovers(SIZES, figures, profile="quick") == []
 

@@ -1640,6 +1640,11 @@ export interface components {
             environments: {
                 [key: string]: string;
             };
+            /**
+             * Devices
+             * @description The environments that reported their own figures.
+             */
+            devices: string[];
         };
         /**
          * Comparisons
@@ -1653,6 +1658,11 @@ export interface components {
              * @description Each later run against the first.
              */
             comparisons: components["schemas"]["Comparison"][];
+            /**
+             * Together Status
+             * @description Of the latest joint measuring.
+             */
+            together_status: ("queued" | "running" | "done" | "failed" | "cancelled") | null;
         };
         /**
          * Crossover
@@ -1805,6 +1815,8 @@ export interface components {
             summary: string;
             /** Look At */
             look_at: string;
+            /** Variants */
+            variants: components["schemas"]["ExampleVariant"][];
         };
         /** ExampleOptions */
         ExampleOptions: {
@@ -1812,6 +1824,15 @@ export interface components {
             project?: string | null;
             /** Profile */
             profile?: ("size" | "quick" | "standard" | "thorough") | null;
+            /** Variant */
+            variant?: string | null;
+        };
+        /** ExampleVariant */
+        ExampleVariant: {
+            /** Id */
+            id: string;
+            /** Title */
+            title: string;
         };
         /**
          * FieldBytes
@@ -3499,21 +3520,6 @@ export interface components {
             status: number;
             /** Detail */
             detail: string;
-            /**
-             * File
-             * @default null
-             */
-            file: string | null;
-            /**
-             * Line
-             * @default null
-             */
-            line: number | null;
-            /**
-             * Column
-             * @default null
-             */
-            column: number | null;
         };
     };
     responses: never;

@@ -29,6 +29,8 @@ const METRICS = new Map<string, Metric>([
   ["memory_decompress", { label: "Memory to decompress", meaning: "Allocated to decompress" }],
 ]);
 
+export const METRIC_IDS = [...METRICS.keys()];
+
 export function metricLabel(metric: string): string {
   return METRICS.get(metric)?.label ?? metric;
 }

@@ -22,6 +22,7 @@ def compare_all(sides: Sequence[Side], together: Together | None = None) -> Comp
     return Comparisons(
         runs=[side.label for side in sides],
         comparisons=[compare(base, head, together) for head in heads],
+        together_status=together.status if together else None,
     )
 
 
@@ -44,6 +45,7 @@ def compare(base: Side, head: Side, together: Together | None = None) -> Compari
         measurements=measurements,
         schemas=schema_changes(base.schemas, head.schemas),
         environments={environment.id: environment.label for environment in environments},
+        devices=list(dict.fromkeys(each.id for each in environments if each.kind == "device")),
     )
 
 

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from payloadbench.analysis.types import Standing
 from payloadbench.results import Fidelity, Result, Unit
+from payloadbench.run import Status
 
 
 class RunLabel(Result):
@@ -73,6 +74,7 @@ class Comparison(Result):
     measurements: list[MeasurementChange]
     schemas: list[SchemaChange]
     environments: dict[str, str] = Field(description="Labels by id, of both runs.")
+    devices: list[str] = Field(description="The environments that reported their own figures.")
 
 
 class Comparisons(Result):
@@ -80,3 +82,4 @@ class Comparisons(Result):
 
     runs: list[RunLabel]
     comparisons: list[Comparison] = Field(description="Each later run against the first.")
+    together_status: Status | None = Field(None, description="Of the latest joint measuring.")

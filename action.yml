@@ -1,0 +1,60 @@
+name: Payloadbench
+description: Fail a pull request that makes a message grow, and show why in the job summary.
+
+inputs:
+  url:
+    description: Your Payloadbench server. Without one, sizes are checked against git.
+  api-key:
+    description: A key of the project on that server.
+  files:
+    description: Payloads and schemas, one a line. By default, those in payloadbench.toml.
+  base:
+    description: The branch to compare with. By default, the pull request's target.
+  working-directory:
+    description: Where the files are.
+    default: .
+
+runs:
+  using: composite
+  steps:
+    - name: Install Payloadbench
+      shell: bash
+      run: |
+        python3 -m venv "$RUNNER_TEMP/payloadbench"
+        "$RUNNER_TEMP/payloadbench/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
+
+    - name: Run the gate
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      # Inputs reach the script only as variables, so that no name can be run as a command.
+      env:
+        PAYLOADBENCH_URL: ${{ inputs.url }}
+        PAYLOADBENCH_API_KEY: ${{ inputs.api-key }}
+        FILES: ${{ inputs.files }}
+        BASE: ${{ inputs.base }}
+      run: |
+        if [ -n "$PAYLOADBENCH_URL" ]; then
+          arguments=(submit ${BASE:+"--base-branch=$BASE"})
+        else
+          BASE=${BASE:-${GITHUB_BASE_REF:-}}
+          if [ -z "$BASE" ]; then
+            echo "Outside a pull request, set the input 'base' or 'url'." >&2
+            exit 2
+          fi
+          if ! git rev-parse --quiet --verify "origin/$BASE" >/dev/null; then
+            git fetch --no-tags --depth=1 origin "+refs/heads/$BASE:refs/remotes/origin/$BASE" || exit 2
+          fi
+          arguments=(check "--base=origin/$BASE")
+        fi
+
+        summary="$RUNNER_TEMP/payloadbench-summary.md"
+        : >"$summary"
+        arguments+=("--report=$summary" --)
+        while read -r file; do
+          if [ -n "$file" ]; then arguments+=("$file"); fi
+        done <<<"$FILES"
+
+        status=0
+        "$RUNNER_TEMP/payloadbench/bin/payloadbench" "${arguments[@]}" || status=$?
+        cat "$summary" >>"$GITHUB_STEP_SUMMARY"
+        exit "$status"

@@ -1,0 +1,29 @@
+import pytest
+
+from tests.client.shop import Shop
+from tests.support.stack import running_stack
+
+
+@pytest.fixture
+def shop(tmp_path):
+    return Shop(tmp_path / "shop")
+
+
+@pytest.fixture(scope="module")
+def team():
+    """A stack in server mode, whose client is signed in as the administrator."""
+    with running_stack(env={"PAYLOADBENCH_PUBLIC_URL": "{url}"}) as stack:
+        stack.client.headers["X-Requested-With"] = "tests"
+        account = {"email": "admin@example.test", "name": "Admin", "password": "a long password"}
+        token = stack.setup_url.rpartition("/")[2]
+        stack.client.post("/api/v1/accounts", json={"token": token, **account}).raise_for_status()
+        yield stack
+
+
+@pytest.fixture
+def connected_shop(shop, team, tmp_path):
+    """The shop's repository, with the key of a new project."""
+    project = team.client.post("/api/v1/projects", json={"name": tmp_path.name}).json()
+    key = team.client.post(f"/api/v1/projects/{project['id']}/keys", json={"name": "ci"}).json()
+    shop.env |= {"PAYLOADBENCH_URL": team.url, "PAYLOADBENCH_API_KEY": key["key"]}
+    return shop

@@ -1,0 +1,97 @@
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { type FormEvent, useState } from "react";
+import { api, unwrap } from "@/api/client";
+import type { Run, Schemas } from "@/api/types";
+import { runKey } from "@/features/run/queries";
+import { plural } from "@/lib/numbers";
+import { Badge } from "@/ui/badge";
+import { Button } from "@/ui/button";
+import { DialogActions } from "@/ui/dialog";
+import { TextField } from "@/ui/field";
+import { ErrorNotice, Notice } from "@/ui/states";
+import { type Draft, MappingRow } from "./mapping-row";
+
+interface MappingFormProps {
+  run: Run;
+  preview: Schemas["Preview"];
+  onBack: () => void;
+  onDone: () => void;
+}
+
+export function MappingForm({ run, preview, onBack, onDone }: MappingFormProps) {
+  const client = useQueryClient();
+  const [model, setModel] = useState(preview.machine.model);
+  const [drafts, setDrafts] = useState<Draft[]>(() =>
+    preview.rows.map((row) => ({ ...row, wanted: row.source !== "none" })),
+  );
+  const rows = drafts
+    .filter((draft) => draft.wanted)
+    .map(({ benchmark, mapping }) => ({ benchmark, mapping }));
+  const store = useMutation({
+    mutationFn: () =>
+      unwrap(
+        api.POST("/api/v1/runs/{id}/imports", {
+          params: { path: { id: run.id } },
+          body: { harness: preview.harness, machine: { ...preview.machine, model }, rows },
+        }),
+      ),
+    onSuccess: async () => {
+      await client.invalidateQueries({ queryKey: runKey({ id: run.id }) });
+      onDone();
+    },
+  });
+  const submit = (event: FormEvent) => {
+    event.preventDefault();
+    store.mutate();
+  };
+  const sharedNotes = notesOnAll(preview.rows);
+  const { os, runtime, emulator } = preview.machine;
+
+  return (
+    <form onSubmit={submit} className="flex flex-col gap-4">
+      <div className="flex flex-wrap items-end justify-between gap-3">
+        <TextField
+          label="Device"
+          required
+          maxLength={200}
+          value={model}
+          onChange={(event) => setModel(event.target.value)}
+          className="w-full sm:w-72"
+        />
+        <p className="flex flex-wrap items-center gap-2 text-muted text-sm sm:pb-1.5">
+          <Badge tone="accent">{preview.label}</Badge>
+          {emulator && <Badge tone="warn">Emulator</Badge>}
+          {[os, runtime].filter(Boolean).join(", ")}
+        </p>
+      </div>
+      {sharedNotes.length > 0 && <Notice>{sharedNotes.join("\n")}</Notice>}
+      <p className="text-sm">
+        Tick the benchmarks that measured this run's data, and say what each one did. The project
+        remembers it for the next file.
+      </p>
+      <ul className="divide-y overflow-y-auto rounded-lg border sm:max-h-[50vh]">
+        {drafts.map((draft, index) => (
+          <MappingRow
+            key={draft.benchmark.name}
+            run={run}
+            draft={draft}
+            notes={draft.benchmark.notes.filter((note) => !sharedNotes.includes(note))}
+            onChange={(changed) => setDrafts((all) => all.with(index, changed))}
+          />
+        ))}
+      </ul>
+      <ErrorNotice error={store.error} />
+      <DialogActions>
+        <Button onClick={onBack}>Choose another file</Button>
+        <Button type="submit" variant="primary" busy={store.isPending} disabled={rows.length === 0}>
+          Import {plural(rows.length, "benchmark")}
+        </Button>
+      </DialogActions>
+    </form>
+  );
+}
+
+function notesOnAll(rows: Schemas["PreviewRow"][]): string[] {
+  const notes = rows.filter((row) => !row.benchmark.problem).map((row) => row.benchmark.notes);
+  return (notes[0] ?? []).filter((note) => notes.every((others) => others.includes(note)));
+}
