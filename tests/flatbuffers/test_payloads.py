@@ -6,7 +6,7 @@ from flatbuffers import Builder
 
 from payloadbench.errors import InputError, LimitError
 from payloadbench.limits import Limits
-from tests.flatbuffers.support import FLATBUFFERS, FLEET, SHIP, flatc_encode
+from tests.flatbuffers.support import FLATBUFFERS, FLEET, SHIP, flatc_decode, flatc_encode
 from tests.support.coding import encode, read
 
 
@@ -22,6 +22,13 @@ def read_payload(content, schema, **limits):
 def test_the_document_is_flatcs_json(tmp_path, fleet):
     decoded = read_payload(flatc_encode(tmp_path, FLEET, SHIP), fleet)
     assert (decoded.documents, decoded.encoded) == ([SHIP], None)
+
+
+@pytest.mark.parametrize("extras", [1234, "abcd", [1, 2], {"a": None}])
+def test_a_flexbuffer_holds_any_value(tmp_path, fleet, extras):
+    ship = {"extras": extras}
+    assert flatc_decode(tmp_path, FLEET, *encode(FLATBUFFERS, fleet, [ship])) == ship
+    assert read_payload(flatc_encode(tmp_path, FLEET, ship), fleet).documents == [ship]
 
 
 def test_reads_a_stream_with_size_prefixes(fleet):

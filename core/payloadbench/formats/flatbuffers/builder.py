@@ -1,4 +1,4 @@
-"""Lays out one FlatBuffer from back to front, byte for byte as flatc does.
+"""Lays out one FlatBuffer from back to front, in the order that flatc uses.
 
 The `flatbuffers` package's builder costs several calls for each field. Here a table's layout is
 worked out once for each set of present fields, and the table is then written in one step.

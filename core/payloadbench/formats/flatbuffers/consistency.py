@@ -34,7 +34,7 @@ def check(schema: Schema) -> None:
 
 def _is_valid(model: Model, record: Record, field: Field) -> bool:
     if record.layout == "union":
-        return 0 < field.number < 256
+        return 0 < field.number < 256 and scalar_kind(model, field.type) is None
     if has_type_slot(model, field):
         return field.number > 0
     bounds = INTEGER_RANGES.get(scalar_kind(model, field.type) or "")

@@ -30,7 +30,8 @@ DIALECT = Dialect(
     nullable_items=False,
     any_root=False,
     unions="tables",
-    reserved=frozenset([*_RESERVED.split(), *_RESERVED_TYPES.split()]),
+    reserved=frozenset(_RESERVED.split()),
+    reserved_types=frozenset(_RESERVED_TYPES.split()),
 )
 
 

@@ -25,6 +25,8 @@ _RESERVED = """
     read thrift_spec validate write
 """
 
+_PYTHON_WORDS = set(keyword.kwlist) - {"None"}
+
 DIALECT = Dialect(
     scalars={
         "uint8": "int16",
@@ -39,8 +41,9 @@ DIALECT = Dialect(
     any_root=False,
     unions="fields",
     reserved=frozenset(
-        [*lexer.keywords, *lexer.thrift_reserved_keywords, *keyword.kwlist, *_RESERVED.split()]
+        [*lexer.keywords, *lexer.thrift_reserved_keywords, *_PYTHON_WORDS, *_RESERVED.split()]
     ),
+    reserved_types=frozenset(["None"]),
 )
 
 
