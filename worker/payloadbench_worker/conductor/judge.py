@@ -59,15 +59,17 @@ class Judge:
         if encoded == self._messages:
             return None
         try:
-            found = differences(self._reference, self._coder.decode(encoded))
+            written = self._coder.decode(encoded)
         except Exception as error:
             raise RunnerError(f"wrote bytes that cannot be decoded: {error}") from error
+        # It may match what it was given, or what the format makes of that.
+        found = differences(self._values, written) and differences(self._reference, written)
         if lost := found["lost"]:
-            raise RunnerError(f"left {_values(lost)} out of what it wrote")
+            raise RunnerError(f"left {_counted(lost)} out of what it wrote")
         if not found:
             return None
         verb = "changed" if found["changed"] else "rounded"
-        return f"Lossy: the library {verb} {_values(found.total())} when writing."
+        return f"Lossy: the library {verb} {_counted(found.total())} when writing."
 
     def _reading(self, evidence: Evidence) -> str | None:
         visited, model = leaves_visited(evidence), self.case.schema.model
@@ -80,13 +82,13 @@ class Judge:
         count = missing.total()
         # Zeros and empty strings are how absent fields read, so they stand in for nothing.
         if count > extra.total() - extra[0] - extra[""] - extra[b""]:
-            raise RunnerError(f"did not read {_values(count)} of the message")
+            raise RunnerError(f"did not read {_counted(count)} of the message")
         if all(isinstance(leaf, int) and abs(leaf) > LARGEST_EXACT_DOUBLE for leaf in missing):
             return (
-                f"Lossy: the library rounded {_values(count)} when reading, because it holds "
+                f"Lossy: the library rounded {_counted(count)} when reading, because it holds "
                 "large integers as doubles."
             )
-        return f"Lossy: the library changed {_values(count)} when reading."
+        return f"Lossy: the library changed {_counted(count)} when reading."
 
     @cached_property
     def _coder(self) -> Coder:
@@ -98,9 +100,18 @@ class Judge:
         return self._coder.decode(self._messages)
 
     @cached_property
+    def _values(self) -> list[Value]:
+        values: list[Value] = msgpack.unpackb(self.case.bundle.values, strict_map_key=False)
+        return values
+
+    @cached_property
     def _leaves(self) -> Leaves:
-        return leaves_of(msgpack.unpackb(self.case.bundle.values, strict_map_key=False))
+        leaves = leaves_of(self._values)
+        # A bundle holds an integer beyond 64 bits as a double, which would hide its rounding.
+        if any(isinstance(leaf, float) and abs(leaf) >= 2**63 for leaf in leaves):
+            return leaves_of(self._reference)
+        return leaves
 
 
-def _values(count: int) -> str:
+def _counted(count: int) -> str:
     return f"{count:,} value" + "s" * (count != 1)

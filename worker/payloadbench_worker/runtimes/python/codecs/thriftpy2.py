@@ -44,6 +44,7 @@ _TYPES = {
     "string": "STRING",
     "bytes": "BINARY",
 }
+_MOST_BRACKETS = 20
 _TAKEN_ON_A_STRUCT = ("self", "read", "write", "thrift_spec", "default_spec")
 
 
@@ -74,6 +75,8 @@ class _Builder(Builder):
     def __init__(self, model: Model) -> None:
         super().__init__(model)
         self._classes = Identifiers()
+        # Pieces of specs that nest too deeply for Python's parser.
+        self._parts: Lines = []
 
     def is_special(self, type_: Type) -> bool:
         return bool(self.model.record(type_) or map_entry(self.model, type_))
@@ -111,7 +114,7 @@ class _Builder(Builder):
             classes.append(block(f"class {name}(TPayload)", [f"default_spec = [{defaults}]"]))
             entries = [f"    {self._entry(field, each)}," for field, each in attributes]
             specs += [f"{name}.thrift_spec = {{", *entries, "}"]
-        return module(*map("\n".join, [*classes, specs]))
+        return module(*map("\n".join, [*classes, self._parts, specs]))
 
     def _entry(self, field: Field, name: str) -> str:
         kind, *inner = self._spec(field.type)
@@ -134,7 +137,11 @@ class _Builder(Builder):
 
     def _nested(self, type_: Type) -> str:
         spec = self._spec(type_)
-        return spec[0] if len(spec) == 1 else f"({', '.join(spec)})"
+        text = spec[0] if len(spec) == 1 else f"({', '.join(spec)})"
+        if text.count("(") < _MOST_BRACKETS:
+            return text
+        self._parts.append(f"part{len(self._parts)} = {text}")
+        return f"part{len(self._parts) - 1}"
 
 
 def _write(factory: str, schema: Schema) -> Source:
