@@ -3,14 +3,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.support.stack import finished_run, run_cli, running_stack
+from tests.support.api import run_to_end, submit
+from tests.support.stack import run_cli, running_stack
 
 PROTO = b'syntax = "proto3"; message Note { string text = 1; repeated int32 marks = 2; }'
-UPLOADS = [
-    ({"payload": ("a.json", b'{"text": "nul \\u0000 \\\\. \\n", "marks": [1, 2]}')}, "quick"),
-    ({"payload": ("b.json", b'{"text": "b"}'), "schema": ("note.proto", PROTO)}, "size"),
-    ({"payload": ("broken.json", b'{"text": ')}, "size"),
-]
+AWKWARD = b'{"text": "nul \\u0000 \\\\. \\n", "marks": [1, 2]}'
 
 
 def everything(client):
@@ -31,11 +28,11 @@ def everything(client):
 def original(tmp_path_factory):
     file = tmp_path_factory.mktemp("backups") / "all.dump"
     with running_stack() as stack:
-        runs = []
-        for files, profile in UPLOADS:
-            options = {"profile": profile, "codecs": "python/orjson"}
-            reply = stack.client.post("/api/v1/runs", files=files, data=options)
-            runs.append(finished_run(stack.client, reply.raise_for_status().json()["id"]))
+        runs = [
+            run_to_end(stack.client, {"a.json": AWKWARD}, profile="quick", codecs="python/orjson"),
+            run_to_end(stack.client, {"b.json": b'{"text": "b"}'}, {"note.proto": PROTO}),
+            run_to_end(stack.client, {"broken.json": b'{"text": '}),
+        ]
         assert [run["status"] for run in runs] == ["done", "done", "failed"]
         assert runs[0]["measurements"]
         result = run_cli("backup", file, env=stack.env)
@@ -55,8 +52,7 @@ def test_a_backup_restores_into_an_empty_home_with_every_run_whole(original, hom
     assert run_cli("restore", original.file, env=env).stdout == "Restored 3 runs.\n"
     with running_stack(home=home, worker=False) as restored:
         assert everything(restored.client) == original.contents
-        reply = restored.client.post("/api/v1/runs", files=UPLOADS[0][0], data={"profile": "size"})
-        assert reply.status_code == 202
+        assert submit(restored.client)["status"] == "queued"
 
 
 def test_a_backup_restores_into_tables_that_were_only_migrated(original, database_url):

@@ -5,7 +5,8 @@ import os
 import re
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -13,7 +14,8 @@ import pytest
 from devtools import ROOT
 from payloadbench_cli.services.addresses import free_address
 from payloadbench_cli.setup import toolchain
-from tests.support.stack import Program, finished_run, is_healthy, run_cli, temporary_home
+from tests.support.api import join, run_to_end
+from tests.support.stack import Program, is_healthy, run_cli, temporary_home
 
 COMPOSE = toolchain.Tool("Docker Compose", ("docker-compose 5.*",), "docker-compose")
 REQUIRED = {
@@ -80,13 +82,9 @@ def test_the_roles_serve_a_team_with_the_commands_and_settings_of_the_file(creat
             )
 
         assert client.get("/api/v1/runs").status_code == 401
-        token = re.search(rf"{url}/setup/(\S+)", programs["api"].output())[1]
-        account = {"email": "ada@example.com", "name": "Ada", "password": "a long password"}
-        client.headers["X-Requested-With"] = "test"
-        client.post("/api/v1/accounts", json={"token": token, **account}).raise_for_status()
-        files = {"payload": ("a.json", b"[1]")}
-        reply = client.post("/api/v1/runs", files=files, data={"profile": "size"})
-        run = finished_run(client, reply.raise_for_status().json()["id"])
+        setup_link = re.search(rf"{url}/setup/\S+", programs["api"].output()).group()
+        with closing(join(SimpleNamespace(url=url), setup_link, "ada@example.com")) as ada:
+            run = run_to_end(ada)
         assert run["status"] == "done"
         assert run["url"].startswith(url)
 

@@ -1,27 +1,34 @@
 import re
 
-from tests.support.stack import eventually, finished_run, run_cli
+from tests.support.api import get, submit
+from tests.support.stack import eventually, run_cli
 
 
 def test_two_workers_share_a_queue_with_only_the_urls_in_common(start_stack):
     stack = start_stack(worker=False)
 
     def workers():
-        return stack.client.get("/api/v1/workers").json()["items"]
+        return get(stack.client, "/workers")["items"]
 
     examined = run_cli("doctor", env=stack.env)
     assert examined.returncode == 2
     assert re.search(r"PROBLEM +measure queue +workers: 0", examined.stdout)
 
-    # One prepares and the other measures, so a run's bundles must pass between their homes.
-    stack.add_worker("--queue=prepare")
-    stack.add_worker("--queue=measure")
-    eventually(lambda: len(workers()) == 2, "both workers")
-    options = {"profile": "quick", "codecs": "python/orjson"}
-    reply = stack.client.post("/api/v1/runs", files={"payload": ("a.json", b"[1]")}, data=options)
-    run = finished_run(stack.client, reply.raise_for_status().json()["id"])
-    assert run["status"] == "done"
-    assert {row["codec"] for row in run["measurements"]} == {"python/orjson"}
+    # The second prepares nothing, so what it measures must reach it through Postgres.
+    stack.add_worker().wait_until(lambda: len(workers()) == 1, "it reported")
+    stack.add_worker("--queue=measure").wait_until(lambda: len(workers()) == 2, "it reported")
+    runs = [submit(stack.client, profile="thorough", codecs="python/orjson") for _ in range(2)]
+
+    def both_are_measuring():
+        queues = get(stack.client, "/workers")["queues"]
+        running = {queue["name"]: queue["running"] for queue in queues}
+        return running == {"prepare": 0, "measure": 2}
+
+    eventually(both_are_measuring, "both runs to be measured at once")
+    assert [worker["tasks"] for worker in workers()] == [1, 1]
+    for run in runs:
+        address = f"/runs/{run['id']}"
+        eventually(lambda at=address: get(stack.client, at)["measurements"], "timings", 600)
 
     examined = run_cli("doctor", env=stack.env)
     assert examined.returncode == 0, examined.stdout

@@ -8,7 +8,7 @@ import pytest
 
 from devtools import ROOT, public_names
 from payloadbench_cli.setup import npm
-from tests.support.stack import finished_run
+from tests.support.api import run_to_end
 
 
 @pytest.fixture(scope="module")
@@ -37,9 +37,7 @@ def test_the_wheel_serves_and_measures(unpacked_wheel, start_stack):
     stack = start_stack(env={"PYTHONPATH": unpacked_wheel}, web=True)
     assert "Payloadbench" in stack.client.get("/").text
     assert stack.client.get("/api/v1/examples").json()["items"]
-    options = {"profile": "quick", "codecs": "python/orjson,node/json"}
-    reply = stack.client.post("/api/v1/runs", files={"payload": ("a.json", b"[1]")}, data=options)
-    run = finished_run(stack.client, reply.raise_for_status().json()["id"])
+    run = run_to_end(stack.client, profile="quick", codecs="python/orjson,node/json")
     assert {row["codec"] for row in run["measurements"]} == {"python/orjson", "node/json"}
 
 

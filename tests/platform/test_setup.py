@@ -40,6 +40,17 @@ def test_a_build_is_made_once_for_each_state_of_its_inputs(sources):
     assert provided() == ("one", 2)
 
 
+def test_a_build_whose_sources_changed_meanwhile_is_not_reused(sources):
+    def edit_then_copy(output):
+        (sources / "main.js").write_text("two")
+        inputs.copy(["app"], output)
+
+    build = builds.Build("app", ("app",), edit_then_copy)
+    builds.provide(build)
+    (sources / "main.js").write_text("one")
+    assert not build.folder.exists()
+
+
 def test_a_failed_build_is_not_taken_for_a_finished_one(sources):
     def fail_halfway(output):
         output.mkdir()

@@ -9,23 +9,17 @@ import pytest
 
 from payloadbench_cli.services import sockets
 from payloadbench_cli.services.addresses import Address
+from tests.support.api import run_to_end
 from tests.support.processes import descendants, still_running
-from tests.support.stack import eventually, finished_run, run_cli, running_stack
-
-
-def size_run(client):
-    files = {"payload": ("a.json", b'{"id": 1, "tags": ["x", "y"]}')}
-    reply = client.post("/api/v1/runs", files=files, data={"profile": "size"})
-    run = finished_run(client, reply.raise_for_status().json()["id"])
-    assert run["status"] == "done", run["error"]
-    return run
+from tests.support.stack import eventually, run_cli, running_stack
 
 
 def test_runs_survive_a_restart_and_nothing_outlives_a_stop(home):
     # A path too long for a socket, with a space as macOS has in its data folder.
     home.chmod(0o711)
     with running_stack(home=home / "Application Support" / ("x" * 100)) as stack:
-        run = size_run(stack.client)
+        run = run_to_end(stack.client)
+        assert run["sizes"]
         socket_folder = sockets.current_folder(stack.home)
         family = descendants(stack.up.process.pid)
         assert stack.up.stop(signal.SIGINT) == 0
@@ -58,7 +52,7 @@ def test_services_that_die_are_started_again(start_stack):
         stack.kill(name)
         assert f"{name} was killed by signal 9" in stack.up.output()
     stack.wait_until_healthy()
-    assert size_run(stack.client)["sizes"]
+    assert run_to_end(stack.client)["sizes"]
 
 
 def test_the_embedded_servers_are_private_and_unprivileged(stack):

@@ -3,6 +3,7 @@
 import os
 import shutil
 import time
+import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -35,20 +36,25 @@ def provide(*builds: Build) -> None:
     for build in builds:
         folder = build.folder
         if not folder.is_dir():
-            _make(build, folder)
+            folder = _make(build)
         with suppress(OSError):  # The cache of a Docker image is read-only.
             os.utime(folder)
         point_link(locations.build_link(build.name), folder)
 
 
-def _make(build: Build, folder: Path) -> None:
-    draft = folder.with_name(f"draft-{build.name}")
+def _make(build: Build) -> Path:
+    draft = build.folder.with_name(f"draft-{build.name}")
     with exclusive(draft):
+        folder = build.folder
         if folder.is_dir():
-            return
+            return folder
         shutil.rmtree(draft, ignore_errors=True)
         build.make(draft)
+        if build.folder != folder:
+            # The sources changed meanwhile, so no hash can vouch for this build.
+            folder = folder.with_name(f"{build.name}-{uuid.uuid4().hex}")
         draft.rename(folder)
         for other in folder.parent.glob(f"{build.name}-*"):
             if other != folder and time.time() - other.stat().st_mtime > _KEEP_UNUSED_SECONDS:
                 shutil.rmtree(other, ignore_errors=True)
+    return folder
