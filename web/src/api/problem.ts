@@ -4,6 +4,8 @@ export interface Problem {
   file?: string | null;
   line?: number | null;
   column?: number | null;
+  /** The types to choose from, when the root was unclear. */
+  roots?: string[];
 }
 
 /** A request that failed. `status` is 0 when no answer came. */

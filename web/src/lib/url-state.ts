@@ -1,4 +1,5 @@
 import { useSearchParams } from "next/navigation";
+import { oneOf } from "./one-of";
 
 export type UrlChanges = Record<string, string | number | null>;
 
@@ -10,14 +11,6 @@ export function updateUrl(changes: UrlChanges): void {
     else url.searchParams.set(name, String(value));
   }
   window.history.replaceState(null, "", url);
-}
-
-/** `value` if it is one of `choices`, since anyone can edit an address. */
-export function oneOf<T extends string>(
-  value: string | null | undefined,
-  choices: readonly T[],
-): T | undefined {
-  return choices.find((choice) => choice === value);
 }
 
 /** A choice that lives in the address. The first is the default, and is left out of it. */

@@ -76,7 +76,7 @@ function Actions({ source, compared }: ComparedProps) {
   );
 }
 
-function Compared({ source, compared: { runs, comparisons } }: ComparedProps) {
+function Compared({ source, compared: { runs, comparisons, together_status } }: ComparedProps) {
   const nameOf = (row: { payload: string; items: number | null }) =>
     pointName(row.payload, row.items);
   // With one payload a side, the runs may name it differently.
@@ -136,7 +136,7 @@ function Compared({ source, compared: { runs, comparisons } }: ComparedProps) {
         />
       )}
       <SizeChanges comparisons={atPoint} />
-      <Timings source={source} comparisons={atPoint} />
+      <Timings source={source} comparisons={atPoint} attempted={Boolean(together_status)} />
       <SchemaDiffs comparisons={comparisons} />
     </>
   );

@@ -17,7 +17,13 @@ type Comparison = Schemas["Comparison"];
 /** `side` counts the runs after the base. */
 type Row = Schemas["MeasurementChange"] & { side: number };
 
-export function Timings({ source, comparisons }: { source: Source; comparisons: Comparison[] }) {
+interface TimingsProps {
+  source: Source;
+  comparisons: Comparison[];
+  attempted: boolean;
+}
+
+export function Timings({ source, comparisons, attempted }: TimingsProps) {
   const rows = comparisons.flatMap(({ measurements }, side) =>
     measurements.map((row) => ({ ...row, side })),
   );
@@ -25,11 +31,13 @@ export function Timings({ source, comparisons }: { source: Source; comparisons: 
   const [metric, choose] = useUrlChoice("metric", [metrics[0] ?? "", ...metrics]);
   const measured = comparisons.every((each) => each.measured_together);
   const labels = new Map(comparisons.flatMap((each) => Object.entries(each.environments)));
+  const devices = new Set(comparisons.flatMap((each) => each.devices));
+  const nameOf = (id: string) => `${labels.get(id)}${devices.has(id) ? " (self-reported)" : ""}`;
   const panels = Map.groupBy(
     rows.filter((row) => row.metric === metric),
     (row) => {
       const ids = [row.base_environment, row.head_environment].filter((id) => id !== null);
-      return [...new Set(ids.map((id) => labels.get(id) ?? id))].join(" and ");
+      return [...new Set(ids.map(nameOf))].join(" and ");
     },
   );
 
@@ -49,7 +57,7 @@ export function Timings({ source, comparisons }: { source: Source; comparisons: 
       }
     >
       {"runs" in source ? (
-        <MeasureTogether runs={source.runs} measured={measured} attempted={measured} />
+        <MeasureTogether runs={source.runs} measured={measured} attempted={attempted} />
       ) : (
         rows.length > 0 && (
           <Notice tone={measured ? "good" : "accent"}>{togetherText(measured)}</Notice>

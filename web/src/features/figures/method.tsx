@@ -1,9 +1,11 @@
+import { isShared } from "@/api/source";
+import { DeviceMenu } from "@/features/devices/device-menu";
 import { SelfReported } from "@/features/run/environment-name";
 import type { View } from "@/features/run/view";
 import { bytes, plural } from "@/lib/numbers";
 import { Card, CardHeader, Disclosure, Facts, Section } from "@/ui/layout";
 
-export function Method({ view: { run } }: { view: View }) {
+export function Method({ view: { run, source } }: { view: View }) {
   return (
     <Section
       id="method"
@@ -39,6 +41,10 @@ export function Method({ view: { run } }: { view: View }) {
                   {environment.label}
                   <SelfReported environment={environment} />
                 </>
+              }
+              actions={
+                environment.kind === "device" &&
+                !isShared(source) && <DeviceMenu runId={run.id} environment={environment} />
               }
             />
             <div className="flex flex-col gap-3 px-4 pb-4">

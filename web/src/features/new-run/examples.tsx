@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { ArrowRight, LoaderCircle } from "lucide-react";
 import { api, unwrap } from "@/api/client";
 import type { Schemas } from "@/api/types";
+import { Button } from "@/ui/button";
 import { Section } from "@/ui/layout";
 import { ErrorNotice } from "@/ui/states";
 import { useStartRun } from "./start-run";
@@ -33,31 +34,46 @@ export function Examples() {
   );
 }
 
-function ExampleCard({ id, title, summary }: Schemas["Example"]) {
-  const { start, busy, error } = useStartRun(() =>
-    unwrap(api.POST("/api/v1/examples/{example}/runs", { params: { path: { example: id } } })),
+function ExampleCard({ id, title, summary, variants }: Schemas["Example"]) {
+  const { start, busy, error } = useStartRun((variant?: string) =>
+    unwrap(
+      api.POST("/api/v1/examples/{example}/runs", {
+        params: { path: { example: id } },
+        body: { variant },
+      }),
+    ),
   );
   return (
-    <li className="flex flex-col gap-2">
+    <li className="relative flex flex-col gap-1 rounded-xl border bg-surface p-4 hover:border-accent">
       <button
         type="button"
         disabled={busy}
-        onClick={() => start()}
-        className="group flex flex-1 flex-col gap-1 rounded-xl border bg-surface p-4 text-left hover:border-accent"
+        onClick={() => start(undefined)}
+        className="group flex items-center justify-between gap-2 text-left font-semibold after:absolute after:inset-0"
       >
-        <span className="flex items-center justify-between gap-2 font-semibold">
-          {title}
-          {busy ? (
-            <LoaderCircle aria-hidden className="size-4 shrink-0 animate-spin" />
-          ) : (
-            <ArrowRight
-              aria-hidden
-              className="size-4 shrink-0 text-muted group-hover:text-accent"
-            />
-          )}
-        </span>
-        <span className="text-muted text-sm">{summary}</span>
+        {title}
+        {busy ? (
+          <LoaderCircle aria-hidden className="size-4 shrink-0 animate-spin" />
+        ) : (
+          <ArrowRight aria-hidden className="size-4 shrink-0 text-muted group-hover:text-accent" />
+        )}
       </button>
+      <p className="text-muted text-sm">{summary}</p>
+      {variants.length > 1 && (
+        <div className="mt-auto flex flex-wrap gap-1 pt-2">
+          {variants.map((variant) => (
+            <Button
+              key={variant.id}
+              size="sm"
+              disabled={busy}
+              className="relative font-normal text-xs"
+              onClick={() => start(variant.id)}
+            >
+              {variant.title}
+            </Button>
+          ))}
+        </div>
+      )}
       <ErrorNotice error={error} />
     </li>
   );

@@ -51,6 +51,7 @@ export function RunForm({ draft }: { draft?: Draft }) {
     const fault = problemOf(error);
     setProblem(fault);
     if (fault.file) setOpen(fault.file);
+    if (fault.roots?.length) setRoots(fault.roots);
   }
   const run = useStartRun(() => submit(), showFault);
   const preview = useMutation({

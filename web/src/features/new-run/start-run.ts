@@ -25,7 +25,7 @@ export async function follow(started: Run, ready: (run: Run) => boolean): Promis
   while (isActive(run) && !ready(run)) {
     run = await read({ id: run.id }, "", { query: { after: run.version, wait: 3 } });
   }
-  if (run.error) throw new ApiError(422, run.error);
+  if (run.error) throw new ApiError(422, { ...run.error, roots: run.roots });
   return run;
 }
 
@@ -33,19 +33,22 @@ export async function follow(started: Run, ready: (run: Run) => boolean): Promis
  * Starts a run, and opens its page once its files have been read. A fault in them comes back as
  * the mutation's error, so the form that holds them stays on screen.
  */
-export function useStartRun(start: () => Promise<Run>, onError?: (error: Error) => void) {
+export function useStartRun<Input = void>(
+  start: (input: Input) => Promise<Run>,
+  onError?: (error: Error) => void,
+) {
   const router = useRouter();
   const mutation = useMutation({
-    mutationFn: async () => {
-      const started = await start();
+    mutationFn: async (input: Input) => {
+      const started = await start(input);
       const deadline = Date.now() + PATIENCE_MS;
       return follow(started, (run) => run.sizes.length > 0 || Date.now() > deadline);
     },
   });
   return {
     // Given here, the callback is dropped if the reader has gone to another page meanwhile.
-    start: () =>
-      mutation.mutate(undefined, { onError, onSuccess: (run) => router.push(`/runs/${run.id}`) }),
+    start: (input: Input) =>
+      mutation.mutate(input, { onError, onSuccess: (run) => router.push(`/runs/${run.id}`) }),
     busy: mutation.isPending || mutation.isSuccess,
     error: mutation.error,
     reset: mutation.reset,

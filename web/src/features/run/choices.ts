@@ -1,5 +1,5 @@
 import { COMPRESSIONS } from "@/lib/metrics";
-import { oneOf } from "@/lib/url-state";
+import { oneOf } from "@/lib/one-of";
 
 export const NETWORK_RANGES = {
   mbps: [0.001, 1e6],

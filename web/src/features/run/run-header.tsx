@@ -2,6 +2,7 @@ import { Ellipsis, GitBranch } from "lucide-react";
 import { useRouter, useSearchParams } from "next/navigation";
 import { isShared, type Source, sourceUrl } from "@/api/source";
 import type { Run } from "@/api/types";
+import { RunOnDevice } from "@/features/devices/run-on-device";
 import { ImportResults } from "@/features/imports/import-results";
 import { RunMenu } from "@/features/runs/run-menu";
 import { StatusBadge } from "@/features/runs/status-badge";
@@ -44,6 +45,7 @@ export function RunHeader({ source, run }: { source: Source; run: Run }) {
           )}
           {!isShared(source) && (
             <>
+              <RunOnDevice run={run} />
               <ImportResults run={run} />
               <ShareButton runs={[run.id]} />
               <RunMenu

@@ -2,7 +2,7 @@ import type { Source } from "@/api/source";
 import type { Analysis, Measurement, Ratio, Run, Size } from "@/api/types";
 import { formatsOf } from "@/lib/formats";
 import { isCompressionMetric, metricsOf } from "@/lib/metrics";
-import { oneOf } from "@/lib/url-state";
+import { oneOf } from "@/lib/one-of";
 import type { Choices } from "./choices";
 
 /** A run's results, narrowed by the reader's choices. Each section of the page draws from it. */

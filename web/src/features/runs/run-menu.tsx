@@ -6,10 +6,9 @@ import { api, unwrap } from "@/api/client";
 import type { Run } from "@/api/types";
 import { rerun } from "@/features/new-run/start-run";
 import { runKey } from "@/features/run/queries";
-import { Button } from "@/ui/button";
-import { ConfirmDialog, Dialog, DialogActions } from "@/ui/dialog";
-import { TextField } from "@/ui/field";
+import { ConfirmDialog, Dialog } from "@/ui/dialog";
 import { Menu, MenuItem } from "@/ui/menu";
+import { RenameDialog } from "@/ui/rename-dialog";
 import { ErrorNotice } from "@/ui/states";
 
 type Named = Pick<Run, "id" | "name">;
@@ -27,6 +26,12 @@ export function RunMenu({ run, trigger, onDeleted }: RunMenuProps) {
   const [dialog, setDialog] = useState<"rename" | "delete">();
   const close = () => setDialog(undefined);
 
+  async function rename(name: string) {
+    const params = { path: { id } };
+    const renamed = await unwrap(api.PATCH("/api/v1/runs/{id}", { params, body: { name } }));
+    client.setQueryData<Run>(runKey({ id }), (shown) => shown && renamed);
+    await client.invalidateQueries({ queryKey: ["runs"] });
+  }
   const again = useMutation({
     mutationFn: () => rerun(id),
     onSuccess: (started) => router.push(`/runs/${started.id}`),
@@ -60,7 +65,9 @@ export function RunMenu({ run, trigger, onDeleted }: RunMenuProps) {
           Delete
         </MenuItem>
       </Menu>
-      {dialog === "rename" && <RenameDialog run={run} onClose={close} />}
+      {dialog === "rename" && (
+        <RenameDialog title="Rename the run" name={name} save={rename} onClose={close} />
+      )}
       {dialog === "delete" && (
         <ConfirmDialog
           title={`Delete “${name}”?`}
@@ -76,51 +83,5 @@ export function RunMenu({ run, trigger, onDeleted }: RunMenuProps) {
         </Dialog>
       )}
     </>
-  );
-}
-
-function RenameDialog({
-  run: { id, name: oldName },
-  onClose,
-}: {
-  run: Named;
-  onClose: () => void;
-}) {
-  const client = useQueryClient();
-  const [name, setName] = useState(oldName);
-  const rename = useMutation({
-    mutationFn: () =>
-      unwrap(api.PATCH("/api/v1/runs/{id}", { params: { path: { id } }, body: { name } })),
-    onSuccess: async (renamed) => {
-      client.setQueryData<Run>(runKey({ id }), (shown) => shown && renamed);
-      await client.invalidateQueries({ queryKey: ["runs"] });
-      onClose();
-    },
-  });
-  return (
-    <Dialog title="Rename the run" description="Its share links show this name." onClose={onClose}>
-      <form
-        className="flex flex-col gap-4"
-        onSubmit={(event) => {
-          event.preventDefault();
-          rename.mutate();
-        }}
-      >
-        <TextField
-          label="Name"
-          required
-          maxLength={200}
-          value={name}
-          onChange={({ target }) => setName(target.value)}
-        />
-        <ErrorNotice error={rename.error} />
-        <DialogActions>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={rename.isPending}>
-            Rename
-          </Button>
-        </DialogActions>
-      </form>
-    </Dialog>
   );
 }

@@ -1,5 +1,9 @@
 import { useId } from "react";
+import { Button } from "@/ui/button";
 import { TextField } from "@/ui/field";
+
+// More than these are offered only in the field's own list.
+const FEW = 6;
 
 interface RootFieldProps {
   value: string;
@@ -25,6 +29,21 @@ export function RootField({ value, roots, placeholder, onChange }: RootFieldProp
           <option key={root} value={root} />
         ))}
       </datalist>
+      {roots.length > 1 && roots.length <= FEW && (
+        <div className="mt-1.5 flex flex-wrap gap-1">
+          {roots.map((root) => (
+            <Button
+              key={root}
+              size="sm"
+              aria-pressed={root === value}
+              className="max-w-full aria-pressed:border-accent"
+              onClick={() => onChange(root)}
+            >
+              <span className="truncate font-mono font-normal text-xs">{root}</span>
+            </Button>
+          ))}
+        </div>
+      )}
     </div>
   );
 }

@@ -65,14 +65,14 @@ function SchemaEditor({ run, schema, edited, onEdit }: SchemaEditorProps) {
     <>
       <CodeFiles files={edited ?? schema.files} problem={problem} onChange={onEdit} />
       {problem && <ProblemNotice problem={problem} />}
-      <div className="flex flex-wrap items-end gap-2">
+      <div className="flex flex-wrap items-start gap-2 [&>button]:sm:mt-5">
         <RootField value={root} roots={run.roots} placeholder={schema.root} onChange={setRoot} />
         <Button
           variant="primary"
           icon={RotateCw}
           busy={busy}
           disabled={!edited && !root}
-          onClick={start}
+          onClick={() => start()}
         >
           Run with these changes
         </Button>
