@@ -6,7 +6,8 @@ import pytest
 
 from payloadbench.errors import InputError
 from payloadbench.formats.registry import LANGUAGES
-from tests.support.prepared import prepare_files
+from payloadbench.prepare.events import Job, Upload
+from tests.support.prepared import prepare_files, prepare_job
 
 
 def with_proto(document, body, **options):
@@ -161,3 +162,34 @@ def test_a_generated_sample_is_labelled_and_stable_per_field():
 def test_a_schema_that_requires_itself_has_no_sample():
     with pytest.raises(InputError, match="without end"):
         prepare_files({}, {"s.proto": "message M { required M next = 1; }"})
+
+
+def test_a_breakdown_spells_paths_as_the_payload_does():
+    prepared = with_proto({"gift_note": "x"}, "message M { string gift_note = 1; }")
+    assert [row.path for row in prepared.of("protobuf").breakdown] == ["gift_note"]
+
+
+def test_a_sample_fills_nested_buffers_and_a_list_of_unions_may_hold_none():
+    schema = {
+        "s.fbs": """table A { n: int; } union U { A }
+            table M { inner: [ubyte] (nested_flatbuffer: "A"); all: [U]; } root_type M;"""
+    }
+    sample = prepare_files({}, schema)
+    assert (sample.skipped, changes(sample)) == ([], [])
+    assert json.loads(sample.of("json").bundle.messages[0])["inner"]["n"] > 0
+    payload = {"a.json": '{"all_type": ["NONE", "A"], "all": [null, {"n": 1}]}'}
+    assert changes(prepare_files(payload, schema), "flatbuffers") == []
+
+
+def test_schema_files_that_lost_their_folders_may_share_a_name():
+    def file(package, rest=""):
+        return f'syntax = "proto3"; package {package}; {rest}'.encode()
+
+    main = 'import "a/types.proto"; import "b/types.proto"; message M { a.T a = 1; b.T b = 2; }'
+    schemas = [
+        Upload("main.proto", file("m", main)),
+        Upload("types.proto", file("a", "message T { int32 n = 1; }")),
+        Upload("types.proto", file("b", "message T { fixed64 n = 1; }")),
+    ]
+    job = Job([Upload("a.json", b'{"a":{"n":1},"b":{"n":1}}')], schemas)
+    assert prepare_job(job).size("protobuf").bytes == 15

@@ -13,7 +13,7 @@ from payloadbench.model import well_known
 from payloadbench.model.binding_scalars import bind_enum, bind_scalar
 from payloadbench.model.branches import ranked
 from payloadbench.model.embedded import Packer, embedded_record, is_unpacked, open_any, packer_of
-from payloadbench.model.matching import Matcher, Matchers, entry_of, holds_null, untag
+from payloadbench.model.matching import NO_BRANCH, Matcher, Matchers, entry_of, holds_null, untag
 from payloadbench.model.paths import MismatchError, key_step, listed
 from payloadbench.model.spellings import key_document
 from payloadbench.model.types import (
@@ -46,7 +46,8 @@ class Binder:
         # What the documents so far have met.
         self.loose_keys: dict[str, str] = {}
         self.unknown_keys: set[tuple[str, str]] = set()
-        self.filled: set[tuple[str, str]] = set()
+        # By record and field: the key that first gave it.
+        self.filled: dict[tuple[str, str], str] = {}
 
     def bind(self, document: Document) -> Value:
         """Raises `MismatchError`."""
@@ -149,7 +150,7 @@ class Binder:
             (field,) = record.fields
             if value is None and field.presence == "optional":
                 return {}
-            self.filled.add((record.name, field.name))
+            self.filled.setdefault((record.name, field.name), field.key)
             return {field.name: self.of(field.type)(value)}
 
         return bind
@@ -204,7 +205,8 @@ class Binder:
             raise _missing(record, missing)
         self.loose_keys |= {key: field.name for key, field in match.loose}
         self.unknown_keys |= {(record.name, key) for key in match.unknown}
-        self.filled |= {(record.name, field.name) for _, field in match.bound}
+        for key, field in match.bound:
+            self.filled.setdefault((record.name, field.name), key)
         tagged = [f for key, f in match.bound if f.tag_key in keys and key == f.key]
         steps = [
             (key, f.name, self.of(f.type), self._takes_null(f))
@@ -226,10 +228,12 @@ class Binder:
             assert isinstance(type_, Ref)
             matcher = self.matchers[type_.name]
             branch = matcher.branch(tag)
+            if branch is None and tag in NO_BRANCH:
+                return {}
             if branch is None:
                 names = listed([f.key for f in matcher.record.fields])
                 raise MismatchError.expected(f"{field.tag_key} to be one of {names}", tag)
-            self.filled.add((type_.name, branch.name))
+            self.filled.setdefault((type_.name, branch.name), branch.key)
             return {branch.name: self.of(branch.type)(value)}
 
         try:
@@ -254,7 +258,7 @@ class Binder:
                     break
                 deepest = deepest or (error if error.steps else None)
             else:
-                self.filled.add((record.name, field.name))
+                self.filled.setdefault((record.name, field.name), field.key)
                 return bound
         if value == {} and record.layout == "union":
             return {}

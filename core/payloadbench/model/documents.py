@@ -52,7 +52,7 @@ def survey(documents: Sequence[Document]) -> Survey:
     found = Survey()
     for level in levels(documents):
         kinds = set(map(type, level))
-        of = {kind: [value for value in level if type(value) is kind] for kind in kinds}
+        of: dict[type, list[Document]] = {k: [v for v in level if type(v) is k] for k in kinds}
         found.values += len(level)
         found.depth += dict in kinds or list in kinds
         found.has_bytes |= bytes in kinds

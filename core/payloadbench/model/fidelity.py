@@ -199,7 +199,7 @@ class Comparer:
         assert isinstance(type_, Ref)
         branch = self.binder.matchers[type_.name].branch(tag)
         if branch is None or branch.name not in got:
-            return dropped(sent)
+            return dropped(sent) if sent or branch else None
         return self.of(branch.type)(sent, got[branch.name])
 
     def _union(self, matcher: Matcher, sent: Document, got: Value) -> Changes:

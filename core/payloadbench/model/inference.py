@@ -124,7 +124,7 @@ class _Inference:
         if recurring and (family := _descendants(objects, recurring)):
             objects, columns = family, columns_of(family)
             itself = Ref(self.names.claim(pascal_case(name)))
-        fields = []
+        fields: list[Field] = []
         for label, (key, column) in zip(
             field_names(list(columns), Namer()), columns.items(), strict=True
         ):

@@ -8,6 +8,8 @@ from payloadbench.model.types import Document, Field, ListOf, MapOf, Model, Reco
 from payloadbench.model.well_known import string_form
 
 Reading = Literal["table", "wrapper", "union", "string"]
+# How FlatBuffers' JSON tags a union that holds nothing.
+NO_BRANCH = ("NONE", 0)
 
 
 @dataclass(frozen=True)

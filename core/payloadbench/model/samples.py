@@ -8,6 +8,7 @@ from uuid import UUID
 
 from payloadbench.errors import InputError
 from payloadbench.limits import Limits
+from payloadbench.model.embedded import Packer, embedded_record
 from payloadbench.model.names import snake_case
 from payloadbench.model.types import (
     INTEGER_RANGES,
@@ -54,10 +55,10 @@ class _TooLargeError(Exception):
     pass
 
 
-def sample(model: Model, limits: Limits) -> Value:
+def sample(model: Model, packer: Packer, limits: Limits) -> Value:
     for depth in _DEPTHS:
         try:
-            return _Sampler(model, depth, limits).value(model.root, "", ())
+            return _Sampler(model, packer, depth, limits).value(model.root, "", ())
         except _TooLargeError:
             continue
     raise InputError(
@@ -67,8 +68,9 @@ def sample(model: Model, limits: Limits) -> Value:
 
 
 class _Sampler:
-    def __init__(self, model: Model, depth: int, limits: Limits) -> None:
+    def __init__(self, model: Model, packer: Packer, depth: int, limits: Limits) -> None:
         self.model = model
+        self.packer = packer
         self.depth = depth
         self.max_depth = limits.max_depth // 4
         self.left = min(_MOST_VALUES, limits.max_values)
@@ -80,6 +82,8 @@ class _Sampler:
             raise _TooLargeError
         match type_:
             case Scalar():
+                if nested := embedded_record(type_):
+                    return self.packer.encode([self.value(nested, path, above)], nested.name)[0]
                 return _scalar(type_, path)
             case Nullable(inner):
                 return None if self.stops(inner, above) else self.value(inner, path, above)
@@ -106,6 +110,8 @@ class _Sampler:
         match type_:
             case ListOf(inner) | MapOf(_, inner) | Nullable(inner):
                 return self.stops(inner, above)
+            case Scalar() if nested := embedded_record(type_):
+                return self.stops(nested, above)
             case Ref(name) if record := self.model.record(type_):
                 return name in above or len(above) >= self.depth or record.logical == "any"
         return False
@@ -146,8 +152,6 @@ def _scalar(scalar: Scalar, path: str) -> Value:
             return True
         case "float32" | "float64":
             return random.randrange(100, 100_000) / (4 if scalar.kind == "float32" else 100)
-        case "bytes" if logical.startswith("embedded"):
-            return b""
         case "bytes" if logical.startswith("decimal"):
             return random.randrange(1, 10).to_bytes(scalar.size or 1, "big")
         case "bytes":

@@ -46,7 +46,7 @@ def read_http_capture(name: str, data: bytes, limits: Limits) -> Payload:
 
 
 def har_entries(document: Document) -> list[Document] | None:
-    log = document.get("log") if type(document) is dict and len(document) == 1 else None
+    log: Document = document.get("log") if type(document) is dict and len(document) == 1 else {}
     entries = log.get("entries") if type(log) is dict else None
     if type(entries) is not list or not (entries or "creator" in log):
         return None

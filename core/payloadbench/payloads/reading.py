@@ -43,9 +43,10 @@ def read_payload(name: str, data: bytes, readers: SchemaReaders, limits: Limits)
     if starts_as_json and (is_text or is_named_json or not readers):
         # It may be flatc's dialect, or binary by chance. If not, JSON's error is the best guide.
         others = [r for id_, r in readers.items() if id_ == "flatbuffers" or not is_named_json]
-        found, _ = _first(others, name, data)
+        found, failures = _first(others, name, data)
         if found is None:
-            raise as_json
+            # Whichever reader got further found the real fault.
+            raise max([as_json, *failures], key=lambda error: error.line or 0)
         return found
     if signature(data):
         raise unreadable(name, data, None)
@@ -75,7 +76,7 @@ def _read_text(name: str, data: bytes, limits: Limits) -> Payload:
 def _first(
     readers: list[Callable[[str, bytes], Payload]], name: str, data: bytes
 ) -> tuple[Payload | None, list[InputError]]:
-    failures = []
+    failures: list[InputError] = []
     for read in readers:
         try:
             return read(name, data), failures

@@ -62,7 +62,7 @@ def _require_overlap(binder: Binder, case: Case, language: Language) -> None:
             "The payload does not fit the schema",
             f"No key of {case.payload.name} ({listed(list(keys), 6)}) is a field of the "
             f"{language.label} type {root.name} ({listed([f.key for f in root.fields], 6)}). "
-            "Set `message` to the right type, or leave the schema out.",
+            "Set the root type (`message`), or leave the schema out.",
             file=case.payload.name,
         )
 

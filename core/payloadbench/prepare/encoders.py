@@ -1,5 +1,6 @@
 """Encodes a case in one format, decodes it again, and says what changed."""
 
+from collections import ChainMap
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -13,6 +14,7 @@ from payloadbench.model.fidelity_documents import compare_documents
 from payloadbench.model.inference import describe
 from payloadbench.model.types import Document, Model, Value
 from payloadbench.prepare.bound import Bound, bind_case
+from payloadbench.prepare.breakdown.protobuf import Keys
 from payloadbench.prepare.case import Case
 from payloadbench.results import Change
 
@@ -33,6 +35,7 @@ class Encoding:
 
 class Encoder(Protocol):
     schema: Schema
+    keys: Keys
 
     def encode(self, case: Case) -> Encoding: ...
 
@@ -46,6 +49,7 @@ class DocumentEncoder:
         if described is None or any(self.documents[c] is not c.documents for c in cases):
             everything = [document for found in self.documents.values() for document in found]
             described = describe(everything, blobs=described is None)
+        self.keys: Keys = {}
         self.schema = Schema(described, "inferred")
         self.coder = format_.coder(self.schema)
 
@@ -76,6 +80,7 @@ class SchemaEncoder:
         self.values = bound.values
         self.coder = format_.coder(self.schema)
         self.binder = Binder(self.schema.model, self.coder)
+        self.keys: Keys = ChainMap(bound.binder.filled, self.binder.filled)
 
     def encode(self, case: Case) -> Encoding:
         own = case.payload.decoded

@@ -145,8 +145,8 @@ class _Reader:
         if id_ not in self.settled:
             self.settle(id_, root_type.root_without_payload(self.schemas[id_]))
         schema = self.schemas[id_]
-        value = sample(schema.model, self.limits)
-        documents = render(schema.model, [value], coder_for(LANGUAGES[id_], schema))
+        coder = coder_for(LANGUAGES[id_], schema)
+        documents = render(schema.model, [sample(schema.model, coder, self.limits)], coder)
         note = (
             "No payload was given, so a sample was generated from the schema. Real data may differ."
         )

@@ -79,7 +79,8 @@ def _encode(format_: Format, encoder: Encoder, case: Case, levels: Levels) -> En
         values=msgspec.msgpack.encode(encoding.values),
         lossy=size.fidelity == "lossy",
     )
-    return Encoded(size, bundle, break_down(format_.id, encoder.schema.model, encoding.messages))
+    breakdown = break_down(format_.id, encoder.schema.model, encoding.messages, encoder.keys)
+    return Encoded(size, bundle, breakdown)
 
 
 def _skipped(format_: Format, case: Case, reason: str) -> Skipped:

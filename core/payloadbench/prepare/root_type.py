@@ -45,7 +45,9 @@ def named_root(schema: Schema, message: str) -> str | None:
 def unknown_root(message: str, schemas: Sequence[Schema]) -> InputError:
     names = [name for schema in schemas for name in schema.roots]
     if not names:
-        return InputError(_TITLE, f"The schema has no type called {message}. Leave `message` out.")
+        return InputError(
+            _TITLE, f"The schema has no type called {message}. Leave the root type (`message`) out."
+        )
     return _undecided(f"The schema has no type called {message}", names)
 
 
@@ -55,7 +57,9 @@ def _records(schema: Schema) -> list[str]:
 
 
 def _undecided(finding: str, names: Sequence[str]) -> InputError:
-    error = InputError(_TITLE, f"{finding}. Set `message` to one of: {listed(list(names), 40)}.")
+    error = InputError(
+        _TITLE, f"{finding}. Set the root type (`message`) to one of: {listed(list(names), 40)}."
+    )
     error.roots = list(names)
     return error
 

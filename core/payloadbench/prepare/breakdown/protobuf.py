@@ -1,11 +1,14 @@
 """The bytes of Protobuf messages, counted by walking the wire format."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from payloadbench.model.paths import key_step
 from payloadbench.model.types import Field, ListOf, MapOf, Model, Record, Scalar, Type
 from payloadbench.prepare.breakdown.tally import Tally
+
+# By record and field, the key that the payload uses, so that paths agree across formats.
+Keys = Mapping[tuple[str, str], str]
 
 _VARINT, _FIXED64, _LENGTH, _START_GROUP, _END_GROUP, _FIXED32 = range(6)
 
@@ -23,8 +26,8 @@ class _Place:
     value_bytes: int = 0
 
 
-def tally_protobuf(model: Model, messages: Sequence[bytes]) -> Tally:
-    walker = _Walker(model)
+def tally_protobuf(model: Model, messages: Sequence[bytes], keys: Keys) -> Tally:
+    walker = _Walker(model, keys)
     root = walker.place("", model.record(model.root), {})
     for message in messages:
         walker.walk(root, message, 0, len(message))
@@ -44,8 +47,9 @@ def _varint(data: bytes, at: int) -> tuple[int, int]:
 
 
 class _Walker:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, keys: Keys) -> None:
         self.model = model
+        self.keys = keys
         self.places: list[_Place] = []
 
     def place(self, steps: str, record: Record | None, above: dict[str, _Place]) -> _Place:
@@ -62,7 +66,8 @@ class _Walker:
         if record.layout == "table":
             # A recursive record's fields are counted at its outermost path.
             above = {record.name: parent} | above
-            steps = above[record.name].steps + key_step(field.key)
+            key = self.keys.get((record.name, field.name), field.key)
+            steps = above[record.name].steps + key_step(key)
         elif record.name in above:
             steps = above[record.name].steps
         elif record.layout != "entry":

@@ -33,7 +33,8 @@ def _series(values: list[int], random: Random) -> Callable[[], int] | None:
     steps = [after - before for before, after in pairwise(values)]
     if len(steps) < 2 or not any(steps) or min(steps) < 0 < max(steps):
         return None
-    step, last = mixed(steps, _between(steps, random), random), values[-1]
+    step: Callable[[], float] = mixed(list(map(float, steps)), _between(steps, random), random)
+    last = values[-1]
 
     def following() -> int:
         nonlocal last
