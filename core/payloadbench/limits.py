@@ -23,7 +23,9 @@ LimitName = Literal[
 
 
 class Limits(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="PAYLOADBENCH_", frozen=True)
+    model_config = SettingsConfigDict(
+        env_prefix="PAYLOADBENCH_", env_ignore_empty=True, frozen=True
+    )
 
     max_payload_bytes: PositiveInt = 64 * MIB
     max_request_bytes: PositiveInt = 256 * MIB
