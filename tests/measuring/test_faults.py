@@ -77,6 +77,30 @@ def test_a_crash_belongs_to_one_case():
     assert outcome.one("fragile/json", "decode_read").n == 3
 
 
+def test_a_runner_that_dies_once_loses_nothing(cases, tmp_path):
+    marker = tmp_path / "died"
+    dying = (
+        "import os, itertools\ncalls = itertools.count()\n"
+        "def decode(message):\n"
+        f"    if next(calls) > 20 and not os.path.exists({str(marker)!r}):\n"
+        f"        os.mkdir({str(marker)!r})\n"
+        "        os.kill(os.getpid(), 9)\n"
+        "    return json.loads(message)"
+    )
+    outcome = measure(Variants({"unlucky/json": dying}), cases, profile="quick")
+    assert marker.exists()
+    assert not outcome.skipped
+    assert outcome.one("unlucky/json", "decode_read").n == 3
+
+
+def test_timings_survive_a_failure_to_measure_memory(cases):
+    runtime = Variants({"blind/json": "import sys\nsys.modules['memray'] = None"})
+    outcome = measure(runtime, cases, profile="quick")
+    assert outcome.skipped[0].reason.startswith("Memory was not measured")
+    assert not outcome.all(unit="bytes")
+    assert outcome.one("blind/json", "decode_read").n == 3
+
+
 def test_a_hang_is_cut_short_and_not_charged_to_others(cases):
     hang = "import time\ndef decode(message): time.sleep(600)"
     runtime = Variants({"hanging/json": hang, "python/orjson": ""})

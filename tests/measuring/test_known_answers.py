@@ -76,8 +76,10 @@ def test_a_full_flatbuffers_read_grows_and_its_decode_does_not(runtime):
         small, large = (outcome.one(codec, metric, payload=f"{n}.json") for n in ("small", "large"))
         return large.value / small.value
 
-    # The true ratios are 500 and 1. Both are CPU time in one process, with a margin of 20 times.
-    assert growth("decode_read") > 22 > growth("decode")
+    # The payload grows 500 times. Allocation shows the read's work without any clock.
+    assert growth("memory_allocated") > 50
+    # CPU time from one process, and either ratio would have to be wrong more than tenfold.
+    assert growth("decode_read") > 15 > growth("decode")
     # The decoded message points into its buffer, and so holds it.
     [size] = [len(c.bundle.messages[0]) for c in cases if c.bundle.format == "flatbuffers"][1:]
     retained = outcome.one(codec, "memory_retained", payload="large.json")
@@ -88,7 +90,7 @@ def test_figures_are_for_one_message_and_keep_their_group(runtime):
     message = people(10)
     cases = [
         *cases_of({"a.jsonl": message}, group="one"),
-        *cases_of({"a.jsonl": "\n".join([message] * 400)}, group="many"),
+        *cases_of({"a.jsonl": "\n".join([message] * 100)}, group="many"),
     ]
     codec = codec_for(runtime, "json")
     outcome = measure(runtime, cases, profile="quick", codecs=[codec])
@@ -98,5 +100,5 @@ def test_figures_are_for_one_message_and_keep_their_group(runtime):
             outcome.one(codec, metric, group="one").value
         )
 
-    assert 1 / 20 < growth("decode_read") < 20
+    assert 1 / 10 < growth("decode_read") < 10
     assert growth("memory_retained") == pytest.approx(1, rel=0.25)

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.measuring import cases_of, measure
+from payloadbench_worker.runtimes.registry import RUNTIMES
+from tests.support.measuring import cases_of, measure, verify
 from tests.support.variants import Variants
 
 # Each step burns a known amount of CPU time, however busy the machine is.
@@ -68,3 +69,18 @@ def test_decompressing_allocates_at_least_its_output():
     figures = measure(runtime, cases, until="memory_decompress").all(metric="memory_decompress")
     assert len(figures) == 3
     assert all(each.value >= 800_000 for each in figures)
+
+
+def test_nesting_at_the_limit_stops_only_the_library_that_has_a_lower_one():
+    lists, records = "[" * 199 + "1" + "]" * 199, '{"k":' * 199 + "1" + "}" * 199
+    cases = [*cases_of({"a.json": lists}, group="lists"), *cases_of({"a.json": records})]
+    skips, losses = verify(RUNTIMES["python"], cases)
+    assert {codec for _, codec in skips} == {"python/thriftpy2-binary"}
+    assert all("maximum nesting depth" in reason for reason in skips.values())
+    assert not losses
+
+
+def test_only_libraries_that_round_an_integer_beyond_64_bits_are_lossy():
+    cases = cases_of({"a.json": f'{{"n": {10**30 + 1}}}'})
+    skips, losses = verify(RUNTIMES["python"], cases, ["python/json", "python/orjson"])
+    assert (skips, list(losses)) == ({}, [("", "python/orjson")])

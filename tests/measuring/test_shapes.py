@@ -33,6 +33,7 @@ DOCUMENTS = {
     "thread": {"n": 1, "replies": [{"n": 2, "replies": [{"n": 3, "replies": []}]}]},
     "deep lists": nest(lambda inner, _: [inner], 28),
     "deep records": nest(lambda inner, level: {f"level{level}": inner}, 28),
+    "root array": [n / 7 for n in range(2000)],
     "wide": {f"field{number}": number for number in range(300)},
     "text": {"texts": ["😀", "<&>\"'", " padded ", "line\r\nbreak\t", "007", "true", "\u2028"]},
     "numbers": {"low": -(2**31), "high": 2**53, "tiny": 5e-324, "huge": 1e308, "mix": [1, 2.5]},

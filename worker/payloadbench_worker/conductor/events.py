@@ -44,7 +44,7 @@ class Measured(BaseModel):
 
 
 class Dropped(BaseModel):
-    """A codec has no results for a case, or will get no more. Figures already sent stand."""
+    """A codec lacks some or all results for a case. Figures that are sent for it stand."""
 
     kind: Literal["dropped"] = "dropped"
     group: str

@@ -19,6 +19,10 @@ class RunnerError(Exception):
     """A request failed. The text completes a sentence that starts with the codec's id."""
 
 
+class CrashError(RunnerError):
+    """The runner ended by itself, or was killed."""
+
+
 class HangError(RunnerError):
     """The runner gave no answer in time, and was stopped."""
 
@@ -97,7 +101,7 @@ class RunnerProcess:
             count -= len(chunk)
         return b"".join(chunks)
 
-    def _crash(self) -> RunnerError:
+    def _crash(self) -> CrashError:
         try:
             status = self._process.wait(5)
         except subprocess.TimeoutExpired:
@@ -108,4 +112,4 @@ class RunnerProcess:
         lines = self._stderr.read().decode(errors="replace").strip().splitlines()
         self.close()
         telling = [line for line in lines if "error" in line.lower()] or lines
-        return RunnerError(f"crashed ({how})" + (f": {telling[-1][:300]}" if telling else ""))
+        return CrashError(f"crashed ({how})" + (f": {telling[-1][:300]}" if telling else ""))

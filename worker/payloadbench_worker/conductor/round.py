@@ -13,9 +13,9 @@ from payloadbench_worker.conductor.budget import Budget
 from payloadbench_worker.conductor.events import Dropped
 from payloadbench_worker.conductor.host import Host
 from payloadbench_worker.conductor.judge import Judge
-from payloadbench_worker.conductor.process import HangError, RunnerError
+from payloadbench_worker.conductor.process import CrashError, HangError, RunnerError
 from payloadbench_worker.conductor.timer import Timer, interleave
-from payloadbench_worker.conductor.trial import Trial
+from payloadbench_worker.conductor.trial import Trial, dropped
 from payloadbench_worker.runtimes.base import Runtime
 
 # Each `first_decode` needs a process of its own. A codec with many cases gets three rounds of them.
@@ -92,7 +92,17 @@ class Round:
         for trial in self._trials:
             if trial.active and self._budget.left() < 0:
                 yield self._out_of_time(trial, "memory was measured")
-            yield from self._attempt(trial, partial(self._measure_memory, trial))
+            if not trial.active:
+                continue
+            yield trial
+            try:
+                self._measure_memory(trial)
+            # Its timings are sound all the same, so the trial goes on.
+            except RunnerError as error:
+                if isinstance(error, HangError):
+                    self._budget.refund_hang()
+                reason = f"Memory was not measured, because {_sentence(trial, error)}"
+                yield dropped(trial.codec, trial.case, reason)
 
     def close(self) -> None:
         for host in self._hosts.values():
@@ -124,6 +134,12 @@ class Round:
         yield trial
         try:
             work()
+        except CrashError as error:
+            # The first may have been no fault of the codec's, such as a kill from outside.
+            if trial.crashed:
+                yield from self._fail([trial], error)
+            trial.crashed = True
+            yield from self._attempt(trial, work)
         except HangError as error:
             # Waiting as long again for each larger case would teach nothing.
             ours = [each for each in self._trials if each.codec == trial.codec]
@@ -136,7 +152,7 @@ class Round:
             self._budget.refund_hang()
         for trial in trials:
             if trial.active:
-                yield trial.drop(f"{trial.codec.id} {error}".rstrip(".") + ".")
+                yield trial.drop(_sentence(trial, error))
 
     def _out_of_time(self, trial: Trial, what: str = "it was timed") -> Dropped:
         event = trial.drop(
@@ -144,3 +160,7 @@ class Round:
         )
         trial.shortfall = "Only one round fitted in the time budget."
         return event
+
+
+def _sentence(trial: Trial, error: RunnerError) -> str:
+    return f"{trial.codec.id} {error}".rstrip(".") + "."

@@ -117,12 +117,14 @@ class Time(_message.Message):
     def __init__(self, case_id: _Optional[int] = ..., operation: _Optional[_Union[Operation, str]] = ..., passes: _Optional[int] = ..., discard_first: _Optional[bool] = ...) -> None: ...
 
 class Timing(_message.Message):
-    __slots__ = ("ns", "wall_ns")
+    __slots__ = ("ns", "wall_ns", "compiled")
     NS_FIELD_NUMBER: _ClassVar[int]
     WALL_NS_FIELD_NUMBER: _ClassVar[int]
+    COMPILED_FIELD_NUMBER: _ClassVar[int]
     ns: float
     wall_ns: float
-    def __init__(self, ns: _Optional[float] = ..., wall_ns: _Optional[float] = ...) -> None: ...
+    compiled: bool
+    def __init__(self, ns: _Optional[float] = ..., wall_ns: _Optional[float] = ..., compiled: _Optional[bool] = ...) -> None: ...
 
 class MeasureMemory(_message.Message):
     __slots__ = ("case_id",)

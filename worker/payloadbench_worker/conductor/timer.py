@@ -39,16 +39,18 @@ class Timer:
         pace, step = self._pace, self._host.greeting().clock_step_ns
         batch_ns = max(pace.batch * SECOND, CLOCK_STEPS * step)
         history: list[float] = []
-        spent, passes = 0.0, 1
+        spent, since_compiling, passes = 0.0, 0.0, 1
         while True:
             timing = self._run(passes, discard_first=False)
             took = max(timing.ns if timing.ns >= 10 * step else timing.wall_ns, 1)
             spent += took
+            since_compiling = 0 if timing.compiled else since_compiling + took
             self._pass_ns = took / passes
             if took >= batch_ns / 4:
                 history.append(self._pass_ns)
             steady = _steady(history)
-            if history and spent >= (pace.warm_up if steady else pace.warm_up_cap) * SECOND:
+            settled = steady and since_compiling >= pace.warm_up * SECOND
+            if settled or (history and spent >= pace.warm_up_cap * SECOND):
                 break
             # Half batches, which reach three readings sooner. A first call is too slow to go by.
             passes = min(ceil(batch_ns / 2 / self._pass_ns), passes * 100)

@@ -39,6 +39,7 @@ class Trial:
     # The wall time that its latest round took.
     seconds: float = 0
     active: bool = True
+    crashed: bool = False
 
     @property
     def size(self) -> int:
