@@ -26,7 +26,7 @@ class _Counter(InstallerReporter):
 
 
 async def install(prefix: Path, cache: Path, specs: list[str]) -> None:
-    channel = os.environ.get("PAYLOADBENCH_CONDA_CHANNEL", "conda-forge")
+    channel = os.environ.get("PAYLOADBENCH_CONDA_CHANNEL") or "conda-forge"
     print(f"reading the index of {channel}", flush=True)
     records = await rattler.solve(
         [channel],
