@@ -33,7 +33,9 @@ def test_a_small_saving_is_not_worth_a_switch():
     gzipped = verdict(sizes, compression="gzip")
     assert (gzipped.outcome, gzipped.pick.format) == ("keep", "json")
     assert "saving 5.6% is not worth a switch" in gzipped.headline
-    assert "size alone is no reason to switch" in verdict(sizes).details[0]
+    assert verdict(sizes).headline.endswith(
+        "But if you can compress, keep JSON: gzip takes it to 14.2 kB, and Protobuf to 13.4 kB."
+    )
 
 
 def test_sizes_within_two_percent_tie():
@@ -65,10 +67,10 @@ def test_a_faster_library_beats_a_change_of_format_that_adds_little():
     timings = [figure("python/json", 9000), figure("python/orjson", 3000)]
     close = verdict(measurements=[*timings, figure("python/protobuf", 2700)], priority="time")
     assert close.pick.codec == "python/orjson"
-    assert close.headline.startswith("Stay with JSON but change library")
+    assert close.headline.startswith("Stay with JSON but move to python/orjson")
     far = verdict(measurements=[*timings, figure("python/protobuf", 1000)], priority="time")
     assert far.headline == (
-        "Protobuf (python/protobuf) decodes and reads it in 1.00 µs, "
+        "Protobuf (python/protobuf) takes 1.00 µs to decode and read, "
         "9.00× as fast as JSON (python/json) at 9.00 µs."
     )
     assert far.basis == "CPython"
@@ -137,7 +139,7 @@ def test_memory_needs_no_rounds():
         figure("python/json", 8000, "memory_retained", rounds=1, noise=0),
         figure("python/protobuf", 2000, "memory_retained", rounds=1, noise=0),
     ]
-    assert "holds it in 2.00 kB, 75% less" in verdict(SIZES, held, priority="memory").headline
+    assert "retains 2.00 kB, 75% less" in verdict(SIZES, held, priority="memory").headline
 
 
 FORMATS = st.sampled_from(["json", "protobuf", "avro"])

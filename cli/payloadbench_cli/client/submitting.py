@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from payloadbench.analysis.gate.types import DIRTY, GateRequest
 from payloadbench.errors import InputError
 from payloadbench.exports.text import printable
-from payloadbench.results import Levels
 from payloadbench.run import Run
 from payloadbench_cli.client import revision, waiting
 from payloadbench_cli.client.benchmarks import Benchmark, Suite
@@ -73,9 +72,8 @@ def _upload(
         "codecs": ",".join(benchmark.codecs),
         "sweep": ",".join(map(str, benchmark.sweep)),
         "sweep_path": benchmark.sweep_path,
+        **{f"{name}_level": str(level) for name, level in benchmark.levels},
     }
-    if benchmark.levels != Levels():
-        fields |= {f"{name}_level": str(level) for name, level in benchmark.levels}
     # Read once, so that a retry sends the same bytes under the same key.
     parts = [
         (field, (name, path.read_bytes()))

@@ -32,15 +32,13 @@ def winning_bands(deliveries: list[Delivery]) -> list[Band]:
 def describe_bands(bands: list[Band]) -> str | None:
     if not bands:
         return None
-    first, *rest = bands
-    if first.to_mbps is None:
-        return f"In this model {choice_label(first.winner)} is ahead at any bandwidth."
-    later = "; ".join(
-        f"{choice_label(band.winner)} from {bandwidth(band.from_mbps or 0)}" for band in rest
-    )
+    *slower, last = bands
+    if not slower:
+        return f"In this model {choice_label(last.winner)} is ahead at any bandwidth."
+    steps = ", ".join(f"{choice_label(b.winner)} up to {bandwidth(b.to_mbps or 0)}" for b in slower)
     return (
-        f"In this model {choice_label(first.winner)} is ahead below "
-        f"{bandwidth(first.to_mbps)}, then {later}."
+        f"In this model the quickest is {steps}, and {choice_label(last.winner)} above that. "
+        "A lead can be smaller than the noise."
     )
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import combinations, islice
 from math import exp, log
 from typing import Literal
 
@@ -10,6 +11,8 @@ from payloadbench.analysis import wording
 from payloadbench.analysis.focus import Focus, message_bytes
 from payloadbench.analysis.standing import Figure, judge
 from payloadbench.analysis.types import Crossover, Point
+
+MOST_AGAINST_THE_BASELINE = 6
 
 PointKey = tuple[str, int | None]
 
@@ -64,21 +67,25 @@ def _metric_lines(focus: Focus, metric: str) -> _Lines:
     return _Lines(metric, focus.selection.baseline_codec, figures)
 
 
-def _crossings(focus: Focus, lines: _Lines, points: list[PointKey]) -> Iterator[Crossover]:
+def _crossings(focus: Focus, lines: _Lines, points: list[PointKey]) -> list[Crossover]:
+    """Every change of the lead, then the first few that only involve the baseline."""
     present = [at for point in points if (at := lines.figures.get(point))]
-    leaders = list(dict.fromkeys(min(at, key=lambda name: at[name].value) for at in present))
-    pairs = [(one, other) for i, one in enumerate(leaders) for other in leaders[i + 1 :]]
-    if lines.baseline:
-        names = dict.fromkeys(name for at in present for name in at)
-        both_lead = set(leaders) if lines.baseline in leaders else set()
-        pairs += [(lines.baseline, n) for n in names if n != lines.baseline and n not in both_lead]
-    found = [each for pair in pairs for each in _reversals(focus, lines, points, pair)]
-    wanted = [c for c in found if c.kind == "lead" or lines.baseline in _names(c)]
-    yield from sorted(wanted, key=lambda c: (c.kind != "lead", c.items or 0))
-
-
-def _names(crossover: Crossover) -> tuple[str, str]:
-    return crossover.ahead_before, crossover.ahead_after
+    leaders = [min(at, key=lambda name: at[name].value) for at in present]
+    leads = [
+        found
+        for pair in combinations(dict.fromkeys(leaders), 2)
+        for found in _reversals(focus, lines, points, pair)
+        if found.kind == "lead"
+    ]
+    rivals = dict.fromkeys(name for at in present for name in at if name != lines.baseline)
+    others = (
+        found
+        for rival in rivals
+        for found in _reversals(focus, lines, points, (lines.baseline or "", rival))
+        if found.kind == "baseline"
+    )
+    shown = [*leads, *islice(others, MOST_AGAINST_THE_BASELINE)]
+    return sorted(shown, key=lambda found: (found.kind != "lead", found.items or 0))
 
 
 def _reversals(

@@ -15,7 +15,7 @@ class HistorySize(Result):
     format: str
     bytes: int
     compressed: dict[str, int]
-    change: int | None = Field(None, description="Bytes, since the branch's run before.")
+    change: int | None = Field(default=None, description="Bytes, since the branch's run before.")
 
 
 class HistoryPoint(Result):

@@ -22,5 +22,10 @@ def chosen_network(question: Question) -> Network:
     return Network(id="custom", label=label, bandwidth_mbps=mbps, round_trip_ms=delay)
 
 
+def in_a_sentence(network: Network) -> str:
+    phrases = {"slow-3g": "slow 3G", "broadband": "broadband", "datacenter": "a data centre link"}
+    return phrases.get(network.id, network.label)
+
+
 def transfer_ns(wire_bytes: float, mbps: float) -> float:
     return wire_bytes * 8_000 / mbps

@@ -17,17 +17,23 @@ class Question(Result):
     """Whatever is left out, or is not in the run, gets a default. The answer says which."""
 
     payload: str | None = None
-    items: int | None = Field(None, description="The sweep point.")
+    items: int | None = Field(default=None, description="The sweep point.")
     environment: str | None = None
     priority: Priority = "bytes"
-    baseline: str = Field("json", description="What is in use now: a format or a codec.")
-    compression: Compression = Field("none", description="For the sizes that are compared.")
-    metric: str | None = Field(None, description="For time, or memory. Default: the headline.")
+    baseline: str = Field(default="json", description="What is in use now: a format or a codec.")
+    compression: Compression = Field(default="none", description="For the sizes that are compared.")
+    metric: str | None = Field(
+        default=None, description="For time, or memory. Default: the headline."
+    )
     target: Literal["server", "mobile"] = "server"
     network: NetworkId = "4g"
-    bandwidth_mbps: float | None = Field(None, ge=0.001, le=1e6, description="Overrides `network`.")
-    round_trip_ms: float | None = Field(None, ge=0, le=60_000, description="Overrides `network`.")
-    messages_per_second: float = Field(100, gt=0, le=1e9)
+    bandwidth_mbps: float | None = Field(
+        default=None, ge=0.001, le=1e6, description="Overrides `network`."
+    )
+    round_trip_ms: float | None = Field(
+        default=None, ge=0, le=60_000, description="Overrides `network`."
+    )
+    messages_per_second: float = Field(default=100, gt=0, le=1e9)
 
 
 class Selection(Result):
@@ -59,7 +65,9 @@ class Verdict(Result):
     # The runtime and machine that its times and memory come from.
     basis: str | None = None
     pick: Choice | None = None
-    tied: list[Choice] = Field([], description="Others with no clear difference from the pick.")
+    tied: list[Choice] = Field(
+        default=[], description="Others with no clear difference from the pick."
+    )
 
 
 class Ratio(Result):

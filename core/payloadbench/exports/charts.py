@@ -1,7 +1,7 @@
 """The geometry of the report's charts. Across is in percent, so they fit any width unscaled."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from math import ceil, floor, log10
 from statistics import median
 from typing import Literal
@@ -34,10 +34,14 @@ class BarChart:
     title: str
     bars: list[Bar]
     legend: Sequence[str] = ()
+    # Set on charts that stand side by side and must share one scale.
+    scale: float | None = None
     kind: Literal["bars"] = "bars"
 
     @property
     def full_scale(self) -> float:
+        if self.scale:
+            return self.scale
         values = [bar.value for bar in self.bars]
         cap = max(OUTLIER * median(values), *(bar.value * bar.baseline for bar in self.bars))
         ends = [min(max(b.value, b.high or 0), 1.2 * b.value) for b in self.bars if b.value <= cap]
@@ -49,7 +53,6 @@ class Line:
     format: str
     label: str
     points: Sequence[tuple[float, float]]
-    # Faint, and named only in its tooltip.
     muted: bool = False
 
 
@@ -75,7 +78,7 @@ class Plot:
     y: Axis
     height: float
     # Where each line's name goes, by its index.
-    label_heights: dict[int, float] = field(default_factory=dict)
+    label_heights: dict[int, float]
     kind: Literal["plot"] = "plot"
 
 
@@ -91,7 +94,7 @@ def plot(
     if len(points) < 2:
         return []
     x, y = _axis([p[0] for p in points], x_text), _axis([p[1] for p in points], y_text)
-    ends = {i: line.points[-1][1] for i, line in enumerate(lines) if not line.muted}
+    ends = {i: line.points[-1][1] for i, line in enumerate(lines)}
     height = max(PLOT_HEIGHT, LABEL_HEIGHT * (len(ends) + 1))
     wanted = {index: height * (1 - y.share(end)) for index, end in ends.items()}
     return [Plot(title, lines, x, y, height, _spread(wanted, height))]

@@ -1,6 +1,7 @@
 """Comparisons and gates as documents."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from payloadbench.analysis import wording
 from payloadbench.analysis.comparison.types import (
@@ -88,7 +89,7 @@ def _size_charts(sizes: list[SizeChange]) -> list[Chart]:
                 label = f"{wording.format_label(size.format)}, {side}"
                 text = wording.byte_count(value)
                 bars.append(Bar(size.format, label, text, [value], lossy=fidelity == "lossy"))
-    return [BarChart(title, bars) for title, bars in charts.items()][:MOST_CHARTS]
+    return [BarChart(title, bars) for title, bars in islice(charts.items(), MOST_CHARTS)]
 
 
 def _size_table(sizes: list[SizeChange]) -> Table:

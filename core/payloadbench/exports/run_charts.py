@@ -1,6 +1,8 @@
 """A run's charts."""
 
 from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from payloadbench.analysis import wording
 from payloadbench.analysis.focus import Focus, message_bytes
@@ -12,7 +14,7 @@ def size_charts(focus: Focus) -> list[Chart]:
     asked = focus.question.compression
     compressions: list[Compression] = ["none", "gzip" if asked == "none" else asked]
     baseline = focus.sizes.get(focus.selection.baseline_format)
-    charts: list[Chart] = []
+    charts: list[BarChart] = []
     for compression in compressions:
         against = message_bytes(baseline, compression) if baseline else None
         bars = [
@@ -30,7 +32,8 @@ def size_charts(focus: Focus) -> list[Chart]:
         title = "Uncompressed" if compression == "none" else f"With {compression}"
         if bars:
             charts.append(BarChart(title, sorted(bars, key=lambda bar: bar.value)))
-    return charts
+    scale = max((chart.full_scale for chart in charts), default=None)
+    return [replace(chart, scale=scale) for chart in charts]
 
 
 def metric_charts(focus: Focus) -> list[Chart]:
@@ -81,7 +84,7 @@ def trade_off_chart(focus: Focus, points: list[TradeOff]) -> list[Chart]:
             format=point.format,
             label=point.codec,
             points=[(point.bytes, point.ns)],
-            muted=not point.best and point.codec != focus.selection.baseline_codec,
+            muted=not point.best,
         )
         for point in points
     ]
@@ -90,34 +93,40 @@ def trade_off_chart(focus: Focus, points: list[TradeOff]) -> list[Chart]:
 
 
 def sweep_charts(focus: Focus) -> list[Chart]:
-    payload, metric = focus.selection.payload, focus.selection.time_metric
-    sizes: dict[tuple[str, str], list[tuple[float, float]]] = defaultdict(list)
-    for size in focus.run.sizes:
-        wire = message_bytes(size, focus.question.compression)
-        if size.payload == payload and size.items and wire:
-            sizes[size.format, wording.format_label(size.format)].append((size.items, wire))
-    times: dict[tuple[str, str], list[tuple[float, float]]] = defaultdict(list)
-    for m in focus.run.measurements:
-        wanted = (m.payload, m.metric, m.environment) == (
-            payload,
-            metric,
-            focus.selection.environment,
-        )
-        if wanted and m.items:
-            times[m.format, m.codec].append((m.items, m.value))
-    return [
-        chart
-        for title, series, text in (
-            ("Size", sizes, wording.byte_count),
-            (wording.metric_label(metric).capitalize(), times, wording.duration),
-        )
-        for chart in plot(
-            f"{title} by number of items",
-            [Line(*name, sorted(points)) for name, points in series.items() if len(points) > 1],
-            wording.in_full,
-            text,
-        )
+    selection = focus.selection
+    sizes = [
+        (size.format, wording.format_label(size.format), size.items, wire)
+        for size in focus.run.sizes
+        if size.payload == selection.payload
+        and (wire := message_bytes(size, focus.question.compression)) is not None
     ]
+    charts = _by_items("size", sizes, wording.byte_count)
+    for metric, text in (
+        (selection.time_metric, wording.duration),
+        (selection.memory_metric, wording.byte_count),
+    ):
+        wanted = (selection.payload, selection.environment, metric)
+        figures = [
+            (m.format, m.codec, m.items, m.value)
+            for m in focus.run.measurements
+            if (m.payload, m.environment, m.metric) == wanted
+        ]
+        charts += _by_items(metric, figures, text)
+    return charts
+
+
+def _by_items(
+    metric: str,
+    figures: Iterable[tuple[str, str, int | None, float]],
+    text: Callable[[float], str],
+) -> list[Chart]:
+    series: dict[tuple[str, str], list[tuple[float, float]]] = defaultdict(list)
+    for format_id, label, items, value in figures:
+        if items:
+            series[format_id, label].append((items, value))
+    lines = [Line(*name, sorted(points)) for name, points in series.items() if len(points) > 1]
+    title = f"{wording.metric_label(metric).capitalize()} by number of items"
+    return plot(title, lines, wording.in_full, text)
 
 
 def _text(figure: str, value: float, baseline: float | None) -> str:

@@ -1,11 +1,13 @@
 """A run as a document: the verdict, then the charts, then the tables and the method."""
 
+import re
 from collections.abc import Iterator
 from datetime import UTC
 
 from payloadbench.analysis import wording
 from payloadbench.analysis.answer import analyse
 from payloadbench.analysis.focus import Focus, focus_on, in_every_environment
+from payloadbench.analysis.networks import in_a_sentence
 from payloadbench.analysis.types import Analysis, Delivery, Question
 from payloadbench.exports import run_charts, run_tables
 from payloadbench.exports.document import Document, Section
@@ -20,7 +22,7 @@ def run_report(run: Run, question: Question, *, brief: bool = False) -> Document
     sections = [*_sizes(focus), *_environments(focus, analysis)]
     if not brief:
         sections += [*_end_to_end(focus, analysis), *_trends(focus, analysis)]
-    if notes := list(_notes(run)):
+    if notes := list(_notes(focus)):
         sections.append(Section("Notes", points=notes))
     if not brief:
         sections.append(Section("Method", points=list(_method(run))))
@@ -78,7 +80,7 @@ def _end_to_end(focus: Focus, analysis: Analysis) -> Iterator[Section]:
         shown = _worth_showing(focus, model.deliveries)
         network = model.network
         yield Section(
-            f"End to end on {network.label}",
+            f"End to end on {in_a_sentence(network)}",
             text=f"A model of {wording.bandwidth(network.bandwidth_mbps)} with a "
             f"{wording.duration(network.round_trip_ms * 1e6)} round trip, decoding on "
             f"{focus.environment.label}. Percentages are against JSON + gzip.",
@@ -121,7 +123,8 @@ def _trends(focus: Focus, analysis: Analysis) -> Iterator[Section]:
         yield Section("As the payload grows", points=[*leads, *others], charts=charts)
 
 
-def _notes(run: Run) -> Iterator[str]:
+def _notes(focus: Focus) -> Iterator[str]:
+    run, selection = focus.run, focus.selection
     yield from run.notes
     by_note: dict[str, dict[str, None]] = {}
     for size in run.sizes:
@@ -131,8 +134,11 @@ def _notes(run: Run) -> Iterator[str]:
         what = skipped.codec or wording.format_label(skipped.format or "Everything")
         by_note.setdefault(f"Skipped. {skipped.reason}", {})[what] = None
     for measurement in run.measurements:
-        for warning in measurement.warnings:
-            by_note.setdefault(warning, {})[measurement.codec] = None
+        if (measurement.payload, measurement.items) == (selection.payload, selection.items):
+            for warning in measurement.warnings:
+                # Without its own figures, one cause is one line for all the codecs that have it.
+                cause = re.sub(r"^Unsteady: .*?\. ", "Unsteady. ", warning)
+                by_note.setdefault(cause, {})[measurement.codec] = None
     for note, subjects in by_note.items():
         yield f"{wording.listing(list(subjects), 6)}: {note}"
 

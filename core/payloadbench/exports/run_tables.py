@@ -73,7 +73,9 @@ def delivery_table(deliveries: list[Delivery]) -> Table:
 
 
 def traffic_table(traffic: list[Traffic]) -> Table:
-    monthly = {(each.format, each.compression): each.bytes_per_month for each in traffic}
+    monthly: dict[tuple[str, str], float] = {
+        (each.format, each.compression): each.bytes_per_month for each in traffic
+    }
     rows = [
         [
             marked(format_label(format_id), lossy),

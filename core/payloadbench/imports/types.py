@@ -23,12 +23,14 @@ class Machine(Result):
 class Benchmark(Result):
     name: str = Field(max_length=MAX_NAME)
     # Both are samples for one call of the benchmark.
-    time_ns: list[float] = Field([], max_length=MAX_SAMPLES)
-    allocated_bytes: list[float] = Field([], max_length=MAX_SAMPLES)
-    problem: str | None = Field(None, description="Why it holds nothing usable.")
+    time_ns: list[float] = Field(default=[], max_length=MAX_SAMPLES)
+    allocated_bytes: list[float] = Field(default=[], max_length=MAX_SAMPLES)
+    problem: str | None = Field(default=None, description="Why it holds nothing usable.")
     notes: list[str] = []
     parameters: dict[str, str] = {}
-    model: str | None = Field(None, description="Where the file holds several devices: its own.")
+    model: str | None = Field(
+        default=None, description="Where the file holds several devices: its own."
+    )
 
 
 class Mapping(Result):
@@ -37,11 +39,11 @@ class Mapping(Result):
     model_config = ConfigDict(extra="forbid")
 
     payload: str = ""
-    items: int | None = Field(None, ge=1, le=2**31 - 1)
+    items: int | None = Field(default=None, ge=1, le=2**31 - 1)
     format: str = ""
     codec: str = ""
     metric: str = ""
-    messages: int = Field(1, ge=1, le=10**12, description="How many one call handles.")
+    messages: int = Field(default=1, ge=1, le=10**12, description="How many one call handles.")
 
     @property
     def missing(self) -> list[str]:

@@ -35,7 +35,9 @@ class SizeChange(Result):
     head_messages: int | None = None
     base_fidelity: Fidelity | None = None
     head_fidelity: Fidelity | None = None
-    fields: list[FieldChange] = Field([], description="What accounts for it, largest first.")
+    fields: list[FieldChange] = Field(
+        default=[], description="What accounts for it, largest first."
+    )
 
 
 class MeasurementChange(Result):
@@ -53,7 +55,7 @@ class MeasurementChange(Result):
     ratio: float | None = None
     low: float | None = None
     high: float | None = None
-    standing: Standing | None = Field(None, description="Of the head against the base.")
+    standing: Standing | None = Field(default=None, description="Of the head against the base.")
 
 
 class SchemaChange(Result):
@@ -82,4 +84,6 @@ class Comparisons(Result):
 
     runs: list[RunLabel]
     comparisons: list[Comparison] = Field(description="Each later run against the first.")
-    together_status: Status | None = Field(None, description="Of the latest joint measuring.")
+    together_status: Status | None = Field(
+        default=None, description="Of the latest joint measuring."
+    )

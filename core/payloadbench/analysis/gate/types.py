@@ -23,15 +23,21 @@ class Rules(Result):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     formats: list[str] = Field(
-        [],
+        default=[],
         description="What you ship. Default: the formats with an uploaded schema, or else "
         "JSON; and then any format fails by turning lossy.",
     )
     compression: Compression = "none"
-    max_growth: float = Field(5, ge=0)
-    budgets: dict[str, NonNegativeInt] = Field({}, description="Bytes a message, by format.")
-    max_time_growth: float | None = Field(None, ge=0, description="Null leaves time ungated.")
-    max_memory_growth: float | None = Field(None, ge=0, description="Null leaves memory ungated.")
+    max_growth: float = Field(default=5, ge=0)
+    budgets: dict[str, NonNegativeInt] = Field(
+        default={}, description="Bytes a message, by format."
+    )
+    max_time_growth: float | None = Field(
+        default=None, ge=0, description="Null leaves time ungated."
+    )
+    max_memory_growth: float | None = Field(
+        default=None, ge=0, description="Null leaves memory ungated."
+    )
     allow_missing_baseline: bool = False
 
     @property
@@ -69,7 +75,7 @@ class Gate(Result):
     rules: Rules
     checks: list[Check] = []
     sizes: list[SizeChange] = []
-    unfilled: list[str] = Field([], description="New fields that no sample fills.")
+    unfilled: list[str] = Field(default=[], description="New fields that no sample fills.")
 
 
 class GateRequest(Result):
@@ -77,13 +83,16 @@ class GateRequest(Result):
 
     model_config = ConfigDict(extra="forbid")
 
-    base: Label | None = Field(None, description="The id of the baseline run.")
-    base_branch: Label | None = Field(None, description="Use its run of the same name instead.")
+    base: Label | None = Field(default=None, description="The id of the baseline run.")
+    base_branch: Label | None = Field(
+        default=None, description="Use its run of the same name instead."
+    )
     merge_base: Label | None = Field(
-        None, description="The commit to prefer on `base_branch`. Without a run there: the latest."
+        default=None,
+        description="The commit to prefer on `base_branch`. Without a run there: the latest.",
     )
     rules: Rules = Rules()
-    remember: bool = Field(True, description="Show this gate on the run's page.")
+    remember: bool = Field(default=True, description="Show this gate on the run's page.")
 
     @model_validator(mode="after")
     def _one_baseline(self) -> Self:

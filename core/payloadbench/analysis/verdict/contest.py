@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from payloadbench.analysis import wording
 from payloadbench.analysis.focus import Focus, message_bytes
+from payloadbench.analysis.networks import in_a_sentence
 from payloadbench.analysis.standing import Figure, Method
 from payloadbench.analysis.types import Choice, Delivery, EndToEnd
 
@@ -13,17 +14,17 @@ from payloadbench.analysis.types import Choice, Delivery, EndToEnd
 WORTH_ON_THE_WIRE = 0.10
 WORTH_IN_A_LIBRARY = 0.20
 
-_VERBS = {
-    "decode_read": "decodes and reads it in",
-    "decode": "decodes it, without reading, in",
-    "build_encode": "builds and encodes it in",
-    "encode": "encodes it, once built, in",
-    "first_decode": "decodes it for the first time in",
-    "request_to_model": "fetches and reads it in",
-    "request_to_model_gzip": "fetches it with gzip and reads it in",
-    "memory_retained": "holds it in",
-    "memory_allocated": "allocates",
-    "memory_peak": "peaks at",
+_PHRASES = {
+    "decode_read": "takes {} to decode and read",
+    "decode": "takes {} to decode",
+    "build_encode": "takes {} to build and encode",
+    "encode": "takes {} to encode",
+    "first_decode": "takes {} for its first decode",
+    "request_to_model": "takes {} from request to model",
+    "request_to_model_gzip": "takes {} from gzipped request to model",
+    "memory_retained": "retains {}",
+    "memory_allocated": "allocates {}",
+    "memory_peak": "peaks at {}",
 }
 
 
@@ -58,6 +59,11 @@ class Contest:
     @property
     def current(self) -> Contender | None:
         return next((each for each in self.contenders if each.choice == self.baseline), None)
+
+    @property
+    def best_rival(self) -> Contender | None:
+        rivals = (each for each in self.contenders if each.choice != self.baseline)
+        return next((each for each in rivals if not each.lossy), None)
 
 
 def size_contest(focus: Focus) -> Contest:
@@ -97,7 +103,7 @@ def metric_contest(focus: Focus, metric: str) -> Contest:
         ),
         method=focus.method(metric),
         worth=WORTH_IN_A_LIBRARY,
-        says=lambda value: f"{_VERBS[metric]} {amount(value)}",
+        says=lambda value: _PHRASES[metric].format(amount(value)),
         amount=amount,
         relation=wording.faster_or_slower if timed else wording.more_or_less,
         superlative="fastest" if timed else "leanest",
@@ -114,7 +120,9 @@ def end_to_end_contest(focus: Focus, model: EndToEnd) -> Contest:
         ),
         method=focus.method("decode_read"),
         worth=WORTH_ON_THE_WIRE,
-        says=lambda value: f"is usable after {wording.duration(value)} on {model.network.label}",
+        says=lambda value: (
+            f"takes {wording.duration(value)} end to end on {in_a_sentence(model.network)}"
+        ),
         amount=wording.duration,
         relation=wording.more_or_less,
         superlative="quickest",

@@ -70,13 +70,18 @@ def _reason_to_keep(
 
 
 def _least_trouble(contest: Contest, winners: list[Contender], current: Contender) -> Contender:
-    """A new format must also pay against the best that the present format can do."""
-    staying = next((w for w in winners if w.choice.format == current.choice.format), None)
-    if staying is None:
-        return winners[0]
-    ahead = [winner for winner in winners if _pays(contest, winner, staying)]
-    standings = _standings(contest, staying, ahead)
-    return next((w for w, s in zip(ahead, standings, strict=True) if s == "better"), staying)
+    """A bigger change must also pay against the best that a smaller one can do."""
+
+    def trouble(contender: Contender) -> tuple[bool, bool]:
+        ours, theirs = contender.choice, current.choice
+        return ours.format != theirs.format, ours.codec != theirs.codec
+
+    pick = min(winners, key=trouble)
+    for level in sorted(set(map(trouble, winners)))[1:]:
+        ahead = [w for w in winners if trouble(w) == level and _pays(contest, w, pick)]
+        standings = _standings(contest, pick, ahead)
+        pick = next((w for w, s in zip(ahead, standings, strict=True) if s == "better"), pick)
+    return pick
 
 
 def _pays(contest: Contest, candidate: Contender, against: Contender) -> bool:

@@ -1,10 +1,11 @@
 """What a sceptical colleague asks next: the ties, the price of the pick, and who was left out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from payloadbench.analysis import wording
 from payloadbench.analysis.focus import Focus, message_bytes
 from payloadbench.analysis.standing import SIZE_TIE, Figure, judge
+from payloadbench.analysis.types import Compression
 from payloadbench.analysis.verdict.contest import WORTH_ON_THE_WIRE, Contender, Contest
 from payloadbench.analysis.verdict.decision import Decision
 from payloadbench.analysis.wording import byte_count, format_label
@@ -12,8 +13,11 @@ from payloadbench.analysis.wording import byte_count, format_label
 
 def rivals(contest: Contest, decision: Decision) -> Iterator[str]:
     pick, leader = decision.pick, decision.leader
-    if pick and decision.tied:
-        named = wording.listing([_at(contest, tied) for tied in decision.tied])
+    # A headline that keeps the baseline already names its best rival.
+    in_headline = contest.best_rival if pick is contest.current else None
+    unnamed = [each for each in decision.tied if each is not in_headline]
+    if pick and unnamed:
+        named = wording.listing([_at(contest, tied) for tied in unnamed])
         if contest.method == "exact":
             yield f"Within {wording.percent(SIZE_TIE)} of {pick.label}, so a tie: {named}."
         else:
@@ -31,31 +35,36 @@ def rivals(contest: Contest, decision: Decision) -> Iterator[str]:
         yield f"Left out for changing the data: {named}."
 
 
-def sizes(focus: Focus, format_id: str, *, uncompressed: bool) -> Iterator[str]:
-    """The format's size against the baseline's, with gzip above all: most APIs have it on."""
+def sizes(focus: Focus, format_id: str, compressions: Iterable[Compression]) -> Iterator[str]:
+    """The format's size against the baseline's."""
+    label, baseline = format_label(format_id), format_label(focus.selection.baseline_format)
+    for compression in compressions:
+        if pair := _sizes(focus, format_id, compression):
+            opening = "Uncompressed" if compression == "none" else f"With {compression} on both"
+            yield (
+                f"{opening}, {label} takes {byte_count(pair[0])}, "
+                f"{wording.more_or_less(*pair)} {baseline} at {byte_count(pair[1])}."
+            )
+
+
+def compressing_instead(focus: Focus, format_id: str) -> str | None:
+    """Where gzip, which most APIs have on, leaves the new format too little to save."""
+    raw, gzipped = _sizes(focus, format_id, "none"), _sizes(focus, format_id, "gzip")
+    if not raw or not gzipped or min(raw[0], gzipped[0]) <= gzipped[1] * (1 - WORTH_ON_THE_WIRE):
+        return None
+    return (
+        f"But if you can compress, keep {format_label(focus.selection.baseline_format)}: gzip "
+        f"takes it to {byte_count(gzipped[1])}, and {format_label(format_id)} to "
+        f"{byte_count(gzipped[0])}."
+    )
+
+
+def _sizes(focus: Focus, format_id: str, compression: Compression) -> tuple[float, float] | None:
     ours, theirs = focus.sizes.get(format_id), focus.sizes.get(focus.selection.baseline_format)
     if ours is None or theirs is None or ours is theirs:
-        return
-    label, baseline = format_label(ours.format), format_label(theirs.format)
-    our_raw, their_raw = message_bytes(ours, "none") or 0, message_bytes(theirs, "none") or 0
-    if uncompressed:
-        yield (
-            f"Uncompressed, {label} takes {byte_count(our_raw)}, "
-            f"{wording.more_or_less(our_raw, their_raw)} {baseline} at {byte_count(their_raw)}."
-        )
-    our_gzip, their_gzip = message_bytes(ours, "gzip"), message_bytes(theirs, "gzip")
-    if our_gzip is None or their_gzip is None or focus.question.compression == "gzip":
-        return
-    if our_gzip >= our_raw and their_gzip >= their_raw:
-        yield "gzip does not help: it makes both larger."
-        return
-    sentence = (
-        f"With gzip on both, {label} takes {byte_count(our_gzip)}, "
-        f"{wording.more_or_less(our_gzip, their_gzip)} {baseline} at {byte_count(their_gzip)}."
-    )
-    if min(our_gzip, our_raw) > their_gzip * (1 - WORTH_ON_THE_WIRE) and our_raw < their_raw:
-        sentence += " If you can compress, size alone is no reason to switch."
-    yield sentence
+        return None
+    mine, baseline = message_bytes(ours, compression), message_bytes(theirs, compression)
+    return None if mine is None or baseline is None else (mine, baseline)
 
 
 def cost(focus: Focus, metric: str, format_id: str, codec: str | None) -> Iterator[str]:

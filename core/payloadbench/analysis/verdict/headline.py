@@ -18,62 +18,52 @@ def headline(contest: Contest, decision: Decision) -> str:
             f"for {choice_label(contest.baseline)} to set it against."
         )
     if pick is None:
-        if leader is current:
-            return f"No verdict: as an estimate, {_ahead(contest, current)}."
-        return f"No verdict: as an estimate, {against(contest, leader, current)}."
+        other = contest.best_rival if leader is current else current
+        return f"No verdict: as an estimate, {leader.label} {_beside(contest, leader, other)}."
     if pick is current:
         return f"Keep {current.label}: {_why_keep(contest, decision, current)}."
+    comparison = f"{pick.label} {_beside(contest, pick, current)}."
     if decision.reason == "baseline_lossy":
-        return (
-            f"{current.label} changes this data. Of the exact choices, "
-            f"{against(contest, pick, current)}."
-        )
+        return f"{current.label} changes this data. Of the exact choices, {comparison}"
     if decision.reason == "same_format":
         return (
             f"Stay with {format_label(pick.choice.format)} but {_adjustment(pick, current)}: "
-            f"{against(contest, pick, current)}."
+            f"it then {_beside(contest, pick, current)}."
         )
-    return f"{against(contest, pick, current)}."
+    return comparison
 
 
-def against(contest: Contest, one: Contender, other: Contender) -> str:
-    relation = contest.relation(one.value, other.value)
+def _beside(contest: Contest, one: Contender, other: Contender | None) -> str:
+    if other is None:
+        return f"{contest.says(one.value)}, and no other exact choice was measured"
     return (
-        f"{one.label} {contest.says(one.value)}, "
-        f"{relation} {other.label} at {contest.amount(other.value)}"
+        f"{contest.says(one.value)}, {contest.relation(one.value, other.value)} "
+        f"{other.label} at {contest.amount(other.value)}"
     )
 
 
 def _why_keep(contest: Contest, decision: Decision, current: Contender) -> str:
     leader = decision.leader
+    rival = contest.best_rival
+    if rival and (rival in decision.tied or decision.reason == "unclear"):
+        link = "level with" if contest.method == "exact" else "with no clear difference from"
+        return (
+            f"it {contest.says(current.value)}, {link} its best rival, {rival.label}, "
+            f"at {contest.amount(rival.value)}"
+        )
     if decision.reason == "already_best":
-        return _ahead(contest, current)
-    figures = f"{contest.amount(current.value)} against {contest.amount(leader.value)}"
-    if decision.reason == "too_small" or contest.method == "exact":
-        saving = percent(1 - leader.value / current.value)
-        return (
-            f"the {contest.superlative}, {leader.label}, {contest.says(leader.value)} against "
-            f"{contest.amount(current.value)}, and saving {saving} is not worth a switch"
-        )
+        return f"it {_beside(contest, current, rival)}"
     return (
-        f"there is no clear difference between it and the {contest.superlative}, "
-        f"{leader.label}, at {figures}"
+        f"the {contest.superlative}, {leader.label}, {contest.says(leader.value)} against "
+        f"{contest.amount(current.value)}, and saving {percent(1 - leader.value / current.value)} "
+        "is not worth a switch"
     )
-
-
-def _ahead(contest: Contest, current: Contender) -> str:
-    following = next((c for c in contest.contenders if c is not current and not c.lossy), None)
-    if following is None:
-        return (
-            f"{current.label} {contest.says(current.value)}, and no other exact choice was measured"
-        )
-    return against(contest, current, following) + ", its nearest exact rival"
 
 
 def _adjustment(pick: Contender, current: Contender) -> str:
     steps = []
     if pick.choice.codec != current.choice.codec:
-        steps.append("change library")
+        steps.append(f"move to {pick.choice.codec}")
     if pick.choice.compression != current.choice.compression:
         compression = pick.choice.compression
         steps.append("stop compressing" if compression == "none" else f"use {compression}")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from payloadbench.analysis.focus import Focus
-from payloadbench.analysis.types import EndToEnd, Priority, Verdict
+from payloadbench.analysis.types import Choice, Compression, EndToEnd, Priority, Verdict
 from payloadbench.analysis.verdict import caveats, details
 from payloadbench.analysis.verdict.contest import (
     Contest,
@@ -11,7 +11,7 @@ from payloadbench.analysis.verdict.contest import (
     metric_contest,
     size_contest,
 )
-from payloadbench.analysis.verdict.decision import Decision, decide
+from payloadbench.analysis.verdict.decision import decide
 from payloadbench.analysis.verdict.headline import headline
 from payloadbench.run import ACTIVE
 
@@ -34,15 +34,27 @@ def verdict(focus: Focus, model: EndToEnd) -> Verdict:
     decision = decide(contest)
     if priority != "bytes":
         warnings += caveats.about_the_measuring(focus, priority, _metric(focus, priority), decision)
-    pick = decision.pick
-    rests_on_timings = _timings_apply(focus) and focus.figures
+    pick, choice = decision.pick, (decision.pick or decision.leader).choice
+    sentence = headline(contest, decision)
+    unsaid: list[Compression] = ["none", "gzip"]
+    if priority == "bytes":
+        unsaid = [each for each in unsaid if each != choice.compression]
+        by_size_alone = decision.reason == "other_format" and choice.compression == "none"
+        if by_size_alone and (instead := details.compressing_instead(focus, choice.format)):
+            sentence, unsaid = f"{sentence} {instead}", []
+    costs = list(_other_costs(focus, priority, choice))
+    measured = priority != "bytes" or costs
     return Verdict(
         outcome="estimate" if pick is None else "keep" if pick is contest.current else "switch",
         priority=priority,
-        headline=headline(contest, decision),
-        details=[*details.rivals(contest, decision), *_price(focus, priority, decision)],
+        headline=sentence,
+        details=[
+            *details.rivals(contest, decision),
+            *details.sizes(focus, choice.format, unsaid),
+            *costs,
+        ],
         caveats=[*warnings, *caveats.about_the_data(focus)],
-        basis=focus.environment.label if focus.environment and rests_on_timings else None,
+        basis=focus.environment.label if focus.environment and measured else None,
         pick=pick.choice if pick else None,
         tied=[contender.choice for contender in decision.tied],
     )
@@ -66,16 +78,13 @@ def _contest(focus: Focus, priority: Priority, model: EndToEnd) -> Contest:
     return metric_contest(focus, _metric(focus, priority))
 
 
-def _price(focus: Focus, priority: Priority, decision: Decision) -> Iterator[str]:
+def _other_costs(focus: Focus, priority: Priority, choice: Choice) -> Iterator[str]:
     """How the pick does on what was not the priority."""
-    if decision.reason == "all_lossy":
-        return
-    choice = (decision.pick or decision.leader).choice
-    already_said = priority == "bytes" and focus.question.compression == "none"
-    yield from details.sizes(focus, choice.format, uncompressed=not already_said)
     if not _timings_apply(focus):
         return
     said = _metric(focus, priority) if priority in ("time", "memory") else None
-    for metric in ("decode_read", "build_encode", focus.selection.memory_metric):
+    # What holds little may still allocate much, as FlatBuffers does while it is read.
+    memory = ["memory_retained", "memory_allocated"] if priority == "memory" else []
+    for metric in ("decode_read", "build_encode", *(memory or [focus.selection.memory_metric])):
         if metric != said:
             yield from details.cost(focus, metric, choice.format, choice.codec)
