@@ -7,6 +7,7 @@ import pytest
 from payloadbench import locations
 from payloadbench.errors import PayloadbenchError
 from payloadbench_cli.setup import builds, inputs, toolchain
+from payloadbench_cli.setup.commands import CommandError
 from tests.support.stack import run_cli
 
 
@@ -63,6 +64,11 @@ def test_a_failed_build_is_not_taken_for_a_finished_one(sources):
 
     builds.provide(builds.Build("app", ("app",), lambda output: output.mkdir()))
     assert list(locations.built("app").iterdir()) == []
+
+
+def test_a_failed_command_shows_its_first_error_and_not_the_usage_after_it():
+    lines = ["npm http fetch /error-ex/", "npm error Missing: left-pad", *["npm error usage"] * 99]
+    assert CommandError(["npm", "ci"], lines).detail.startswith("npm error Missing: left-pad\n")
 
 
 def test_without_conda_forge_programs_on_path_serve(sources, monkeypatch, capfd):
