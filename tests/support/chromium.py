@@ -10,8 +10,8 @@ _NAMES = ("chromium", "chromium-browser", "google-chrome")
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
-def launch(playwright):
-    return playwright.chromium.launch(executable_path=_obtain(playwright), args=_QUIET)
+def launch(playwright, *flags):
+    return playwright.chromium.launch(executable_path=_obtain(playwright), args=[*_QUIET, *flags])
 
 
 def _obtain(playwright):
