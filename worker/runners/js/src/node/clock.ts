@@ -6,13 +6,16 @@ const COARSEST_STEP_NS = 100_000;
 
 const wallNs = (): number => Number(process.hrtime.bigint());
 
-// The whole process, so the collector's helper threads count. `threadCpuUsage` ticks every 4 ms.
+// The main thread's time, which is what a caller waits for. The compiler's threads would add noise.
 function cpuNs(): number {
-  const { user, system } = process.cpuUsage();
+  // Linux counts a thread's time in 4 ms ticks, but asking for the process's brings it up to date.
+  process.cpuUsage();
+  const { user, system } = process.threadCpuUsage();
   return (user + system) * 1000;
 }
 
-const cpuStep = smallestStep(cpuNs);
+// Node has had `threadCpuUsage` since 22.19.
+const cpuStep = "threadCpuUsage" in process ? smallestStep(cpuNs) : Number.POSITIVE_INFINITY;
 const cpuClock = cpuStep <= COARSEST_STEP_NS;
 const now = cpuClock ? cpuNs : wallNs;
 
