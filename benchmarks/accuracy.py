@@ -1,7 +1,8 @@
 """Python's figures against hand-written loops under pyperf, run alternately.
 
 A pair is one round of ours and one pyperf worker process for each codec and payload. pyperf reads
-the wall clock, so this needs a quiet machine.
+the wall clock, so this needs a quiet machine. Its small process also pays for page faults when it
+encodes the large payload, which a runner, like a long-running server, does not.
 """
 
 from collections import defaultdict

@@ -12,6 +12,9 @@ def main() -> None:
     os.dup2(2, 1)
     # numpy's idle worker threads spin, which a CPU clock would count.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    # glibc returns freed memory to the kernel until it has seen a larger block freed. Left to that,
+    # page faults would depend on which payloads and checks came earlier in this process.
+    bytes(30 * 1024 * 1024)
     server = Server()
     for request in wire.frames(os.fdopen(0, "rb")):
         reply = server.answer(request)

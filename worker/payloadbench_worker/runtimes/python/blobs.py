@@ -1,19 +1,7 @@
 """Packing and unpacking a list of numbers that travels as one little-endian block."""
 
+from payloadbench.formats.flatbuffers.wire import CODES
 from payloadbench.model.types import ListOf, Scalar, Type
-
-_CODES = {
-    "int8": "b",
-    "uint8": "B",
-    "int16": "h",
-    "uint16": "H",
-    "int32": "i",
-    "uint32": "I",
-    "int64": "q",
-    "uint64": "Q",
-    "float32": "f",
-    "float64": "d",
-}
 
 
 def is_blob(type_: Type) -> bool:
@@ -32,4 +20,4 @@ def unpack(item: Type, expression: str) -> str:
 
 def _code(item: Type) -> str:
     assert isinstance(item, Scalar)
-    return _CODES[item.kind]
+    return CODES[item.kind]
