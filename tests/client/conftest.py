@@ -1,6 +1,7 @@
 import pytest
 
 from tests.client.shop import Shop
+from tests.support.api import join
 from tests.support.stack import running_stack
 
 
@@ -13,10 +14,8 @@ def shop(tmp_path):
 def team():
     """A stack in server mode, whose client is signed in as the administrator."""
     with running_stack(env={"PAYLOADBENCH_PUBLIC_URL": "{url}"}) as stack:
-        stack.client.headers["X-Requested-With"] = "tests"
-        account = {"email": "admin@example.test", "name": "Admin", "password": "a long password"}
-        token = stack.setup_url.rpartition("/")[2]
-        stack.client.post("/api/v1/accounts", json={"token": token, **account}).raise_for_status()
+        stack.client.close()
+        stack.client = join(stack, stack.setup_url, "admin@example.test")
         yield stack
 
 

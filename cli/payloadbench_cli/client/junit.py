@@ -2,6 +2,7 @@
 
 from xml.etree import ElementTree
 
+from payloadbench.analysis.gate.decide import fate
 from payloadbench.analysis.gate.types import Check
 from payloadbench.exports.text import printable
 from payloadbench_cli.client.outcome import Outcome
@@ -32,6 +33,4 @@ def to_junit(outcomes: list[Outcome]) -> str:
 
 
 def _ran(outcome: Outcome) -> Check:
-    run = outcome.run
-    message = f"failed: {run.error.detail.rstrip('.')}" if run.error else f"was {run.status}"
-    return Check(kind="run", status=outcome.status, subject="The run", message=message)
+    return Check(kind="run", status=outcome.status, subject="The run", message=fate(outcome.run))

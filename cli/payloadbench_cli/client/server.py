@@ -75,7 +75,7 @@ class Server:
                 )
             else:
                 self._has_answered = True
-                if response.is_success:
+                if response.is_success and _is_ours(response):
                     return response
                 failure = _refusal(response)
                 if response.status_code not in _PASSING:
@@ -93,6 +93,12 @@ def run_id(text: str) -> str:
     if not found:
         raise InputError("Not a run", f"{text!r} is neither a run's id nor its link.")
     return found[1]
+
+
+def _is_ours(response: httpx.Response) -> bool:
+    """A proxy's sign-in page, or another site, answers 200 too."""
+    headers = response.headers
+    return "json" in headers.get("content-type", "") or "content-disposition" in headers
 
 
 def _refusal(response: httpx.Response) -> PayloadbenchError:

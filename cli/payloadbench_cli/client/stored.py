@@ -2,6 +2,7 @@
 
 import json
 import sys
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -58,7 +59,7 @@ def list_runs(server: Server, filters: dict[str, str | None], limit: int, style:
             run["status"],
             run["branch"] or "",
             (run["commit"] or "")[:8],
-            run["created_at"][:16].replace("T", " "),
+            f"{datetime.fromisoformat(run['created_at']).astimezone(UTC):%Y-%m-%d %H:%M}",
         ]
         for run in runs
     ]

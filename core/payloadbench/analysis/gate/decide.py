@@ -36,11 +36,14 @@ def gate(head: Side, baseline: Baseline, rules: Rules, together: Together | None
         answer.summary = f"Waiting for {waiting}."
         return answer
     if head.run.status != "done":
-        answer.checks = [_unfinished("The run", head.run)]
+        answer.checks = [
+            Check(kind="run", status="error", subject="The run", message=fate(head.run))
+        ]
     elif base is None:
-        answer.checks = [*_missing(baseline, rules), *budget_checks(head.run, rules)]
+        missing = [_no_baseline("is missing", rules)] if baseline.required else []
+        answer.checks = [*missing, *budget_checks(head.run, rules)]
     elif base.run.status != "done":
-        answer.checks = [_unfinished("The baseline", base.run), *budget_checks(head.run, rules)]
+        answer.checks = [_no_baseline(fate(base.run), rules), *budget_checks(head.run, rules)]
     else:
         comparison = compare(base, head, together)
         answer.checks = list(_against(base.run, head.run, comparison, rules, together))
@@ -63,19 +66,18 @@ def _waiting_for(head: Side, base: Side | None, together: Together | None) -> st
     return None
 
 
-def _unfinished(subject: str, run: Run) -> Check:
-    message = f"failed: {run.error.detail.rstrip('.')}" if run.error else f"was {run.status}"
-    return Check(kind="run", status="error", subject=subject, message=message)
+def fate(run: Run) -> str:
+    """As in "The run <was cancelled>"."""
+    return f"failed: {run.error.detail.rstrip('.')}" if run.error else f"was {run.status}"
 
 
-def _missing(baseline: Baseline, rules: Rules) -> Iterator[Check]:
-    if baseline.required:
-        yield Check(
-            kind="baseline",
-            status="skipped" if rules.allow_missing_baseline else "error",
-            subject="The baseline",
-            message="is missing, so growth was not checked",
-        )
+def _no_baseline(why: str, rules: Rules) -> Check:
+    return Check(
+        kind="baseline",
+        status="skipped" if rules.allow_missing_baseline else "error",
+        subject="Growth",
+        message=f"was not checked, because the baseline {why}",
+    )
 
 
 def _against(
@@ -86,12 +88,7 @@ def _against(
     growth = list(growth_checks(comparison.sizes, formats, rules))
     yield from growth
     if all(check.status == "skipped" for check in growth):
-        yield Check(
-            kind="baseline",
-            status="skipped" if rules.allow_missing_baseline else "error",
-            subject="The baseline",
-            message="shares no payload in a gated format with this run, so growth was not checked",
-        )
+        yield _no_baseline("shares no payload in a gated format with this run", rules)
     for absent in sorted(set(rules.formats) - {size.format for size in comparison.sizes}):
         subject = wording.format_label(absent)
         message = "is gated, but neither run encoded it"
@@ -106,17 +103,21 @@ def _against(
 
 
 def _conclude(answer: Gate) -> None:
-    failed, errors, passed = (
+    failed, errors, passed, skipped = (
         [check for check in answer.checks if check.status == status]
-        for status in ("fail", "error", "pass")
+        for status in ("fail", "error", "pass", "skipped")
     )
     if failed:
         more = f" {wording.count(len(failed) - 1, 'more check')} failed." if failed[1:] else ""
         answer.status, answer.summary = "fail", f"Failed: {failed[0].sentence}{more}"
     elif errors:
-        answer.status, answer.summary = "error", f"Not checked: {errors[0].sentence}"
+        answer.status, answer.summary = "error", f"No verdict. {errors[0].sentence}"
     elif any(check.kind == "growth" for check in passed):
-        answer.status, answer.summary = "pass", f"Passed {wording.count(len(passed), 'check')}."
+        more = f", and skipped {len(skipped):,}" if skipped else ""
+        answer.status, answer.summary = (
+            "pass",
+            f"Passed {wording.count(len(passed), 'check')}{more}.",
+        )
     else:
         budgets = wording.count(len(passed), "budget")
         answer.status = "pass"
