@@ -63,7 +63,13 @@ export function BarShape({ row, y, width, end, baseline, noteWidth }: BarShapePr
         rx={6}
         className="fill-transparent group-hover:fill-page"
       />
-      <text y={15} fontSize={13} fill={INK} fontWeight={row.baseline ? 600 : 400}>
+      <text
+        y={15}
+        fontSize={13}
+        fill={INK}
+        className="normal-nums"
+        fontWeight={row.baseline ? 600 : 400}
+      >
         {shorten(label, labelWidth, 13)}
         {warning && (
           <tspan dx={6} fontSize={11} fontWeight={600} fill="var(--color-warn)">

@@ -2,6 +2,7 @@ import { Bar, BarChart, type BarShapeProps, XAxis, YAxis } from "recharts";
 import { type BarRow, BarShape, ROW_HEIGHT } from "./bar-shape";
 import { Plot } from "./chart-card";
 import { axisLimit } from "./scale";
+import { textWidth } from "./text";
 
 const NO_MARGIN = { top: 0, right: 0, bottom: 0, left: 0 };
 
@@ -23,7 +24,8 @@ export function Bars({ rows, ordered, limit }: BarsProps) {
   // Leaves room for the longest bar's interval.
   const end = limit ?? axisLimit(ends, baseline) * (rows.some((row) => row.high) ? 1.06 : 1);
   const data = sorted.map((row) => ({ id: row.id, length: Math.min(row.value ?? 0, end), row }));
-  const noteWidth = Math.max(0, ...rows.map((row) => row.note?.text.length ?? 0)) * 6.6;
+  const notes = rows.flatMap(({ note }) => (note ? textWidth(` ${note.text}`, 12) : []));
+  const noteWidth = Math.max(0, ...notes);
   const height = rows.length * ROW_HEIGHT;
 
   return (

@@ -97,13 +97,19 @@ export function Lines({ points, series, scale, write, writeTick = write, marks =
         scale={scale}
         tickFormatter={(value) => writeTick(value).replace(" ", "\u00a0")}
       />
-      {marks.map(({ x, label }) => (
+      {[...Map.groupBy(marks, (mark) => mark.x)].map(([x, here]) => (
         <ReferenceLine
-          key={label}
+          key={x}
           x={x}
           stroke={MUTED}
           strokeDasharray="3 3"
-          label={{ value: label, position: "top", fontSize: 11, fontWeight: 600, fill: INK }}
+          label={{
+            value: here.map((mark) => mark.label).join(", "),
+            position: "top",
+            fontSize: 11,
+            fontWeight: 600,
+            fill: INK,
+          }}
         />
       ))}
       <Tooltip

@@ -93,6 +93,10 @@ function Annotations({ dots }: { dots: Dot[] }) {
           key={item.label}
           {...{ x, y }}
           fontSize={11}
+          className="normal-nums"
+          stroke={SURFACE}
+          strokeWidth={3}
+          paintOrder="stroke"
           fontWeight={item.best ? 600 : 400}
           fill={item.best ? INK : MUTED}
         >

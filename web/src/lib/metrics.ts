@@ -23,8 +23,8 @@ const METRICS = new Map<string, Metric>([
     "request_to_model_gzip",
     { label: "Request to model, gzip", meaning: "From a gzipped request to every value read" },
   ],
-  ["memory_allocated", { label: "Memory allocated", meaning: "Allocated to decode and read" }],
   ["memory_retained", { label: "Memory retained", meaning: "Held by one decoded message" }],
+  ["memory_allocated", { label: "Memory allocated", meaning: "Allocated to decode and read" }],
   ["memory_peak", { label: "Peak memory", meaning: "The most in use while decoding" }],
   ["memory_decompress", { label: "Memory to decompress", meaning: "Allocated to decompress" }],
 ]);

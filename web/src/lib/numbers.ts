@@ -62,6 +62,7 @@ export function times(ratio: number): string {
 
 export function percent(fraction: number): string {
   const value = Math.abs(fraction) * 100;
+  if (value > 0 && value < 0.05) return "<0.1%";
   const text = value < 10 || (value > 99 && value < 100) ? value.toFixed(1) : WHOLE.format(value);
   return `${text}%`;
 }
@@ -76,5 +77,6 @@ export function change(ratio: number): string {
   if (ratio === 1) return "same";
   if (ratio >= 2) return times(ratio);
   if (ratio > 0 && ratio < 0.001) return "−99.9%";
+  if (Math.abs(ratio - 1) < 0.0005) return "≈ same";
   return signed(ratio - 1, percent);
 }

@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import { Monitor, Moon, Sun, SunMoon } from "lucide-react";
+import { Contrast, Monitor, Moon, Sun } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
@@ -61,7 +61,7 @@ export function Frame({ links, account, children }: FrameProps) {
 
 function ThemeMenu() {
   return (
-    <Menu trigger={<IconButton icon={SunMoon} label="Theme" />}>
+    <Menu trigger={<IconButton icon={Contrast} label="Theme" />}>
       <MenuItem icon={Sun} onSelect={() => setTheme("light")}>
         Light
       </MenuItem>

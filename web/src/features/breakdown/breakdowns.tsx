@@ -26,6 +26,14 @@ function together(path: string, fields: Field[]): Field {
   return { path, key_bytes: sum("key_bytes"), value_bytes: sum("value_bytes") };
 }
 
+/** The `most` largest, and the rest as one, so that they still add up. */
+function largest(fields: Field[], most: number): Field[] {
+  const sorted = fields.filter(sizeOf).sort((a, b) => sizeOf(b) - sizeOf(a));
+  if (sorted.length <= most + 1) return sorted;
+  const rest = sorted.splice(most);
+  return [...sorted, together(plural(rest.length, "other path"), rest)];
+}
+
 export function Breakdowns({ view: { source, run, payload, items, shown } }: { view: View }) {
   const [most, setMost] = useState(FEW);
   const encoded = run.sizes.filter((size) => size.payload === payload && size.items === items);
@@ -38,12 +46,17 @@ export function Breakdowns({ view: { source, run, payload, items, shown } }: { v
   });
   const found = data?.items.filter((each) => each.items === items && shown(each)) ?? [];
   if (data && found.length === 0) return null;
+  const charts = formatsOf(found).map((format) => ({
+    format,
+    fields: largest(found.find((each) => each.format === format)?.fields ?? [], most),
+  }));
+  const limit = Math.max(1, ...charts.flatMap(({ fields }) => fields.map(sizeOf)));
 
   return (
     <Section
       id="bytes"
       title="Where the bytes go"
-      description="Uncompressed, by field path. Each chart adds up to its format's measured size."
+      description="Uncompressed, by field path, on one scale. Each chart adds up to its format's measured size."
       actions={
         found.some(({ fields }) => fields.length > FEW + 1) && (
           <Button onClick={() => setMost(most === FEW ? MANY : FEW)}>
@@ -55,36 +68,26 @@ export function Breakdowns({ view: { source, run, payload, items, shown } }: { v
       <ErrorNotice error={error} onRetry={refetch} />
       {!data && !error && <Loading label="Counting" />}
       <div className="grid gap-4 md:grid-cols-2 lg:grid-cols-3">
-        {formatsOf(found).map((format) => (
-          <BreakdownChart
-            key={format}
-            format={format}
-            fields={found.find((each) => each.format === format)?.fields ?? []}
-            most={most}
-          />
+        {charts.map((chart) => (
+          <BreakdownChart key={chart.format} {...chart} limit={limit} />
         ))}
       </div>
     </Section>
   );
 }
 
-function BreakdownChart({
-  format,
-  fields,
-  most,
-}: {
+interface BreakdownChartProps {
   format: string;
   fields: Field[];
-  most: number;
-}) {
-  const sorted = fields.filter(sizeOf).sort((a, b) => sizeOf(b) - sizeOf(a));
-  const rest = sorted.length > most + 1 ? sorted.splice(most) : [];
-  if (rest.length > 0) sorted.push(together(plural(rest.length, "other path"), rest));
+  limit: number;
+}
+
+function BreakdownChart({ format, fields, limit }: BreakdownChartProps) {
   const whole = together("", fields);
   const color = formatColor(format);
   const keys = format.startsWith("protobuf") ? "Tags and lengths" : "Keys and framing";
 
-  const rows = sorted.map((field): BarRow => {
+  const rows = fields.map((field): BarRow => {
     const label = field.path || "(root)";
     return {
       id: label,
@@ -106,7 +109,7 @@ function BreakdownChart({
       title={`${formatLabel(format)} by field`}
       caption={`${plural(sizeOf(whole), "byte")}, ${share} of them ${keys.toLowerCase()}`}
     >
-      <Bars ordered rows={rows} limit={Math.max(1, ...sorted.map(sizeOf))} />
+      <Bars ordered rows={rows} limit={limit} />
       <Legend
         entries={[
           { label: keys, color, opacity: KEY_OPACITY },

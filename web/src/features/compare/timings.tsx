@@ -125,6 +125,7 @@ function Head({ row }: { row?: Row }) {
   const { standing, ratio, unit } = row;
   const words =
     unit === "ns" ? { better: "faster", worse: "slower" } : { better: "less", worse: "more" };
+  const relative = row.base ? row.head / row.base : 1;
   const clear = standing === "better" || standing === "worse";
   return (
     <>
@@ -135,10 +136,10 @@ function Head({ row }: { row?: Row }) {
           title={ratioText({ ...row, ratio })}
         >
           {clear
-            ? `${words[standing]}: ${change(ratio)}`
+            ? `${words[standing]}: ${change(relative)}`
             : standing === "tie"
               ? STANDINGS.tie
-              : `≈ ${change(ratio)}`}
+              : `≈ ${change(relative)}`}
         </Badge>
       )}
       <span className="inline-block min-w-16">{amount(row.head, unit)}</span>

@@ -27,9 +27,9 @@ export function EndToEnd({ view }: { view: View }) {
         </>
       }
     >
-      <div className="grid items-start gap-4 lg:grid-cols-2">
+      <div className="grid gap-4 lg:grid-cols-2">
         <StepsChart view={view} model={model} deliveries={deliveries} />
-        <div className="grid min-w-0 gap-4">
+        <div className="grid min-w-0 grid-rows-[auto_1fr] gap-4">
           <Bands {...model} />
           <TradeOffs view={view} />
         </div>

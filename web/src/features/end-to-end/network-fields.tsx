@@ -42,7 +42,7 @@ export function NumberField({ label, name, value }: NumberFieldProps) {
       type="number"
       step="any"
       {...{ min, max }}
-      className="w-28"
+      className={name === "rate" ? "w-32" : "w-24"}
       value={typed ?? value}
       aria-invalid={invalid}
       title={`From ${decimal(min)} to ${decimal(max)}`}

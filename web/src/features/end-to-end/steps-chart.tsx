@@ -23,7 +23,7 @@ export const STEPS = [
   { key: "decompress_ns", label: "Decompress", opacity: 0.68 },
   { key: "decode_ns", label: "Decode and read", opacity: 1 },
 ] as const;
-const QUICKEST = 10;
+const QUICKEST = 12;
 
 export function StepsChart({
   view,
@@ -43,12 +43,10 @@ export function StepsChart({
     (each) => isBaselineCodec(each) && each.compression === choices.compression,
   );
 
+  // Deliveries come quickest first, so a codec's first one has its best compression.
+  const best = [...Map.groupBy(deliveries, ({ codec }) => codec).values()].map(([first]) => first);
   const shown = deliveries.filter(
-    (each, index) =>
-      all ||
-      index < QUICKEST ||
-      each === baseline ||
-      (isBaselineCodec(each) && each.compression === "gzip"),
+    (each) => all || each === baseline || best.slice(0, QUICKEST).includes(each),
   );
   const rows = shown.map((delivery): BarRow => {
     const label = withCompression(delivery.codec, delivery.compression);
@@ -94,7 +92,7 @@ export function StepsChart({
         </Checkbox>
         {(all || shown.length < deliveries.length) && (
           <Button size="sm" onClick={() => setAll(!all)}>
-            {all ? "Show the quickest" : `Show all ${deliveries.length}`}
+            {all ? "Show the best of each codec" : `Show all ${deliveries.length} combinations`}
           </Button>
         )}
       </div>

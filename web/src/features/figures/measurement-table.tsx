@@ -115,7 +115,7 @@ function Figure({ view, row, onOpen }: TableProps & { row: Measurement }) {
     >
       <span className="block font-medium">
         {row.warnings.length > 0 && <span className="mr-1.5 text-warn text-xs">unsteady</span>}
-        {view.choices.relative && ratio ? times(ratio.ratio) : amount(value, row.unit)}
+        {view.choices.relative && ratio ? times(ratio.relative) : amount(value, row.unit)}
       </span>
       <span className="block text-muted text-xs">
         {spread >= 0.0005 && `±${percent(spread)}${note ? " · " : ""}`}

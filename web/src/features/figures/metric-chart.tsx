@@ -64,7 +64,7 @@ function figure(view: View, row: Measurement) {
   const lines = [
     `${row.codec} (${formatLabel(row.format)}): ${absolute}`,
     interval && `Interval: ${interval}`,
-    ratio && `${ratioText(ratio)}: ${STANDINGS[ratio.standing]}`,
+    ratio && `Compared sample by sample: ${ratioText(ratio)}, ${STANDINGS[ratio.standing]}`,
     ...row.warnings,
     "Select to see what was timed.",
   ];
@@ -72,7 +72,7 @@ function figure(view: View, row: Measurement) {
     value: row.value,
     low: row.low,
     high: row.high,
-    text: view.choices.relative && ratio ? times(ratio.ratio) : absolute,
+    text: view.choices.relative && ratio ? times(ratio.relative) : absolute,
     baseline: ratio?.standing === "baseline",
     note: note && { ...note, good: note.good && !lossy },
     warning: lossy ? "lossy" : row.warnings.length > 0 ? "unsteady" : undefined,

@@ -24,10 +24,12 @@ export const Overview = memo(function Overview({ view, onOpen }: OverviewProps) 
       </h2>
       <div className="grid gap-4 md:grid-cols-2 lg:grid-cols-3">
         <SizeChart view={view} compression={choices.compression} />
-        {/* On a wide page, the second size chart starts the second row. */}
-        <div className={clsx("grid min-w-0", environments.length > 0 && "lg:row-start-2")}>
-          <SizeChart view={view} compression={other} />
-        </div>
+        {/* A second size chart fills the place that is free with none or several environments. */}
+        {environments.length !== 1 && (
+          <div className={clsx("grid min-w-0", environments.length > 1 && "lg:row-start-2")}>
+            <SizeChart view={view} compression={other} />
+          </div>
+        )}
         {environments.map((environment) => (
           <Fragment key={environment.id}>
             <div className="grid min-w-0 lg:col-start-2">

@@ -7,7 +7,7 @@ import type { View } from "@/features/run/view";
 import { intervalText, pointName, ratioText, STANDINGS } from "@/features/run/wording";
 import { formatLabel } from "@/lib/formats";
 import { metricLabel, metricMeaning } from "@/lib/metrics";
-import { amount } from "@/lib/numbers";
+import { amount, times } from "@/lib/numbers";
 import { CodeFiles } from "@/ui/code/files";
 import { Dialog } from "@/ui/dialog";
 import { Facts } from "@/ui/layout";
@@ -37,7 +37,8 @@ export function TimedDialog({ view, figure, onClose }: TimedDialogProps) {
   const facts: [string, ReactNode][] = [
     ["Median", amount(row.value, unit)],
     ["Interval", intervalText(row)],
-    ["Against the baseline", ratio && `${ratioText(ratio)}, ${STANDINGS[ratio.standing]}`],
+    ["Against the baseline", ratio && times(ratio.relative)],
+    ["Compared sample by sample", ratio && `${ratioText(ratio)}, ${STANDINGS[ratio.standing]}`],
     ["Raw samples", row.samples.map((sample) => amount(sample, unit)).join(", ")],
     ["Library", environment?.libraries[codec]],
     ["Payload", `${pointName(row.payload, row.items)}, as ${formatLabel(format)}`],

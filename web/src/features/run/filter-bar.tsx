@@ -1,4 +1,4 @@
-import { ChevronDown } from "lucide-react";
+import { ChevronDown, List } from "lucide-react";
 import { formatLabel } from "@/lib/formats";
 import { COMPRESSIONS, metricLabel } from "@/lib/metrics";
 import { count } from "@/lib/numbers";
@@ -52,16 +52,28 @@ export function FilterBar({ view }: { view: View }) {
         value={view.memoryMetric}
         metrics={view.memoryMetrics}
       />
-      <div className="sm:ml-auto">
+      <div className="col-span-2 flex items-end justify-between gap-3 sm:ml-auto">
         <Segmented
           label="Figures"
           value={choices.relative ? "relative" : "absolute"}
           options={FIGURES}
           onChange={(figures) => updateUrl({ figures: figures === "relative" ? figures : null })}
         />
+        <Menu trigger={<Button icon={List}>Sections</Button>}>
+          <SectionLinks />
+        </Menu>
       </div>
     </section>
   );
+}
+
+/** Which sections exist depends on the run, so they are read off the page as the menu opens. */
+function SectionLinks() {
+  return [...document.querySelectorAll("main section[id]")].map((section) => (
+    <MenuItem key={section.id} onSelect={() => setTimeout(() => section.scrollIntoView())}>
+      {section.querySelector("h2")?.textContent}
+    </MenuItem>
+  ));
 }
 
 function PointFilters({ view: { run, payload, items } }: { view: View }) {

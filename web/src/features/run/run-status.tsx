@@ -27,7 +27,7 @@ export function RunStatus({ run, readOnly }: { run: Run; readOnly: boolean }) {
       Edit and run again
     </Link>
   );
-  const noteList = <Notice>{notes.join("\n")}</Notice>;
+  const noteLines = notes.map((note) => <p key={note}>{note}</p>);
   return (
     <>
       {progress && <ProgressCard progress={progress} cancel={readOnly ? undefined : cancel} />}
@@ -37,21 +37,25 @@ export function RunStatus({ run, readOnly }: { run: Run; readOnly: boolean }) {
           {run.sizes.length > 0 ? "These are its results until then." : "It had no results yet."}
         </Notice>
       )}
-      {example && <Notice tone="accent">What to look at: {example.look_at}</Notice>}
-      {notes.length > 2 ? (
-        <Disclosure summary={`${notes.length} notes on how the files were read`}>
-          {noteList}
-        </Disclosure>
-      ) : (
-        notes.length > 0 && noteList
-      )}
-      {skips > 0 && (
-        <p className="text-muted text-sm">
-          {plural(skips, "format or codec was", "formats or codecs were")} skipped.{" "}
-          <a href="#fidelity" className="link">
-            See why
-          </a>
-        </p>
+      {(example || notes.length > 0 || skips > 0) && (
+        <div className="wrap-anywhere -mt-1 flex flex-col gap-0.5 text-muted text-sm">
+          {example && <p className="text-ink">{example.look_at}</p>}
+          {notes.length > 2 ? (
+            <Disclosure summary={`${notes.length} notes on how the files were read`}>
+              {noteLines}
+            </Disclosure>
+          ) : (
+            noteLines
+          )}
+          {skips > 0 && (
+            <p>
+              {plural(skips, "format or codec was", "formats or codecs were")} skipped.{" "}
+              <a href="#fidelity" className="link">
+                See why
+              </a>
+            </p>
+          )}
+        </div>
       )}
     </>
   );

@@ -31,6 +31,21 @@ export function viewOf(source: Source, run: Results, choices: Choices, analysis?
   const only = run.environments.find(({ id }) => id === choices.runtime);
   const baselineFormat = selection?.baseline_format ?? "json";
   const ratios = new Map(analysis?.ratios.map((ratio) => [ratioKey(ratio), ratio]));
+  const here = run.measurements.filter(atPoint);
+  const baselines = here.filter((row) => ratios.get(ratioKey(row))?.standing === "baseline");
+
+  /** The API's ratio pairs up rounds. `relative` divides the figures shown, as a reader would. */
+  function ratioOf(row: Measurement) {
+    const ratio = ratios.get(ratioKey(row));
+    // A compressor's baseline is itself, on the baseline's format.
+    const base = baselines.find(
+      (each) =>
+        each.environment === row.environment &&
+        each.metric === row.metric &&
+        (each.codec === row.codec || !isCompressionMetric(row.metric)),
+    );
+    return ratio && { ...ratio, relative: base?.value ? row.value / base.value : ratio.ratio };
+  }
 
   return {
     source,
@@ -49,15 +64,15 @@ export function viewOf(source: Source, run: Results, choices: Choices, analysis?
       oneOf(choices.memory, memoryMetrics) ??
       oneOf(selection?.memory_metric, memoryMetrics) ??
       memoryMetrics[0] ??
-      "memory_allocated",
+      "memory_retained",
     environments: only ? [only] : run.environments,
     /** The one that the verdict, the end-to-end view and the scatter rest on. */
     environment: run.environments.find(({ id }) => id === selection?.environment),
     sizes: run.sizes.filter((row) => atPoint(row) && shown(row)),
-    measurements: run.measurements.filter((row) => atPoint(row) && shown(row)),
+    measurements: here.filter(shown),
     baselineFormat,
     baselineSize: run.sizes.find((row) => atPoint(row) && row.format === baselineFormat),
-    ratioOf: (row: Measurement) => ratios.get(ratioKey(row)),
+    ratioOf,
   };
 }
 

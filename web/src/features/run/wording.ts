@@ -2,11 +2,14 @@ import type { Measurement, Ratio } from "@/api/types";
 import { amount, change, plural, times } from "@/lib/numbers";
 
 /** How a figure stands against the baseline, in a word or a number. */
-export function standingNote(ratio: Pick<Ratio, "standing" | "ratio">) {
-  if (ratio.standing === "baseline") return { text: "baseline" };
-  if (ratio.standing === "tie") return { text: "tie" };
-  if (ratio.standing === "estimate") return { text: `≈ ${change(ratio.ratio)}` };
-  return { text: change(ratio.ratio), good: ratio.standing === "better" };
+export function standingNote({
+  standing,
+  relative,
+}: Pick<Ratio, "standing"> & { relative: number }) {
+  if (standing === "baseline") return { text: "baseline" };
+  if (standing === "tie") return { text: "tie" };
+  if (standing === "estimate") return { text: `≈ ${change(relative).replace("≈ ", "")}` };
+  return { text: change(relative), good: standing === "better" };
 }
 
 export const STANDINGS: Record<Ratio["standing"], string> = {

@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { Info } from "lucide-react";
 import type { Analysis } from "@/api/types";
 import { EnvironmentSelect } from "@/features/run/environment-name";
-import { isActive, type View } from "@/features/run/view";
+import type { View } from "@/features/run/view";
 import { withCompression } from "@/features/run/wording";
 import { formatColor, formatLabel, formatsOf } from "@/lib/formats";
 import { isCompressionMetric } from "@/lib/metrics";
@@ -45,19 +45,14 @@ export function VerdictCard({ view, stale }: { view: View; stale: boolean }) {
         style={{ boxShadow: `inset 4px 0 ${accent}` }}
         className={clsx("min-w-0 py-5 pr-5 pl-6 sm:pl-7", stale && "cursor-progress")}
       >
-        {verdict ? (
-          <Answer verdict={verdict} provisional={isActive(view.run)} />
-        ) : (
-          <Loading label="Working out the verdict" rows={2} />
-        )}
+        {verdict ? <Answer {...verdict} /> : <Loading label="Working out the verdict" rows={2} />}
       </div>
       <Question view={view} />
     </section>
   );
 }
 
-function Answer({ verdict, provisional }: { verdict: Verdict; provisional: boolean }) {
-  const { outcome, headline, details, caveats, basis, pick } = verdict;
+function Answer({ outcome, headline, details, caveats, basis, pick }: Verdict) {
   return (
     <div className="wrap-anywhere flex flex-col gap-2.5">
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1 font-medium text-sm">
@@ -67,19 +62,24 @@ function Answer({ verdict, provisional }: { verdict: Verdict; provisional: boole
             {withCompression(pick.codec ?? formatLabel(pick.format), pick.compression)}
           </FormatName>
         )}
-        {provisional && <Badge>So far</Badge>}
+        {basis && <span className="font-normal text-muted text-xs">{basis}</span>}
       </div>
       <h2 className="max-w-4xl text-pretty font-semibold text-xl tracking-tight sm:text-[1.375rem]/7">
         {headline}
       </h2>
-      {details.length > 0 && <p className="max-w-4xl">{details.join(" ")}</p>}
+      {details.length > 0 && (
+        <ul className="max-w-4xl list-disc pl-4 text-sm/[1.375rem] marker:text-edge">
+          {details.map((detail) => (
+            <li key={detail}>{detail}</li>
+          ))}
+        </ul>
+      )}
       {caveats.map((caveat) => (
         <p key={caveat} className="flex max-w-4xl gap-2 text-muted text-sm">
           <Info aria-hidden className="mt-[3px] size-3.5 shrink-0" />
           {caveat}
         </p>
       ))}
-      {basis && <p className="text-muted text-xs">Measured on {basis}</p>}
     </div>
   );
 }

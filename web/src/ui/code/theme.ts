@@ -20,6 +20,8 @@ const layout = EditorView.theme({
     border: "none",
   },
   ".cm-lineNumbers .cm-gutterElement": { padding: "0 6px 0 14px" },
+  // CodeMirror measures its lines only once they are on screen.
+  ".cm-lineNumbers .cm-gutterElement + .cm-gutterElement": { minHeight: "20px" },
   ".cm-placeholder": { color: "var(--color-muted)" },
   ".cm-lintRange-error": { backgroundColor: "var(--color-bad-soft)" },
   ".cm-tooltip": { background: "var(--color-surface)", border: "1px solid var(--color-edge)" },
