@@ -1,5 +1,6 @@
 """Puts the API together. Serve it with `uvicorn --factory payloadbench_api.main:create_app`."""
 
+import gc
 from functools import cache
 from importlib.metadata import version
 
@@ -27,6 +28,9 @@ def create_app() -> FastAPI:
     app.state.broker = open_broker(settings.redis_url)
     app.state.watcher = Watcher(app.state.database)
     send_wakes(app.state.database, app.state.broker)
+    # A large run is many thousands of objects, and collecting among them took most of its time.
+    gc.freeze()
+    gc.set_threshold(50_000)
     return app
 
 

@@ -81,7 +81,9 @@ async def _handle(request: Request, error: Exception) -> Response:
 
 
 def _describe(error: Exception) -> Problem:
-    if isinstance(error, RequestValidationError):
+    if isinstance(error, RequestValidationError) and isinstance(error.body, bytes):
+        error = InputError("The body is not JSON", "Send 'Content-Type: application/json'.")
+    elif isinstance(error, RequestValidationError):
         error = invalid_fields(error.errors())
     elif isinstance(error, NoResultFound):
         error = NotFoundError("It was deleted while the request was being served.")

@@ -115,6 +115,23 @@ def test_fields_are_read_as_browsers_and_curl_send_them(client):
     }
 
 
+@pytest.mark.parametrize(
+    ("sent", "kept"),
+    [
+        ('filename="café 1.json"', "café 1.json"),
+        ("filename=\"=?utf-8?B?w6kuanNvbg==?=\"; filename*=utf-8''%C3%A9.json", "é.json"),
+        ('filename="/home/ada/../a.json"', "home/ada/a.json"),
+        ('filename="protos\\shop\\a.json"', "protos/shop/a.json"),
+        ('filename="a;b%22.json"', 'a;b".json'),
+        ('filename=""', "payload"),
+    ],
+)
+def test_file_names_are_read_as_clients_send_them(client, sent, kept):
+    body = PART.replace(b'filename="a.json"', sent.encode()) + b"{}\r\n--b--\r\n"
+    run = client.post(f"{API}/runs", content=body, headers=MULTIPART).json()
+    assert run["files"] == [{"kind": "payload", "name": kept, "bytes": 2}]
+
+
 def test_a_body_that_is_no_form_is_refused_with_the_cause(client):
     url = f"{API}/runs"
     assert "payload" in problem(client.post(url), 422)
@@ -122,6 +139,7 @@ def test_a_body_that_is_no_form_is_refused_with_the_cause(client):
     assert "broken" in problem(client.post(url, content=b"nonsense", headers=MULTIPART), 422)
     assert "ends before" in problem(client.post(url, content=PART + b"{}", headers=MULTIPART), 422)
     assert "'file'" in problem(client.post(url, files={"file": ("a.json", "1")}), 422)
+    assert "Content-Type" in problem(client.post(f"{API}/projects", data={"name": "a"}), 422)
     problem(client.get(f"{API}/nothing"), 404)
     problem(client.put(url), 405)
 

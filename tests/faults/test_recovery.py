@@ -163,3 +163,14 @@ def test_work_that_never_ends_runs_out_of_time(start_stack):
     run = run_to_end(stack.client)
     assert "PAYLOADBENCH_PREPARE_SECONDS" in run["error"]["detail"]
     wait_until_gone([spare])
+
+
+def test_a_run_accepted_before_any_worker_exists_is_measured_by_the_first(start_stack):
+    stack = start_stack(worker=False)
+    run_id = submit(stack.client, **TIMED | {"profile": "quick"})["id"]
+    stack.add_worker("--queue=prepare")
+    eventually(lambda: get(stack.client, f"/runs/{run_id}")["sizes"], "the sizes")
+    stack.add_worker("--queue=measure")
+    run = finished_run(stack.client, run_id)
+    assert run["status"] == "done"
+    assert {found["codec"] for found in run["measurements"]} == {"python/json"}

@@ -1,12 +1,14 @@
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from payloadbench.limits import Limits
 from payloadbench.prepare.events import ENCODER_VERSION
 from payloadbench.store.claims import SupersededError, claim_task, hold, renew, retry_expired
+from payloadbench.store.planning import skip_lost_runtimes
 from payloadbench.store.runs import delete_runs, get_run
+from payloadbench.store.tables.work import WorkerRow
 from payloadbench.store.tasks import add_task, cancel_run, finish_task
 from payloadbench.store.together import current_encoding, latest_together, start_together
 
@@ -50,6 +52,26 @@ def test_a_worker_claims_only_its_runtimes(db, add_run):
         add_task(session, get_run(session, add_run()), "measure", "jvm")
     assert claim(db, "measure", ["python"]) is None
     assert claim(db, "measure", ["python", "jvm"]).runtime == "jvm"
+
+
+@pytest.mark.parametrize(("gone_minutes", "status"), [(1, "running"), (11, "done")])
+def test_a_run_waits_a_while_for_a_runtime_that_has_gone(db, add_run, gone_minutes, status):
+    now = datetime.now(UTC)
+    run_id = add_run()
+    preparing = claim(db)
+    with db.begin() as session:
+        add_task(session, get_run(session, run_id), "measure", "jvm")
+        for runtime, until in (("python", now + HOUR), ("jvm", now - HOUR / 60 * gone_minutes)):
+            codecs = [{"runtime": runtime, "available": True}]
+            about = {"host": "h", "version": "1", "queues": ["measure"], "sandboxed": False}
+            session.add(WorkerRow(**about, codecs=codecs, started_at=now - HOUR, alive_until=until))
+    finish(db, preparing)
+    with db.begin() as session:
+        skip_lost_runtimes(session)
+    with db.begin() as session:
+        run = get_run(session, run_id)
+        assert run.status == status
+        assert [skip["codec"] for skip in run.skipped] == ["jvm/*"] * (status == "done")
 
 
 def test_a_worker_that_lost_its_lease_cannot_write(db, add_run):

@@ -56,6 +56,16 @@ def test_the_sandbox_hides_files_and_the_network(works, sandboxed, tmp_path):
         assert not any(name.startswith(("eth", "en", "wl")) for name in found["interfaces"])
 
 
+def test_the_sandbox_hides_a_home_inside_a_folder_that_it_shows(
+    works, sandboxed, tmp_path, monkeypatch
+):
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setenv("PAYLOADBENCH_HOME", str(tmp_path / "home"))
+    (tmp_path / "home" / "postgres").mkdir(parents=True)
+    [found] = events(works.surroundings, tmp_path / "home" / "postgres", sandboxed)
+    assert found["sees"] != sandboxed
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux applies the cap to mappings")
 def test_the_memory_cap_names_its_setting(works, sandboxed):
     assert events(works.allocate, 100 * MIB, sandboxed, 300 * MIB) == [100 * MIB]

@@ -29,23 +29,21 @@ def serve(settings: Settings, queues: Sequence[Queue]) -> None:
     """Returns once the worker has been told to stop and has handed back its tasks."""
     codecs = _codecs() if "measure" in queues else []
     runtimes = {codec.runtime for codec in codecs if codec.available}
-    context = Context(new_id(), settings, connect(settings), runtimes)
-    broker = open_broker(settings.redis_url)
-    send_wakes(context.database, broker)
-    identity = WorkerRow(
-        id=context.worker_id,
+    worker = WorkerRow(
+        id=new_id(),
         host=socket.gethostname(),
         version=version("payloadbench"),
         queues=list(queues),
         codecs=[codec.model_dump() for codec in codecs],
         sandboxed=use_sandbox(settings),
     )
-    lanes = [_lane(context, queue, identity.sandboxed) for queue in queues]
+    context = Context(worker, settings, connect(settings), runtimes)
+    broker = open_broker(settings.redis_url)
+    send_wakes(context.database, broker)
+    lanes = [_lane(context, queue) for queue in queues]
     for lane in lanes:
         lane.children.restock()
-    signals.worker_ready.connect(
-        lambda **_: start_housekeeping(context, identity, lanes, broker), weak=False
-    )
+    signals.worker_ready.connect(lambda **_: start_housekeeping(context, lanes, broker), weak=False)
     signals.worker_shutting_down.connect(lambda **_: context.stopping.set(), weak=False)
     try:
         _consume(broker, lanes)
@@ -54,7 +52,7 @@ def serve(settings: Settings, queues: Sequence[Queue]) -> None:
         for lane in lanes:
             lane.children.close()
         with suppress(SQLAlchemyError), context.database.begin() as session:
-            report_stopped(session, context.worker_id)
+            report_stopped(session, worker.id)
 
 
 def _codecs() -> list[Codec]:
@@ -75,9 +73,9 @@ def _codecs() -> list[Codec]:
     return found
 
 
-def _lane(context: Context, queue: Queue, sandboxed: bool) -> Lane:
+def _lane(context: Context, queue: Queue) -> Lane:
     settings = context.settings
-    supply = partial(ChildSupply, settings.child_memory_bytes, sandboxed)
+    supply = partial(ChildSupply, settings.child_memory_bytes, context.worker.sandboxed)
     if queue == "prepare":
         return Lane(context, queue, prepare_run, supply(PRELOAD), settings.prepare_slots)
     guard = partial(machine_lock, settings.measure_lock)

@@ -11,7 +11,6 @@ from payloadbench.store.broker import wake
 from payloadbench.store.claims import has_claimable, retry_expired
 from payloadbench.store.planning import skip_lost_runtimes
 from payloadbench.store.retention import remove_expired
-from payloadbench.store.tables.work import WorkerRow
 from payloadbench.store.workers import report_alive
 from payloadbench_worker.lanes import Context, Lane
 
@@ -21,12 +20,10 @@ _SWEEP_SECONDS = 2
 _TIDY_SECONDS = 60
 
 
-def start_housekeeping(
-    context: Context, identity: WorkerRow, lanes: Sequence[Lane], broker: Celery
-) -> None:
+def start_housekeeping(context: Context, lanes: Sequence[Lane], broker: Celery) -> None:
     def report() -> None:
         with context.database.begin() as session:
-            report_alive(session, identity, context.lease)
+            report_alive(session, context.worker, context.lease)
 
     def sweep() -> None:
         """Take tasks back from dead workers, and send again the wakes that were lost."""

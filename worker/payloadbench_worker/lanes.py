@@ -12,7 +12,8 @@ from sqlalchemy.exc import OperationalError
 from payloadbench.settings import Settings
 from payloadbench.store.claims import claim_task
 from payloadbench.store.database import Database
-from payloadbench.store.tables.work import Queue
+from payloadbench.store.tables.work import Queue, WorkerRow
+from payloadbench.store.workers import report_alive
 from payloadbench_worker.attempts import Attempt
 from payloadbench_worker.child.supply import ChildSupply
 
@@ -21,7 +22,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Context:
-    worker_id: str
+    worker: WorkerRow
     settings: Settings
     database: Database
     runtimes: Collection[str]
@@ -70,8 +71,10 @@ class Lane:
             if not allowed:
                 return False
             with context.database.begin() as session:
+                # Or a worker that has just come back could plan a run without its own codecs.
+                report_alive(session, context.worker, context.lease)
                 claim = claim_task(
-                    session, self.queue, context.runtimes, context.worker_id, context.lease
+                    session, self.queue, context.runtimes, context.worker.id, context.lease
                 )
             if claim is None:
                 return False

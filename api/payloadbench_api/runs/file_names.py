@@ -1,7 +1,10 @@
 """The names under which uploads are kept. They are labels, never places on disk."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
+from email.errors import HeaderParseError
+from email.header import decode_header, make_header
 
 from payloadbench.errors import InputError
 from payloadbench.run import FileKind
@@ -12,6 +15,10 @@ _MAX_LENGTH = 1000
 
 
 def clean_name(sent: str, kind: FileKind) -> str:
+    if sent.lower().startswith("=?utf-8?"):
+        # .NET writes a name that is not ASCII as mail headers do.
+        with suppress(ValueError, LookupError, HeaderParseError):
+            sent = str(make_header(decode_header(sent)))
     # Browsers and curl write a quotation mark as %22.
     name = one_line(sent.replace("%22", '"').replace("\\", "/").strip())
     if len(name) > _MAX_LENGTH:

@@ -50,9 +50,9 @@ class RunFields(Body):
         sent = self.model_dump(exclude_unset=True)
         chosen = {name: sent[name] for name in RunOptions.model_fields if name in sent}
         levels = {
-            name: level
-            for name in Levels.model_fields
-            if (level := sent.get(f"{name}_level")) is not None
+            name: usual if sent[f"{name}_level"] is None else sent[f"{name}_level"]
+            for name, usual in Levels()
+            if f"{name}_level" in sent
         }
         options = base.model_copy(update=chosen)
         options.levels = base.levels.model_copy(update=levels)

@@ -29,7 +29,8 @@ def open_engine(database_url: str, connections: int = 1) -> Engine:
         pool_pre_ping=True,
         # Parameters hold users' data, and errors are logged.
         hide_parameters=True,
-        connect_args={"connect_timeout": 5},
+        # A prepared statement's generic plan can be a hundred times slower for a search.
+        connect_args={"connect_timeout": 5, "prepare_threshold": None},
         json_serializer=_to_json,
         json_deserializer=orjson.loads,
     )

@@ -32,15 +32,20 @@ def split_by_runtime(session: Session, run: RunRow, task: TaskRow) -> None:
 
 def skip_lost_runtimes(session: Session) -> None:
     """Let runs end whose runtime left with its last worker, while other workers are measuring."""
-    runtimes = {codec.runtime for codec in available_codecs(session)}
-    if not runtimes:
+    # After an outage of them all, the first worker back gives the others time to follow.
+    settled = session.scalars(select(func.now())).one() - _PATIENCE
+    if not any(each.codecs and each.started_at < settled for each in live_workers(session)):
         return
-    oldest = next(worker for worker in live_workers(session) if "measure" in worker.queues)
+    runtimes = {
+        codec["runtime"]
+        for worker in live_workers(session, within=_PATIENCE)
+        for codec in worker.codecs
+        if codec["available"]
+    }
     stranded = session.execute(
         select(TaskRow, RunRow)
         .join(RunRow, RunRow.id == TaskRow.run_id)
         .where(TaskRow.state == "waiting", TaskRow.runtime.not_in(runtimes))
-        .where(func.greatest(RunRow.started_at, oldest.started_at) < func.now() - _PATIENCE)
         .with_for_update(key_share=True, skip_locked=True)
     )
     for task, run in stranded.all():

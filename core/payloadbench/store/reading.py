@@ -19,7 +19,7 @@ from payloadbench.store.tables.runs import RunRow
 
 class RunFilter(BaseModel):
     q: str | None = Field(
-        None, max_length=200, description="Words in the name, branch, commit or payload names."
+        None, max_length=200, description="Words in the labels or payload names, or an id."
     )
     status: Status | None = None
     name: str | None = None

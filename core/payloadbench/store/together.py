@@ -1,8 +1,9 @@
 """Putting runs of different days on one footing: encoded by one version, measured in one go."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 
-from sqlalchemy import or_, select
+from sqlalchemy import func, or_, select
 from sqlalchemy.orm import Session
 
 from payloadbench.limits import Limits
@@ -22,6 +23,9 @@ from payloadbench.store.runs import (
 from payloadbench.store.tables.runs import RunRow
 from payloadbench.store.tasks import add_task, cancel_run
 
+# How long a copy that failed stands, so that whoever polls for it learns of the failure.
+_RETRY_AFTER = timedelta(minutes=10)
+
 
 def current_encoding(session: Session, run_id: str, limits: Limits) -> RunRow:
     """The run, or if another version encoded it, an unlisted copy that may still be queued."""
@@ -31,7 +35,13 @@ def current_encoding(session: Session, run_id: str, limits: Limits) -> RunRow:
     copy = session.scalar(
         select(RunRow)
         .filter_by(kind="reencoding", rerun_of=run.id)
-        .where(or_(RunRow.encoder_version.is_(None), RunRow.encoder_version == ENCODER_VERSION))
+        .where(
+            or_(
+                RunRow.status.in_(ACTIVE),
+                RunRow.encoder_version == ENCODER_VERSION,
+                RunRow.encoder_version.is_(None) & (RunRow.finished_at > func.now() - _RETRY_AFTER),
+            )
+        )
         .limit(1)
     )
     if copy is not None:
@@ -84,8 +94,7 @@ def start_together(
 
 def cancel_together(session: Session, run_ids: Sequence[str]) -> None:
     run = _latest(session, run_ids)
-    # One that includes further runs may belong to someone who reaches more than the caller.
-    if run is not None and run.members == sorted(run_ids):
+    if run is not None:
         session.refresh(run, with_for_update={"key_share": True})
         cancel_run(session, run)
 
@@ -118,4 +127,6 @@ def latest_together(session: Session, run_ids: Sequence[str]) -> Together | None
 def _latest(session: Session, run_ids: Sequence[str]) -> RunRow | None:
     # Not ordered in SQL, which would tempt the planner to walk all runs from the newest.
     found = session.scalars(select(RunRow).where(RunRow.members.contains(list(run_ids))))
-    return max(found, key=lambda run: run.number, default=None)
+    # One with further members counts only once done: those may not be the reader's to see or stop.
+    usable = (run for run in found if run.members == sorted(run_ids) or run.status == "done")
+    return max(usable, key=lambda run: run.number, default=None)

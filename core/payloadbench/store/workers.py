@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from fnmatch import fnmatchcase
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import func, select, update
+from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from payloadbench.results import Result
@@ -22,20 +23,24 @@ class Codec(Result):
 
 
 def report_alive(session: Session, worker: WorkerRow, lease: timedelta) -> None:
-    session.merge(worker).alive_until = func.now() + lease
+    described = ("id", "host", "version", "queues", "codecs", "sandboxed")
+    until = {"alive_until": func.now() + lease}
+    row = insert(WorkerRow).values({name: getattr(worker, name) for name in described} | until)
+    session.execute(row.on_conflict_do_update(index_elements=["id"], set_=until))
 
 
 def report_stopped(session: Session, worker_id: str) -> None:
-    session.execute(delete(WorkerRow).filter_by(id=worker_id))
+    session.execute(update(WorkerRow).filter_by(id=worker_id).values(alive_until=func.now()))
 
 
-def live_workers(session: Session) -> list[WorkerRow]:
-    alive = select(WorkerRow).where(WorkerRow.alive_until > func.now())
+def live_workers(session: Session, within: timedelta = timedelta()) -> list[WorkerRow]:
+    """Those alive now, or at some time `within` the recent past."""
+    alive = select(WorkerRow).where(WorkerRow.alive_until > func.now() - within)
     return list(session.scalars(alive.order_by(WorkerRow.started_at)))
 
 
 def known_codecs(session: Session) -> list[Codec]:
-    """Those of live workers, and those of workers that went silent lately."""
+    """Those of live workers, and those of workers that stopped or went silent lately."""
     found: dict[str, Codec] = {}
     rows = select(WorkerRow.codecs, WorkerRow.alive_until > func.now())
     for codecs, alive in session.execute(rows.order_by(WorkerRow.started_at.desc())):

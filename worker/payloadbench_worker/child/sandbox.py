@@ -25,6 +25,7 @@ _SYSTEM = (
     "/etc/alternatives",
     "/etc/ld.so.cache",
     "/etc/os-release",
+    "/var/lib/gems",
     "/sys/devices/system/cpu",
 )
 _INHERITED = ("PATH", "PYTHONPATH", "LD_LIBRARY_PATH")
@@ -52,8 +53,13 @@ def child_environment(scratch: Path) -> dict[str, str]:
 def in_sandbox(command: list[str], scratch: Path | None = None) -> list[str]:
     """No network, no other processes, and nothing to write to but `scratch` and a private /tmp."""
     arguments = [shutil.which("bwrap") or "bwrap", *_ISOLATION.split()]
-    for path in _outermost({Path(path) for path in _readable() if os.path.exists(path)}):
-        arguments += ["--ro-bind", str(path), str(path)]
+    home = locations.home()
+    paths = {Path(path) for path in _readable() if os.path.isabs(path) and os.path.exists(path)}
+    arguments += _read_only({path for path in paths if not path.is_relative_to(home)})
+    if home.is_dir():
+        # It holds the database's files and socket, and may lie inside a folder bound above.
+        arguments += ["--tmpfs", str(home)]
+    arguments += _read_only({path for path in paths if home in path.parents})
     if scratch is not None:
         arguments += ["--bind", str(scratch), str(scratch), "--chdir", str(scratch)]
     return [*arguments, "--", *command]
@@ -63,7 +69,7 @@ def use_sandbox(settings: Settings) -> bool:
     """Tries it, because bubblewrap may be installed where the kernel does not allow it."""
     if settings.sandbox == "off":
         return False
-    trial = in_sandbox([sys.executable, "-S", "-c", ""])
+    trial = in_sandbox([sys.executable, "-P", "-c", f"import {__package__}"])
     try:
         result = subprocess.run(trial, capture_output=True, text=True, check=False)
     except OSError:
@@ -84,20 +90,18 @@ def _readable() -> Iterator[str | Path]:
     yield from Path("/etc").glob("java*")
     yield from (sys.prefix, sys.base_prefix, locations.toolchain(), locations.protos())
     yield locations.runner_sources("")
-    yield from (entry for entry in sys.path if entry != os.getcwd())
+    yield from sys.path
     # The links to the builds in use, and the builds themselves.
     links = locations.build_link("")
     yield links
     yield from (link.resolve() for link in links.glob("*"))
     for entry in filter(os.path.isabs, os.get_exec_path()):
         yield from (entry, Path(entry).parent / "lib")
-    for program in filter(None, map(shutil.which, (sys.executable, "flatc", "node"))):
+    for program in filter(None, map(shutil.which, (sys.executable, "flatc", "node", "ruby"))):
         real = Path(program).resolve()
         yield from (real.parent, real.parent.parent / "lib")
 
 
-def _outermost(paths: set[Path]) -> list[Path]:
-    # A folder that holds the home would expose the database's files and socket.
-    home = locations.home()
-    safe = {path for path in paths if str(path) in _SYSTEM or not home.is_relative_to(path)}
-    return sorted(path for path in safe if path.is_absolute() and safe.isdisjoint(path.parents))
+def _read_only(paths: set[Path]) -> list[str]:
+    outermost = sorted(path for path in paths if paths.isdisjoint(path.parents))
+    return [word for path in outermost for word in ("--ro-bind", str(path), str(path))]
