@@ -2,7 +2,11 @@
 #   docker build -f docker/Dockerfile -t payloadbench .
 FROM python:3.12-slim
 
+# Optional runtimes, with commas between them: --build-arg RUNTIMES=jvm
+ARG RUNTIMES=""
+
 ENV PAYLOADBENCH_HOME=/var/lib/payloadbench \
+    PAYLOADBENCH_RUNTIMES=$RUNTIMES \
     PAYLOADBENCH_CACHE=/opt/payloadbench
 
 COPY requirements/runtime.txt /tmp/runtime.txt

@@ -59,6 +59,8 @@ services:
     build:
       context: ..
       dockerfile: docker/Dockerfile
+      args:
+        RUNTIMES: ${PAYLOADBENCH_RUNTIMES:-}
     restart: "no"
     command: [migrate]
     environment: *settings

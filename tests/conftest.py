@@ -14,7 +14,9 @@ from payloadbench_cli.setup import parts, toolchain
 from tests.support import chromium
 from tests.support.stack import Stack, isolate_environment, running_stack, temporary_home
 
-THRIFT = toolchain.Tool("the Thrift compiler", ("thrift-compiler 0.22.*",), "thrift")
+
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="install and test the optional runtimes")
 
 
 def pytest_configure(config):
@@ -25,7 +27,7 @@ def pytest_configure(config):
 
 
 def pytest_sessionstart():
-    toolchain.provide(toolchain.FLATC, toolchain.NODE, THRIFT, *toolchain.SANDBOX)
+    toolchain.provide(toolchain.FLATC, toolchain.NODE, toolchain.THRIFT, *toolchain.SANDBOX)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -44,6 +46,18 @@ def pytest_runtest_makereport(item, call):
 def js_runner():
     parts.set_up(parts.RUNTIMES["node"])
     return locations.built("js")
+
+
+@pytest.fixture(scope="session")
+def optional_runtime(pytestconfig):
+    """Sets up the runtime of a given name, or without `--all` skips the test."""
+
+    def set_up(name):
+        if not pytestconfig.getoption("all"):
+            pytest.skip(f"the {name} runtime is tested by `./run test --all`")
+        parts.set_up(parts.optional_runtime(name))
+
+    return set_up
 
 
 @pytest.fixture(scope="session")

@@ -52,14 +52,27 @@ def up(
 
 
 @app.command(rich_help_panel=_RUN)
-def setup() -> None:
+def setup(
+    runtime: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Also measure in this optional runtime, such as jvm."),
+    ] = None,
+    remove_runtime: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Stop measuring in this one.")
+    ] = None,
+) -> None:
     """Install the toolchain and build the pages and runners, without starting anything."""
     from payloadbench import locations
     from payloadbench_cli.setup import parts
 
     stopping.raise_on_signals()
-    parts.set_up(*parts.all_parts())
+    added = [parts.optional_runtime(name) for name in runtime or ()]
+    for name in remove_runtime or ():
+        parts.remove_runtime(name)
+    parts.set_up(*parts.all_parts(), *added)
     print(f"The toolchain and the builds are ready in {locations.cache()}")
+    if runtime or remove_runtime:
+        print("A worker that is running takes up the change when it is started again.")
 
 
 @app.command(rich_help_panel=_ROLES)

@@ -5,8 +5,10 @@ import importlib.util
 import os
 from dataclasses import dataclass
 
+from payloadbench import locations
+from payloadbench.errors import PayloadbenchError
 from payloadbench_cli.folders import prepare_home
-from payloadbench_cli.setup import builds, npm, toolchain
+from payloadbench_cli.setup import builds, go, jvm, npm, ruby, toolchain
 from payloadbench_cli.setup.builds import Build
 from payloadbench_cli.setup.toolchain import Tool
 
@@ -26,9 +28,37 @@ WEB = Part((toolchain.NODE,), (npm.WEB,))
 RUNTIMES = {"node": Part((toolchain.NODE,), (npm.JS_RUNNER,))}
 """The runtimes that need more than Python."""
 
+OPTIONAL_RUNTIMES = {
+    "jvm": Part((jvm.JDK, toolchain.THRIFT, toolchain.FLATC), (jvm.RUNNER,)),
+    "go": Part((go.GO,), (go.RUNNER,)),
+    "ruby": Part((), (ruby.RUNNER,)),
+}
+"""Set up only when asked for. Each has a build of its own name."""
+
+
+def optional_runtime(name: str) -> Part:
+    if name not in OPTIONAL_RUNTIMES:
+        raise PayloadbenchError(
+            "No such runtime",
+            f"`{name}` is not an optional runtime. Choose from: {', '.join(OPTIONAL_RUNTIMES)}.",
+        )
+    return OPTIONAL_RUNTIMES[name]
+
+
+def enabled_runtimes() -> list[str]:
+    """Those that this home has been set up with, and those in PAYLOADBENCH_RUNTIMES."""
+    named = os.environ.get("PAYLOADBENCH_RUNTIMES", "").replace(",", " ").split()
+    linked = [name for name in OPTIONAL_RUNTIMES if locations.build_link(name).is_symlink()]
+    return list(dict.fromkeys(linked + named))
+
+
+def remove_runtime(name: str) -> None:
+    for build in optional_runtime(name).builds:
+        locations.build_link(build.name).unlink(missing_ok=True)
+
 
 def worker_parts() -> list[Part]:
-    return [ENCODERS, SANDBOX, *RUNTIMES.values()]
+    return [ENCODERS, SANDBOX, *RUNTIMES.values(), *map(optional_runtime, enabled_runtimes())]
 
 
 def server_parts() -> list[Part]:

@@ -56,6 +56,8 @@ REDIS = Tool("Redis", ("redis-server 8.*",), "redis-server")
 NODE = Tool("Node.js", ("nodejs 24.*",), "node")
 # Generated code must match the FlatBuffers libraries of every runner.
 FLATC = Tool("the FlatBuffers compiler", ("flatbuffers ==25.2.10",), "flatc")
+# Generated code must match libthrift in worker/runners/jvm/libraries.toml.
+THRIFT = Tool("the Thrift compiler", ("thrift-compiler 0.22.*",), "thrift")
 BUBBLEWRAP = Tool("bubblewrap", ("bubblewrap 0.11.*",), "bwrap", optional=True)
 
 SANDBOX = (BUBBLEWRAP,) if sys.platform == "linux" else ()

@@ -1,0 +1,2 @@
+/** What generated programs are written against. Android's library has this package too. */
+package payloadbench.codec;
