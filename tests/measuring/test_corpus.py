@@ -13,6 +13,8 @@ pytestmark = needs_corpus
 LIBRARY_LIMITS = {
     # JSON.parse and JSON.stringify know only doubles.
     "node/json": ["the library rounded"],
+    "ruby/protobuf": ["cannot load editions", "sets an extension"],
+    "go/vtprotobuf": ["does not support editions", "sets an extension"],
 }
 
 

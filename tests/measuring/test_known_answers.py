@@ -13,7 +13,8 @@ BUFFER = 800_000
 
 
 def codec_for(runtime, format_):
-    return next(codec.id for codec in runtime.codecs() if codec.format == format_)
+    ids = [codec.id for codec in runtime.codecs() if codec.format == format_]
+    return ids[0] if ids else pytest.skip(f"the {runtime.id} runtime has no codec for {format_}")
 
 
 def test_a_standard_run_has_every_metric(runtime):

@@ -102,6 +102,7 @@ AVRO = {
         },
     ],
 }
+WITHOUT_EXTENSIONS = ("go/vtprotobuf", "ruby/protobuf")
 WITH_SCHEMAS = {
     "a.proto": (
         PROTO,
@@ -111,10 +112,9 @@ WITH_SCHEMAS = {
             "children": {"-1": {"ratio": 0.1}, "2": {}},
             "flags": {"true": "AAE="},
             "extra": {"a": [1, "b", None, {"c": False}]},
-            "[marks]": [1, 2],
-            "[twin]": {"colour": "RED"},
         },
     ),
+    "extensions.proto": (PROTO, {"[marks]": [1, 2], "[twin]": {"colour": "RED"}}),
     "a.fbs": (
         FBS,
         {
@@ -164,4 +164,8 @@ def test_the_shapes_reach_every_codec(runtime, cases):
 
 
 def test_every_codec_gives_every_shape_back(runtime, cases):
-    assert verify(runtime, cases) == ({}, {})
+    skips, losses = verify(runtime, cases)
+    for codec in WITHOUT_EXTENSIONS:
+        if codec.startswith(f"{runtime.id}/"):
+            assert "sets an extension" in skips.pop(("extensions.proto", codec))
+    assert (skips, losses) == ({}, {})
