@@ -11,6 +11,7 @@ from typing import Annotated
 from fastapi import Depends, Request
 from sqlalchemy import select
 
+from payloadbench.errors import InputError
 from payloadbench.redaction import Redactor
 from payloadbench.run import Breakdown, Run, SchemaFiles, Together, Visibility
 from payloadbench.store import encodings
@@ -21,7 +22,7 @@ from payloadbench.store.runs import get_run
 from payloadbench.store.tables.runs import RunRow
 from payloadbench.store.together import latest_together
 from payloadbench_api.access.callers import Caller
-from payloadbench_api.access.rules import RunId, RunIds, SharedLink
+from payloadbench_api.access.rules import MAX_COMPARED_RUNS, RunId, RunIds, SharedLink
 from payloadbench_api.access.site import CurrentSite, Site
 from payloadbench_api.context import Db
 from payloadbench_api.problems import ForbiddenError
@@ -116,6 +117,11 @@ async def _viewed_run(request: Request) -> RunView:
 
 
 async def _viewed_comparison(request: Request) -> ComparisonView:
+    # FastAPI skips `open_runs` when its parameters are wrong, and goes on to here.
+    if not hasattr(request.state, "views"):
+        raise InputError(
+            "The request is not valid", f"Name 2 to {MAX_COMPARED_RUNS} runs, as ?run=A&run=B."
+        )
     if len(request.state.views) < 2:
         raise NotFoundError("This link shows one run, not a comparison.")
     return ComparisonView(request.state.views)

@@ -144,6 +144,13 @@ def test_a_body_that_is_no_form_is_refused_with_the_cause(client):
     problem(client.put(url), 405)
 
 
+@pytest.mark.parametrize("path", ["/comparisons", "/comparisons/together", "/comparisons/shares"])
+def test_a_comparison_needs_two_to_eight_different_runs(client, path):
+    run_id = submit(client, project=path)["id"]
+    for runs in ([], [run_id], [run_id] * 2, list("abcdefghi")):
+        assert "run" in problem(client.get(API + path, params={"run": runs}), 422)
+
+
 def test_a_client_that_leaves_in_mid_upload_leaves_nothing(lone):
     before = count(lone, "runs"), count(lone, "blobs"), lone.log("api").count("status=400")
     address = urlsplit(lone.url)

@@ -66,6 +66,7 @@ def _codecs() -> list[Codec]:
                 runtime=runtime.id,
                 library=codec.library,
                 version=codec.version,
+                transport=codec.transport,
                 available=installed and bool(codec.version),
             )
             for codec in runtime.codecs()

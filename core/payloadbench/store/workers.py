@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
-from fnmatch import fnmatchcase
 
 from sqlalchemy import func, select, update
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from payloadbench.results import Result
+from payloadbench.selection import is_chosen
 from payloadbench.store.tables.work import WorkerRow
 
 
@@ -18,6 +18,8 @@ class Codec(Result):
     runtime: str
     library: str
     version: str
+    # Such as "HTTP/2". Such a codec has only `round_trip`, and runs only when it is named.
+    transport: str | None = None
     # Whether a worker that has it is alive.
     available: bool = True
 
@@ -57,9 +59,4 @@ def available_codecs(session: Session) -> list[Codec]:
 
 
 def matching(codecs: Iterable[Codec], patterns: Sequence[str]) -> list[Codec]:
-    """No pattern chooses every codec."""
-    return [
-        codec
-        for codec in codecs
-        if not patterns or any(fnmatchcase(codec.id, pattern) for pattern in patterns)
-    ]
+    return [codec for codec in codecs if is_chosen(codec.id, codec.transport, patterns)]
