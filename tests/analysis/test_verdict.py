@@ -104,6 +104,12 @@ def test_a_size_run_answers_on_bytes_and_says_so():
     assert "measured only sizes" in found.caveats[0]
 
 
+def test_a_sweep_is_judged_at_its_largest_point_of_real_data():
+    sizes = [size("json", 9 * n, items=n, synthetic=n > 40) for n in (1, 40, 1000)]
+    assert analyse(run_of(sizes), Question()).selection.items == 40
+    assert "synthetic" in verdict(sizes, items=1000).caveats[0]
+
+
 def test_a_run_without_sizes_has_no_verdict():
     assert verdict([], run={"status": "queued"}).outcome == "none"
 

@@ -94,7 +94,7 @@ def test_an_old_baseline_is_encoded_again_and_time_is_measured_together(connecte
     assert same["baseline"]["id"] == baseline
 
     # Uncommitted, and far too much for any noise to hide.
-    shop.change(items=[{"sku": f"SKU-{n}", "count": n + 1} for n in range(2000)])
+    shop.change(items=[{"sku": f"SKU-{n}", "count": n + 1} for n in range(300)])
     rules = ["--max-growth=1e9", "--budget=protobuf=99999", "--max-time-growth=50"]
     slower = shop.result("submit", "--codecs=python/protobuf", *rules, exits=1)
     assert slower["run"]["commit"].endswith("-dirty")

@@ -46,8 +46,9 @@ def plan_gate(
         plan.encodings = {run_id: current_encoding(session, run_id, limits).id for run_id in pair}
         if request.rules.needs_measuring:
             _measure_together(session, pair, RunOptions.model_validate(head.options), limits)
-    if request.remember:
+    if request.remember and head.gate != plan.model_dump():
         head.gate = plan.model_dump()
+        head.version += 1
     return plan
 
 

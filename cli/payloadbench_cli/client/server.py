@@ -112,4 +112,6 @@ def _refusal(response: httpx.Response) -> PayloadbenchError:
         )
     problem = response.json()
     hint = " Set PAYLOADBENCH_API_KEY to a project's key." * (response.status_code == 401)
+    if problem["detail"] == problem["title"]:
+        hint += f" at {response.url}. Check PAYLOADBENCH_URL."
     return PayloadbenchError(printable(problem["title"]), printable(problem["detail"]) + hint)

@@ -112,7 +112,9 @@ def _point(run: Run, question: Question) -> tuple[str | None, int | None]:
     points = {size.items for size in run.sizes if size.payload == payload}
     if question.items in points:
         return payload, question.items
-    return payload, None if None in points else max(p for p in points if p is not None)
+    # The default is the most that the user's own data covers.
+    real = {size.items for size in run.sizes if size.payload == payload and not size.synthetic}
+    return payload, None if None in points else max(items or 0 for items in real or points)
 
 
 def _environment(run: Run, question: Question, here: list[Measurement]) -> Environment | None:
@@ -151,7 +153,7 @@ def _usual_codec(
         figure.codec
         for metric, found in figures.items()
         for figure in found
-        if figure.format == format_id and not is_compression(metric)
+        if figure.format == format_id and not is_compression(metric) and metric != "round_trip"
     }
     return min(codecs, key=preference, default=None)
 

@@ -42,11 +42,16 @@ def ratios(focus: Focus) -> list[Ratio]:
 
 
 def _families(focus: Focus, metric: str) -> Iterator[tuple[Measurement, list[Measurement]]]:
-    """A compressor is set against itself on the baseline's format."""
+    """A compressor is set against itself on the baseline's format, and a transport against the
+    oldest that carries that format."""
     figures = focus.figures[metric]
     if is_compression(metric):
         for own in figures:
             if own.format == focus.selection.baseline_format:
                 yield own, [m for m in figures if m.codec == own.codec and m is not own]
+    elif metric == "round_trip":
+        usual = [m for m in figures if m.format == focus.selection.baseline_format]
+        if oldest := min(usual, key=lambda m: ("http1" not in m.codec, m.codec), default=None):
+            yield oldest, [m for m in figures if m is not oldest]
     elif baseline := focus.baseline(metric):
         yield baseline, [m for m in figures if m is not baseline]

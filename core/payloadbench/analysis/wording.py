@@ -15,6 +15,7 @@ METRIC_LABELS = {
     "first_decode": "first decode",
     "request_to_model": "request to model",
     "request_to_model_gzip": "request to model with gzip",
+    "round_trip": "round trip",
     "memory_retained": "memory retained",
     "memory_allocated": "memory allocated",
     "memory_peak": "peak memory",

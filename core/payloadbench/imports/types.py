@@ -1,6 +1,6 @@
 """What a result file holds, and how its benchmarks map onto a run."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field
 
@@ -10,25 +10,27 @@ MAX_NAME = 500
 MAX_SAMPLES = 199
 MAX_BENCHMARKS = 5_000
 
+Text = Annotated[str, Field(max_length=MAX_NAME)]
+
 
 class Machine(Result):
     """Share links show these, so they never hold a host's name."""
 
-    model: str
-    os: str = ""
-    runtime: str = ""
+    model: Text
+    os: Text = ""
+    runtime: Text = ""
     emulator: bool = False
 
 
 class Benchmark(Result):
-    name: str = Field(max_length=MAX_NAME)
+    name: Text
     # Both are samples for one call of the benchmark.
     time_ns: list[float] = Field(default=[], max_length=MAX_SAMPLES)
     allocated_bytes: list[float] = Field(default=[], max_length=MAX_SAMPLES)
     problem: str | None = Field(default=None, description="Why it holds nothing usable.")
     notes: list[str] = []
     parameters: dict[str, str] = {}
-    model: str | None = Field(
+    model: Text | None = Field(
         default=None, description="Where the file holds several devices: its own."
     )
 
@@ -38,11 +40,11 @@ class Mapping(Result):
 
     model_config = ConfigDict(extra="forbid")
 
-    payload: str = ""
+    payload: Text = ""
     items: int | None = Field(default=None, ge=1, le=2**31 - 1)
-    format: str = ""
-    codec: str = ""
-    metric: str = ""
+    format: Text = ""
+    codec: Text = ""
+    metric: Text = ""
     messages: int = Field(default=1, ge=1, le=10**12, description="How many one call handles.")
 
     @property

@@ -105,9 +105,6 @@ def _notes(
     if any(s.base_messages and s.head_messages not in (None, s.base_messages) for s in sizes):
         yield "The runs hold different numbers of messages, and sizes are totals."
     if together is None and measurements:
-        yield (
-            "These timings were taken at different times, so they get no verdict. "
-            "Measure the runs together for one."
-        )
+        yield ("Timings from separate runs get no verdict. Measure the runs together for one.")
     elif together and together.profile == "quick":
         yield "The quick profile gives estimates, and no timing verdict."

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import ConfigDict, Field, NonNegativeInt, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from payloadbench.analysis.comparison.types import FieldChange, RunLabel, SizeChange
 from payloadbench.analysis.types import Compression
@@ -10,6 +10,7 @@ from payloadbench.results import FORMAT_LABELS, Result
 
 # "error": it could not be checked. "skipped": it could not, and that is allowed.
 Status = Literal["pass", "fail", "error", "skipped"]
+Budget = Annotated[int, Field(ge=0, le=2**53)]
 Label = Annotated[str, Field(max_length=255, pattern=r"^[^\x00]*$")]
 
 # Ends the commit of a run whose files had uncommitted changes. It is never a branch's baseline.
@@ -29,9 +30,7 @@ class Rules(Result):
     )
     compression: Compression = "none"
     max_growth: float = Field(default=5, ge=0)
-    budgets: dict[str, NonNegativeInt] = Field(
-        default={}, description="Bytes a message, by format."
-    )
+    budgets: dict[str, Budget] = Field(default={}, description="Bytes a message, by format.")
     max_time_growth: float | None = Field(
         default=None, ge=0, description="Null leaves time ungated."
     )

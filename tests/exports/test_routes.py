@@ -1,4 +1,4 @@
-"""What a default share link gives away: the figures, and nothing that the user wrote."""
+"""The routes on a real stack. A default share link gives away nothing that the user wrote."""
 
 import json
 import re
@@ -6,6 +6,7 @@ import re
 import httpx
 import pytest
 
+from tests.support.api import problem
 from tests.support.stack import finished_run
 
 MARKER = "zqxmarker"
@@ -107,3 +108,29 @@ def test_compare_has_the_fixed_shape(stack, runs):
     assert {row["head"] for row in compared["measurements"]} == {None}
     missing = stack.client.get("/api/v1/compare", params={"base": runs[0], "head": "none"})
     assert missing.status_code == 404
+
+
+ROW = {"benchmark": {"name": "a", "time_ns": [1]}, "mapping": {"codec": "\ud800"}}
+
+
+@pytest.mark.parametrize(
+    ("route", "body"),
+    [
+        ("analysis?bandwidth_mbps=nan", None),
+        ("exports/pdf", None),
+        ("gate", {"rules": {"budgets": {"json": 10**30}}}),
+        ("gate", {"rules": {"max_grwoth": 1}}),
+        ("gate", {"base_branch": "\ud800"}),
+        ("imports", {"harness": "go", "machine": {"model": "\ud800"}, "rows": [ROW]}),
+        ("imports/preview", {"not": "results"}),
+    ],
+    ids=range(7),
+)
+def test_impossible_requests_are_refused(stack, runs, route, body):
+    reply = stack.client.request(
+        "POST" if body else "GET",
+        f"/api/v1/runs/{runs[1]}/{route}",
+        content=body and json.dumps(body),
+        headers={"Content-Type": "application/json"},
+    )
+    problem(reply, 422)
