@@ -1611,6 +1611,8 @@ export interface components {
             library: string;
             /** Version */
             version: string;
+            /** Transport */
+            transport: string | null;
             /**
              * Available
              * @default true
@@ -2841,6 +2843,12 @@ export interface components {
             /** Rerun Of */
             rerun_of: string | null;
             /**
+             * Gated
+             * @description Whether `/runs/{id}/gate` has an answer.
+             * @default false
+             */
+            gated: boolean;
+            /**
              * Expires At
              * @description Set on previews, which are unlisted.
              */
@@ -3533,7 +3541,7 @@ export interface operations {
     list_runs_api_v1_runs_get: {
         parameters: {
             query?: {
-                /** @description Words in the name, branch, commit or payload names. */
+                /** @description Words in the labels or payload names, or an id. */
                 q?: string | null;
                 status?: ("queued" | "running" | "done" | "failed" | "cancelled") | null;
                 name?: string | null;
