@@ -19,6 +19,7 @@ import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
 import org.apache.avro.Schema;
 import org.apache.avro.compiler.specific.SpecificCompiler;
+import org.apache.avro.generic.GenericData.StringType;
 
 /**
  * The tools that are written in Java, in one process, since each takes seconds to start.
@@ -67,7 +68,8 @@ public final class Toolbox {
     }
     for (var each : found.getDiagnostics()) {
       if (each.getKind() == Diagnostic.Kind.ERROR) {
-        String place = each.getSource() == null ? "" : new File(each.getSource().getName()).getName();
+        var source = each.getSource();
+        String place = source == null ? "" : new File(source.getName()).getName();
         throw new IllegalStateException(
             place + ":" + each.getLineNumber() + ": " + each.getMessage(Locale.ROOT));
       }
@@ -76,6 +78,8 @@ public final class Toolbox {
   }
 
   private static void avro(File schema, File output) throws IOException {
-    new SpecificCompiler(new Schema.Parser().parse(schema)).compileToDestination(null, output);
+    SpecificCompiler generator = new SpecificCompiler(new Schema.Parser().parse(schema));
+    generator.setStringType(StringType.String);
+    generator.compileToDestination(null, output);
   }
 }

@@ -1,0 +1,151 @@
+"""Avro's specific records, from its own compiler. Logical types stay numbers and bytes."""
+
+import json
+from textwrap import wrap
+
+from payloadbench.formats.avro.nodes import INNER, Node, named_types, root_schema, tag
+from payloadbench.formats.base import Schema
+from payloadbench.model.types import Enum, Field, Nullable, Record, Ref, Scalar, Type
+from payloadbench_worker.runtimes.jvm import toolbox
+from payloadbench_worker.runtimes.jvm.building import Builder, when_given
+from payloadbench_worker.runtimes.jvm.java_types import JavaTypes
+from payloadbench_worker.runtimes.jvm.program import Parts
+from payloadbench_worker.runtimes.jvm.reading import Reader
+from payloadbench_worker.runtimes.jvm.syntax import Lines, literal
+
+# Without this, text ends as Avro's Utf8 and is never decoded.
+_NATIVE_TEXT = {"avro.java.string": "String"}
+
+
+def _is_union(record: Record | None) -> bool:
+    return record is not None and record.layout in ("union", "choice")
+
+
+def _is_fixed(type_: Type) -> bool:
+    return isinstance(type_, Scalar) and type_.size is not None
+
+
+class _Types(JavaTypes):
+    def of(self, type_: Type) -> str:
+        if isinstance(type_, Scalar) and type_.size is not None:
+            return f"Fixed{type_.size:d}"
+        return "Object" if _is_union(self.model.record(type_)) else super().of(type_)
+
+    def loosely(self, type_: Type, expression: str) -> str:
+        """The compiler gives a union of one type and null that type, where we say Object."""
+        return f"cast({expression})" if "Object" in self.of(type_) else expression
+
+
+class _Builder(Builder):
+    types: _Types
+
+    def build(self, type_: Type, expression: str) -> str:
+        if _is_fixed(type_):
+            return f"new {self.types.of(type_)}((byte[]) {expression})"
+        return super().build(type_, expression)
+
+    def enum(self, enum: Enum, expression: str) -> str:
+        name = self.names.of(enum.name)
+        self.declare(f"{name}[] {name}_VALUES = {name}.values()")
+        return f"{name}_VALUES[toInt({expression})]"
+
+    def record(self, record: Record) -> Lines:
+        if _is_union(record):
+            branches = [
+                line
+                for field in record.fields
+                for line in when_given(field.name, [f"return {self.build(field.type, 'field')};"])
+            ]
+            return ["Map<?, ?> fields = map(plain);", "Object field;", *branches, "return null;"]
+        name = self.names.of(record.name)
+        steps = [self._set(record, field) for field in record.fields]
+        return [*self.fill(f"{name} value", f"new {name}()", steps), "return value;"]
+
+    def _set(self, record: Record, field: Field) -> Lines:
+        built = self.types.loosely(field.type, self.build(field.type, "field"))
+        lines = [f"value.set{self.names.pascal(record, field)}({built});"]
+        if field.presence == "implicit":
+            return [f"field = {self.given_or(field, self.model.default(field))};", *lines]
+        return when_given(field.name, lines)
+
+
+class _Reader(Reader):
+    types: _Types
+
+    def enum_number(self, expression: str) -> str:
+        return f"{expression}.ordinal()"
+
+    def scalar(self, scalar: Scalar, expression: str) -> Lines:
+        return super().scalar(scalar, f"{expression}.bytes()" if _is_fixed(scalar) else expression)
+
+    def field(self, record: Record, field: Field) -> Lines:
+        place = f"value.get{self.names.pascal(record, field)}()"
+        type_ = Nullable(field.type) if field.presence == "optional" else field.type
+        return self.read(type_, self.types.loosely(field.type, place))
+
+    def record(self, record: Record) -> Lines:
+        if _is_union(record):
+            return self.by_class([field.type for field in record.fields])
+        return super().record(record)
+
+
+class _Renamer:
+    """The schema under our names, with nothing in it that does not change the bytes."""
+
+    def __init__(self, types: JavaTypes, package: str, root: Node) -> None:
+        self._types = types
+        self._package = package
+        self._named = {node["name"]: node for node in named_types(root)}
+        self._defined: set[str] = set()
+
+    def node(self, node: Node) -> Node:
+        if isinstance(node, list):
+            return [self.node(branch) for branch in node]
+        if tag(node) in self._named:
+            return self._definition(self._named[tag(node)])
+        kind = tag(node)
+        text = _NATIVE_TEXT if kind in ("string", "map") else {}
+        if kind in INNER:
+            return {"type": kind, INNER[kind]: self.node(node[INNER[kind]]), **text}
+        return {"type": kind, **text} if text else kind
+
+    def _definition(self, node: Node) -> Node:
+        kind, names = node["type"], self._types.names
+        simple = f"Fixed{node['size']:d}" if kind == "fixed" else names.of(node["name"])
+        name = f"{self._package}.{simple}"
+        if name in self._defined:
+            return name
+        self._defined.add(name)
+        if kind == "fixed":
+            return {"type": kind, "name": name, "size": node["size"]}
+        if kind == "enum":
+            symbols = [f"MEMBER_{index}" for index in range(len(node["symbols"]))]
+            return {"type": kind, "name": name, "symbols": symbols}
+        record = self._types.model.record(Ref(node["name"]))
+        assert record
+        fields = [
+            {"name": names.camel(record, field), "type": self.node(declared["type"])}
+            for field, declared in zip(record.fields, node["fields"], strict=True)
+        ]
+        return {"type": kind, "name": name, "fields": fields}
+
+
+def write(schema: Schema, package: str) -> Parts:
+    types, root = _Types(schema.model, "ByteBuffer"), root_schema(schema)
+    renamed = _Renamer(types, package, root).node(root)
+    text = json.dumps(renamed)
+    is_class = isinstance(renamed, dict) and "name" in renamed
+    return Parts(
+        "avro",
+        {
+            "root_class": types.of(schema.model.root) if is_class else None,
+            # A Java literal holds 64 kB.
+            "schema": [literal(line) for line in wrap(text, 80, break_long_words=False)],
+        },
+        _Builder(types).members(),
+        lambda sink: _Reader(types, sink).members(),
+        generated=toolbox.generated(
+            {"schema.avsc": text}, lambda source, out: toolbox.avro(source / "schema.avsc", out)
+        ),
+        schema=text + "\n",
+    )

@@ -1,0 +1,87 @@
+"""Runs the libraries' own code generators, and the Java compiler."""
+
+import atexit
+import subprocess
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from payloadbench.errors import UnsupportedError
+from payloadbench_worker.runtimes.jvm.installation import build_folder, class_path, java
+
+# Text by relative path.
+Files = dict[str, str]
+
+
+def generated(inputs: Mapping[str, str], run: Callable[[Path, Path], None]) -> Files:
+    """What `run` writes, given a folder of the inputs and an empty one."""
+    with TemporaryDirectory() as scratch:
+        source, output = Path(scratch, "in"), Path(scratch, "out")
+        output.mkdir()
+        for name, text in inputs.items():
+            (source / name).parent.mkdir(parents=True, exist_ok=True)
+            (source / name).write_text(text)
+        run(source, output)
+        files = sorted(path for path in output.rglob("*") if path.is_file())
+        return {str(path.relative_to(output)): path.read_text() for path in files}
+
+
+def run_program(command: Sequence[str], folder: Path) -> None:
+    done = subprocess.run(command, cwd=folder, capture_output=True, errors="replace", check=False)
+    if done.returncode:
+        raise _refusal(Path(command[0]).name, done.stderr or done.stdout)
+
+
+def protoc(arguments: Sequence[str], folder: Path) -> None:
+    run_program([str(build_folder() / "protoc"), *arguments], folder)
+
+
+def wire(arguments: Sequence[str]) -> None:
+    _ask("wire", arguments)
+
+
+def avro(schema: Path, output: Path) -> None:
+    _ask("avro", [str(schema), str(output)])
+
+
+def javac(libraries: Sequence[str], sources: Sequence[Path], output: Path) -> None:
+    output.mkdir()
+    _ask("javac", [class_path(*libraries), str(output), *map(str, sources)])
+
+
+def _ask(tool: str, arguments: Sequence[str]) -> None:
+    process = _process()
+    assert process.stdin and process.stdout
+    try:
+        print(tool, *arguments, sep="\t", file=process.stdin, flush=True)
+        answer = process.stdout.readline()
+    except BrokenPipeError:
+        answer = ""
+    if not answer:
+        _process.cache_clear()
+        answer = f"its JVM ended with status {process.wait()}"
+    if answer.strip():
+        raise _refusal(tool, answer)
+
+
+@cache
+def _process() -> subprocess.Popen[str]:
+    """Lasts as long as this process does. It is idle while codecs are timed."""
+    # The tools run too briefly to repay the optimising compiler.
+    options = ["-XX:TieredStopAtLevel=1", "-Xms128m", "-Xmx1g"]
+    path = class_path("generators", "wire", "avro")
+    process = subprocess.Popen(
+        [*java(), *options, "-cp", path, "payloadbench.toolbox.Toolbox"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        encoding="utf-8",
+    )
+    atexit.register(process.kill)
+    return process
+
+
+def _refusal(tool: str, output: str) -> UnsupportedError:
+    reason = " ".join(output.split())[:400].rstrip(".")
+    return UnsupportedError(f"{tool} could not make Java classes for this schema: {reason}.")
