@@ -40,17 +40,17 @@ export function retained(
   const copies = Math.min(MOST_COPIES, ENOUGH_BYTES / Math.max(allocatedByOne, length, 1));
   // At least three, and whole passes, so that every message weighs the same.
   const count = Math.ceil(Math.max(copies, 3) / messages.length) * messages.length;
-  const held = new Array<unknown>(count).fill(null);
-  for (let i = 0; i < count; i++) {
+  const held = Array.from({ length: count + 1 }, (_, i) => {
     const message = messages[i % messages.length] as Uint8Array;
     const own = Buffer.allocUnsafeSlow(message.length);
     own.set(message);
-    held[i] = decode(own);
-  }
+    return decode(own);
+  });
   // Letting go shows what was held, without the code and caches that decoding leaves behind.
   const holding = usedAfterCollecting();
-  held.fill(null);
-  return (holding - usedAfterCollecting()) / held.length;
+  // The last copy stays, since the library or a stale register may well be holding it too.
+  held.fill(null, 0, count);
+  return (holding - usedAfterCollecting()) / (held.length - 1);
 }
 
 /** Bytes allocated by one of the `calls` in a pass, once the compiler has had its say. */
