@@ -1470,12 +1470,12 @@ export interface components {
              * Time Ns
              * @default []
              */
-            time_ns?: number[];
+            time_ns: number[];
             /**
              * Allocated Bytes
              * @default []
              */
-            allocated_bytes?: number[];
+            allocated_bytes: number[];
             /**
              * Problem
              * @description Why it holds nothing usable.
@@ -1485,12 +1485,12 @@ export interface components {
              * Notes
              * @default []
              */
-            notes?: string[];
+            notes: string[];
             /**
              * Parameters
              * @default {}
              */
-            parameters?: {
+            parameters: {
                 [key: string]: string;
             };
             /**
@@ -1920,13 +1920,13 @@ export interface components {
              *       "allow_missing_baseline": false
              *     }
              */
-            rules?: components["schemas"]["Rules-Input"];
+            rules: components["schemas"]["Rules-Input"];
             /**
              * Remember
              * @description Show this gate on the run's page.
              * @default true
              */
-            remember?: boolean;
+            remember: boolean;
         };
         /** Health */
         Health: {
@@ -2173,17 +2173,17 @@ export interface components {
              * Os
              * @default
              */
-            os?: string;
+            os: string;
             /**
              * Runtime
              * @default
              */
-            runtime?: string;
+            runtime: string;
             /**
              * Emulator
              * @default false
              */
-            emulator?: boolean;
+            emulator: boolean;
         };
         /**
          * Machine
@@ -2217,30 +2217,30 @@ export interface components {
              * Payload
              * @default
              */
-            payload?: string;
+            payload: string;
             /** Items */
             items?: number | null;
             /**
              * Format
              * @default
              */
-            format?: string;
+            format: string;
             /**
              * Codec
              * @default
              */
-            codec?: string;
+            codec: string;
             /**
              * Metric
              * @default
              */
-            metric?: string;
+            metric: string;
             /**
              * Messages
              * @description How many one call handles.
              * @default 1
              */
-            messages?: number;
+            messages: number;
         };
         /**
          * Mapping
@@ -2394,7 +2394,7 @@ export interface components {
              * @description How long it works.
              * @default 24
              */
-            hours?: number;
+            hours: number;
         };
         /** NewInvitation */
         NewInvitation: {
@@ -2412,7 +2412,7 @@ export interface components {
              * Admin
              * @default false
              */
-            admin?: boolean;
+            admin: boolean;
         };
         /** NewMember */
         NewMember: {
@@ -2697,24 +2697,24 @@ export interface components {
              * @description What you ship. Default: the formats with an uploaded schema, or else JSON; and then any format fails by turning lossy.
              * @default []
              */
-            formats?: string[];
+            formats: string[];
             /**
              * Compression
              * @default none
              * @enum {string}
              */
-            compression?: "none" | "gzip" | "zstd" | "brotli";
+            compression: "none" | "gzip" | "zstd" | "brotli";
             /**
              * Max Growth
              * @default 5
              */
-            max_growth?: number;
+            max_growth: number;
             /**
              * Budgets
              * @description Bytes a message, by format.
              * @default {}
              */
-            budgets?: {
+            budgets: {
                 [key: string]: number;
             };
             /**
@@ -2731,7 +2731,7 @@ export interface components {
              * Allow Missing Baseline
              * @default false
              */
-            allow_missing_baseline?: boolean;
+            allow_missing_baseline: boolean;
         };
         /**
          * Rules
@@ -3365,12 +3365,12 @@ export interface components {
              * @default standard
              * @enum {string}
              */
-            profile?: "quick" | "standard" | "thorough";
+            profile: "quick" | "standard" | "thorough";
             /**
              * Codecs
              * @default []
              */
-            codecs?: string[];
+            codecs: string[];
         };
         /**
          * TradeOff

@@ -24,7 +24,7 @@ export function Bars({ rows, ordered, limit }: BarsProps) {
   // Leaves room for the longest bar's interval.
   const end = limit ?? axisLimit(ends, baseline) * (rows.some((row) => row.high) ? 1.06 : 1);
   const data = sorted.map((row) => ({ id: row.id, length: Math.min(row.value ?? 0, end), row }));
-  const notes = rows.flatMap(({ note }) => (note ? textWidth(` ${note.text}`, 12) : []));
+  const notes = rows.flatMap(({ note }) => (note ? textWidth(note.text, 12) + 10 : []));
   const noteWidth = Math.max(0, ...notes);
   const height = rows.length * ROW_HEIGHT;
 

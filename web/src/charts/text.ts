@@ -14,11 +14,13 @@ export function textWidth(text: string, fontSize: number): number {
   return text.length * fontSize * 0.55;
 }
 
-/** Drops the middle, since paths and codec names differ at both ends. */
+/** Drops a codec's runtime, which its chart names anyway, or else the middle. */
 export function shorten(text: string, width: number, fontSize: number): string {
   const room = Math.max(6, Math.floor(width / textWidth("x", fontSize)));
   const letters = [...text];
   if (letters.length <= room) return text;
+  const library = text.replace(/^[a-z]+\//, "");
+  if (library.length <= room) return library;
   const head = Math.floor(room * 0.4);
   return `${letters.slice(0, head).join("")}…${letters.slice(head + 1 - room).join("")}`;
 }

@@ -4,6 +4,7 @@ interface Metric {
 }
 
 export const COMPRESSIONS = ["gzip", "zstd", "brotli"] as const;
+export const ROUND_TRIP = "round_trip";
 
 const METRICS = new Map<string, Metric>([
   ["decode_read", { label: "Decode and read", meaning: "From bytes to every value read" }],
@@ -23,6 +24,10 @@ const METRICS = new Map<string, Metric>([
     "request_to_model_gzip",
     { label: "Request to model, gzip", meaning: "From a gzipped request to every value read" },
   ],
+  [
+    ROUND_TRIP,
+    { label: "Round trip", meaning: "From a request over loopback to every value read" },
+  ],
   ["memory_retained", { label: "Memory retained", meaning: "Held by one decoded message" }],
   ["memory_allocated", { label: "Memory allocated", meaning: "Allocated to decode and read" }],
   ["memory_peak", { label: "Peak memory", meaning: "The most in use while decoding" }],
@@ -41,6 +46,11 @@ export function metricMeaning(metric: string): string {
 
 export function isCompressionMetric(metric: string): boolean {
   return metric.includes("compress");
+}
+
+/** Whether a metric is a format's own codec's, and not a compressor's or a transport's. */
+export function isCodecMetric(metric: string): boolean {
+  return !isCompressionMetric(metric) && metric !== ROUND_TRIP;
 }
 
 /** The distinct metrics among `rows`, headline first. */

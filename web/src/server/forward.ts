@@ -3,6 +3,7 @@ import { request as httpsRequest } from "node:https";
 import { Readable } from "node:stream";
 import type { ReadableStream as NodeReadableStream } from "node:stream/web";
 import { apiAddress } from "./api-address";
+import { disguised } from "./body-headers";
 
 // These describe one connection, so they end at this server.
 const HOP_BY_HOP = new Set([
@@ -67,7 +68,7 @@ function toResponse(reply: IncomingMessage, method: string): Response {
   const headers = new Headers();
   for (const [name, values = []] of Object.entries(reply.headersDistinct)) {
     if (HOP_BY_HOP.has(name)) continue;
-    for (const value of values) headers.append(name, value);
+    for (const value of values) headers.append(disguised(name), value);
   }
   // Next compresses whatever does not forbid it.
   if (!headers.get("cache-control")?.includes("no-transform")) {

@@ -89,7 +89,7 @@ export function Facts({ facts }: { facts: [string, ReactNode][] }) {
       {facts.map(([name, value]) => (
         <div key={name} className="wrap-anywhere contents">
           <dt className="text-muted">{name}</dt>
-          <dd className="min-w-0 tabular-nums">{value}</dd>
+          <dd className="min-w-0">{value}</dd>
         </div>
       ))}
     </dl>

@@ -36,7 +36,11 @@ export function RowHeader({ className, ...rest }: ComponentProps<"th">) {
     <th
       scope="row"
       {...rest}
-      className={clsx(CELL, "left-0 bg-surface font-medium sm:sticky", className)}
+      className={clsx(
+        CELL,
+        "left-0 whitespace-nowrap bg-surface font-medium normal-nums sm:sticky",
+        className,
+      )}
     />
   );
 }

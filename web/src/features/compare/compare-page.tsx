@@ -68,7 +68,7 @@ function Actions({ source, compared }: ComparedProps) {
         </Link>
       )}
       <ExportMenu
-        kinds={["csv", "json", "md"]}
+        kinds={["html", "csv", "json", "md"]}
         urlOf={(kind) => sourceUrl(source, `/comparisons/exports/${kind}`)}
       />
       {!isShared(source) && <ShareButton runs={[base, ...others]} />}

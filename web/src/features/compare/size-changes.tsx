@@ -1,17 +1,15 @@
-import clsx from "clsx";
 import type { Schemas } from "@/api/types";
 import type { BarRow } from "@/charts/bar-shape";
 import { Bars } from "@/charts/bars";
 import { ChartCard } from "@/charts/chart-card";
 import { compressedWith } from "@/features/run/wording";
-import { formatColor, formatLabel, formatsOf } from "@/lib/formats";
+import { formatColor, formatLabel } from "@/lib/formats";
 import { COMPRESSIONS } from "@/lib/metrics";
-import { bytes, change, count, signed } from "@/lib/numbers";
+import { bytes, change, count } from "@/lib/numbers";
 import { useUrlChoice } from "@/lib/url-state";
 import { Segmented } from "@/ui/choices";
-import { Select } from "@/ui/field";
-import { Card, CardHeader, Section } from "@/ui/layout";
-import { Table, Td, Th } from "@/ui/table";
+import { Section } from "@/ui/layout";
+import { FieldChanges } from "./field-changes";
 import { letterOf } from "./sides";
 
 type Comparison = Schemas["Comparison"];
@@ -98,51 +96,5 @@ export function SizeChanges({ comparisons }: { comparisons: Comparison[] }) {
         />
       ))}
     </Section>
-  );
-}
-
-function FieldChanges({ sizes, letter }: { sizes: SizeChange[]; letter: string }) {
-  const formats = formatsOf(sizes.filter(({ fields }) => fields.length > 0));
-  const [format, choose] = useUrlChoice("fields", [formats[0] ?? "", ...formats]);
-  const fields = sizes.find((row) => row.format === format)?.fields ?? [];
-  if (fields.length === 0) return null;
-  const title = `The fields that account for the change in ${letter}`;
-  return (
-    <Card>
-      <CardHeader
-        title={title}
-        description="Uncompressed bytes, largest change first."
-        actions={
-          <Select
-            aria-label={`Format of the fields in ${letter}`}
-            value={format}
-            options={formats.map((value) => ({ value, label: formatLabel(value) }))}
-            onChange={choose}
-          />
-        }
-      />
-      <Table label={title}>
-        <thead>
-          <tr>
-            <Th>Path</Th>
-            <Th numeric>A</Th>
-            <Th numeric>{letter}</Th>
-            <Th numeric>Change</Th>
-          </tr>
-        </thead>
-        <tbody>
-          {fields.map(({ path, base, head }) => (
-            <tr key={path}>
-              <Td className="wrap-anywhere font-mono text-xs">{path || "(root)"}</Td>
-              <Td numeric>{count(base)}</Td>
-              <Td numeric>{count(head)}</Td>
-              <Td numeric className={clsx("font-semibold", head > base ? "text-bad" : "text-good")}>
-                {signed(head - base, count)}
-              </Td>
-            </tr>
-          ))}
-        </tbody>
-      </Table>
-    </Card>
   );
 }

@@ -11,7 +11,7 @@ export function NetworkFields({ network, presets }: Analysis["end_to_end"]) {
     <>
       <LabelledSelect
         label="Network"
-        className="w-36"
+        className="w-32"
         value={network.id}
         options={
           network.id === "custom" ? [...options, { value: "custom", label: "Custom" }] : options

@@ -1,9 +1,17 @@
+import { TriangleAlert } from "lucide-react";
 import type { Environment, Measurement } from "@/api/types";
 import { SelfReported } from "@/features/run/environment-name";
 import type { View } from "@/features/run/view";
 import { intervalText, standingNote } from "@/features/run/wording";
 import { formatLabel } from "@/lib/formats";
-import { isCompressionMetric, metricLabel, metricMeaning, metricsOf } from "@/lib/metrics";
+import {
+  isCodecMetric,
+  isCompressionMetric,
+  metricLabel,
+  metricMeaning,
+  metricsOf,
+  ROUND_TRIP,
+} from "@/lib/metrics";
 import { amount, percent, times } from "@/lib/numbers";
 import { Badge, FormatName } from "@/ui/badge";
 import { Card, CardHeader, Disclosure } from "@/ui/layout";
@@ -19,8 +27,9 @@ export function MeasurementTables({
   ...props
 }: TableProps & { environment: Environment }) {
   const rows = props.view.measurements.filter((row) => row.environment === environment.id);
-  const codecs = rows.filter((row) => !isCompressionMetric(row.metric));
+  const codecs = rows.filter((row) => isCodecMetric(row.metric));
   const compressors = rows.filter((row) => isCompressionMetric(row.metric));
+  const transports = rows.filter((row) => row.metric === ROUND_TRIP);
   if (rows.length === 0) return null;
   return (
     <Card>
@@ -31,7 +40,7 @@ export function MeasurementTables({
             <SelfReported environment={environment} />
           </>
         }
-        description="Per message. Under each figure: its interval, and its standing against the baseline."
+        description="Per message. Under each figure: its interval, and its standing against the baseline. A triangle marks unsteady rounds."
       />
       {codecs.length > 0 && (
         <Figures {...props} label={`Codecs, ${environment.label}`} rows={codecs} />
@@ -39,6 +48,11 @@ export function MeasurementTables({
       {compressors.length > 0 && (
         <Disclosure summary="Compression" className="border-t [&>div]:mt-0 [&>summary]:p-3">
           <Figures {...props} label={`Compression, ${environment.label}`} rows={compressors} />
+        </Disclosure>
+      )}
+      {transports.length > 0 && (
+        <Disclosure summary="Transport" className="border-t [&>div]:mt-0 [&>summary]:p-3">
+          <Figures {...props} label={`Transport, ${environment.label}`} rows={transports} />
         </Disclosure>
       )}
     </Card>
@@ -114,7 +128,13 @@ function Figure({ view, row, onOpen }: TableProps & { row: Measurement }) {
       className="-mx-1.5 min-h-6 rounded-md px-1.5 text-right hover:bg-sunken"
     >
       <span className="block font-medium">
-        {row.warnings.length > 0 && <span className="mr-1.5 text-warn text-xs">unsteady</span>}
+        {row.warnings.length > 0 && (
+          <TriangleAlert
+            role="img"
+            aria-label="Unsteady"
+            className="mr-1 mb-0.5 inline size-3 text-warn"
+          />
+        )}
         {view.choices.relative && ratio ? times(ratio.relative) : amount(value, row.unit)}
       </span>
       <span className="block text-muted text-xs">

@@ -6,7 +6,7 @@ import { SelfReported } from "@/features/run/environment-name";
 import { isActive, type View } from "@/features/run/view";
 import { intervalText, ratioText, STANDINGS, standingNote } from "@/features/run/wording";
 import { formatColor, formatLabel } from "@/lib/formats";
-import { isCompressionMetric, metricLabel, metricMeaning } from "@/lib/metrics";
+import { isCodecMetric, metricLabel, metricMeaning } from "@/lib/metrics";
 import { amount, times } from "@/lib/numbers";
 import { Empty, Loading } from "@/ui/states";
 
@@ -20,7 +20,9 @@ interface MetricChartProps {
 /** One metric in one environment: figures from different environments never share a chart. */
 export function MetricChart({ view, environment, metric, onOpen }: MetricChartProps) {
   const all = view.measurements.filter(
-    (row) => row.environment === environment.id && !isCompressionMetric(row.metric),
+    (row) =>
+      row.environment === environment.id &&
+      (row.metric === metric || (isCodecMetric(metric) && isCodecMetric(row.metric))),
   );
   const measured = all.filter((row) => row.metric === metric);
   const waiting = isActive(view.run) && environment.kind === "worker";

@@ -1,10 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
 import { api, unwrap } from "@/api/client";
+import type { Schemas } from "@/api/types";
 import { Checkbox } from "@/ui/field";
 import { ErrorNotice, Notice } from "@/ui/states";
 
+type Codec = Schemas["Codec"];
+
 interface CodecPickerProps {
-  /** Comma-separated ids or globs. Empty is all. */
+  /** Comma-separated ids or globs. Empty is all but the transports. */
   value: string;
   onChange: (value: string) => void;
 }
@@ -28,44 +31,49 @@ export function CodecPicker({ value, onChange }: CodecPickerProps) {
   if (codecs.length === 0)
     return <Notice tone="warn">No worker is up. A run will wait for one.</Notice>;
 
-  const all = codecs.map(({ id }) => id);
-  const chosen = all.filter((id) => !value || value.split(",").some((glob) => matches(id, glob)));
-  function set(ids: string[], checked: boolean) {
-    const next = all.filter((id) => (ids.includes(id) ? checked : chosen.includes(id)));
+  const patterns = value ? value.split(",") : ["*"];
+  const plain = codecs.filter((codec) => !codec.transport);
+  // A transport is chosen only by its whole id.
+  const chosen = codecs.filter(({ id, transport }) =>
+    transport ? patterns.includes(id) : patterns.some((glob) => matches(id, glob)),
+  );
+  function set(changed: Codec[], checked: boolean) {
+    const next = codecs.filter((each) => (changed.includes(each) ? checked : chosen.includes(each)));
     // An empty choice would mean all, so the last codec stays.
-    if (next.length > 0) onChange(next.length === all.length ? "" : next.join(","));
+    if (next.length === 0) return;
+    const whole = plain.every((codec) => next.includes(codec));
+    const ids = next.filter((codec) => !whole || codec.transport).map(({ id }) => id);
+    onChange((whole && ids.length > 0 ? ["*", ...ids] : ids).join(","));
   }
 
+  const groups = Map.groupBy(codecs, (codec) => codec.runtime + (codec.transport ? " transport" : ""));
   return (
     <fieldset className="min-w-0">
       <legend className="mb-1 text-muted text-xs">Codecs</legend>
       <div className="divide-y rounded-lg border">
-        {[...Map.groupBy(codecs, (codec) => codec.runtime)].map(([runtime, group]) => {
-          const ids = group.map(({ id }) => id);
-          return (
-            <div key={runtime} className="grid items-start gap-3 p-3 sm:grid-cols-[7rem_1fr]">
-              <Checkbox
-                className="font-semibold"
-                checked={ids.some((id) => chosen.includes(id))}
-                onChange={({ target }) => set(ids, target.checked)}
-              >
-                {runtime}
-              </Checkbox>
-              <div className="grid grid-cols-[repeat(auto-fill,minmax(8.5rem,1fr))] gap-2">
-                {ids.map((id) => (
-                  <Checkbox
-                    key={id}
-                    aria-label={id}
-                    checked={chosen.includes(id)}
-                    onChange={({ target }) => set([id], target.checked)}
-                  >
-                    {id.slice(runtime.length + 1)}
-                  </Checkbox>
-                ))}
-              </div>
+        {[...groups].map(([title, group]) => (
+          <div key={title} className="grid items-start gap-3 p-3 sm:grid-cols-[7rem_1fr]">
+            <Checkbox
+              className="font-semibold"
+              checked={group.some((codec) => chosen.includes(codec))}
+              onChange={({ target }) => set(group, target.checked)}
+            >
+              {title}
+            </Checkbox>
+            <div className="grid grid-cols-[repeat(auto-fill,minmax(8.5rem,1fr))] gap-2">
+              {group.map((codec) => (
+                <Checkbox
+                  key={codec.id}
+                  aria-label={codec.id}
+                  checked={chosen.includes(codec)}
+                  onChange={({ target }) => set([codec], target.checked)}
+                >
+                  {codec.id.slice(codec.runtime.length + 1)}
+                </Checkbox>
+              ))}
             </div>
-          );
-        })}
+          </div>
+        ))}
       </div>
     </fieldset>
   );

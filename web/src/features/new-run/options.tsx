@@ -1,5 +1,4 @@
-import { useQuery } from "@tanstack/react-query";
-import { api, unwrap } from "@/api/client";
+import { useProjects } from "@/features/projects/queries";
 import { RadioCards } from "@/ui/choices";
 import { LabelledSelect, TextField } from "@/ui/field";
 import { CodecPicker } from "./codec-picker";
@@ -20,14 +19,6 @@ const LEVELS = [
 interface OptionsProps {
   settings: Settings;
   onChange: (changes: Partial<Settings>) => void;
-}
-
-export function useProjects() {
-  const { data } = useQuery({
-    queryKey: ["projects"],
-    queryFn: () => unwrap(api.GET("/api/v1/projects")),
-  });
-  return data?.items ?? [];
 }
 
 export function Options({ settings, onChange }: OptionsProps) {

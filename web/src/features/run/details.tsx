@@ -7,6 +7,7 @@ import { Fidelity } from "@/features/figures/fidelity";
 import { MeasurementTables } from "@/features/figures/measurement-table";
 import { Method } from "@/features/figures/method";
 import { SizeTable } from "@/features/figures/size-table";
+import { Transports } from "@/features/figures/transports";
 import { SchemaSection } from "@/features/schemas/schema-section";
 import { Sweep } from "@/features/sweep/sweep";
 import { Section } from "@/ui/layout";
@@ -23,6 +24,7 @@ export const Details = memo(function Details({ view, onOpen }: DetailsProps) {
     <>
       <Sweep view={view} />
       <EndToEnd view={view} />
+      <Transports view={view} onOpen={onOpen} />
       {view.run.visibility !== "figures" && <Breakdowns view={view} />}
       <Section
         id="figures"

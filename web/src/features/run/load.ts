@@ -11,5 +11,5 @@ export async function loadRun(source: Source, address: string, query: string) {
     read(source, "/analysis", { client, query: question }).catch(() => undefined),
   ]);
   // As text, thousands of measurements cross to the browser much faster than as props.
-  return { run, analysis, first: JSON.stringify({ run, analysis, question }) };
+  return { run, analysis, question, first: JSON.stringify({ run, analysis, question }) };
 }

@@ -14,7 +14,7 @@ export function ProgressCard({ progress, cancel }: ProgressCardProps) {
     <>
       <Card className="flex items-center gap-4 px-4 py-3">
         <div className="flex min-w-0 flex-1 flex-col gap-2 text-sm">
-          <div className="flex justify-between gap-3">
+          <div className="flex justify-between gap-x-3 max-sm:flex-col">
             <span className="truncate font-medium">{label}</span>
             <span className="whitespace-nowrap text-muted tabular-nums">
               {Math.floor(fraction * 100)}%{seconds !== null && `, about ${timeLeft(seconds)} left`}

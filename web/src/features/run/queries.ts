@@ -31,7 +31,9 @@ export function useLiveRun(source: Source, initialData?: Run) {
     queryFn: ({ queryKey, signal }) => {
       const known = client.getQueryState<Run>(queryKey);
       const query =
-        known?.data && !known.error ? { after: known.data.version, wait: WAIT_SECONDS } : {};
+        known?.data && !known.error && !known.isInvalidated
+          ? { after: known.data.version, wait: WAIT_SECONDS }
+          : {};
       return read(source, "", { query, signal });
     },
     initialData,

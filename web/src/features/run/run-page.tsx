@@ -6,6 +6,7 @@ import { isShared, type Source } from "@/api/source";
 import type { Measurement, Run } from "@/api/types";
 import { Overview } from "@/features/figures/overview";
 import { TimedDialog } from "@/features/figures/timed-dialog";
+import { GateCard } from "@/features/gate/gate-card";
 import { VerdictCard } from "@/features/verdict/verdict-card";
 import { useAfterPaint } from "@/lib/after-paint";
 import { ErrorNotice, Loading } from "@/ui/states";
@@ -34,6 +35,7 @@ function Loaded({ source, run, first }: { source: Source; run: Run; first: First
     <>
       <RunHeader source={source} run={run} />
       <RunStatus run={run} readOnly={isShared(source)} />
+      {!isShared(source) && <GateCard run={run} />}
       {(isActive(run) || run.sizes.length > 0) && <Figures {...{ source, first }} run={results} />}
     </>
   );

@@ -1,7 +1,7 @@
 import type { Source } from "@/api/source";
 import type { Analysis, Measurement, Ratio, Run, Size } from "@/api/types";
 import { formatsOf } from "@/lib/formats";
-import { isCompressionMetric, metricsOf } from "@/lib/metrics";
+import { isCodecMetric, isCompressionMetric, metricsOf } from "@/lib/metrics";
 import { oneOf } from "@/lib/one-of";
 import type { Choices } from "./choices";
 
@@ -24,7 +24,7 @@ export function viewOf(source: Source, run: Results, choices: Choices, analysis?
   const formats = chosen.length > 0 ? chosen : allFormats;
   const shown = (row: { format: string }) => formats.includes(row.format);
 
-  const codecRows = run.measurements.filter((row) => !isCompressionMetric(row.metric));
+  const codecRows = run.measurements.filter((row) => isCodecMetric(row.metric));
   const timeMetrics = metricsOf(codecRows.filter((row) => row.unit === "ns"));
   const memoryMetrics = metricsOf(codecRows.filter((row) => row.unit === "bytes"));
 

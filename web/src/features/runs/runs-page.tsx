@@ -7,7 +7,7 @@ import { useRouter, useSearchParams } from "next/navigation";
 import { useState } from "react";
 import { api, unwrap } from "@/api/client";
 import type { Run } from "@/api/types";
-import { useProjects } from "@/features/new-run/options";
+import { useProjects } from "@/features/projects/queries";
 import { isActive } from "@/features/run/view";
 import { oneOf } from "@/lib/one-of";
 import { updateUrl } from "@/lib/url-state";

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { ImageResponse } from "next/og";
-import { formatLabel, formatShades } from "@/lib/formats";
+import { formatShades } from "@/lib/formats";
 import { Logo } from "@/shell/logo";
 import { PREVIEW_SIZE, type Preview } from "./preview";
 
@@ -10,7 +10,7 @@ const NOT_IN_FONT =
   /[^\u0020-\u007e\u00a0-\u00ff\u2013\u2014\u2018\u2019\u201c\u201d\u2026\u2212]+/g;
 
 function printable(text: string, length: number): string {
-  const known = text.replace(NOT_IN_FONT, "…");
+  const known = text.replaceAll("≈", "~").replace(NOT_IN_FONT, "…");
   return known.length > length ? `${known.slice(0, length - 1)}…` : known;
 }
 
@@ -19,7 +19,7 @@ export async function previewImage({ title, headline, caption, bars }: Preview):
     readFile(new URL("@fontsource/inter/files/inter-latin-400-normal.woff", import.meta.url)),
     readFile(new URL("@fontsource/inter/files/inter-latin-600-normal.woff", import.meta.url)),
   ]);
-  const shown = bars.slice(0, MOST_BARS);
+  const shown = bars.toSorted((a, b) => a.value - b.value).slice(0, MOST_BARS);
   const longest = Math.max(1, ...shown.map((bar) => bar.value));
 
   return new ImageResponse(
@@ -40,12 +40,12 @@ export async function previewImage({ title, headline, caption, bars }: Preview):
         </div>
       </div>
       <div tw="flex flex-1 flex-col justify-center text-[21px]">
-        <div tw="flex text-[#a0a7b3]">{caption}</div>
-        {shown.map(({ format, value, text, lossy }) => (
-          <div key={format} tw="mt-3 flex flex-col">
+        <div tw="flex text-[#a0a7b3]">{shown.length > 0 && printable(caption, 50)}</div>
+        {shown.map(({ format, label, value, text, fidelity }) => (
+          <div key={label + format} tw="mt-3 flex flex-col">
             <div tw="flex justify-between">
-              <span>{printable(formatLabel(format), 30) + (lossy ? " (lossy)" : "")}</span>
-              <span tw="font-semibold">{text}</span>
+              <span>{printable(label, 28) + (fidelity === "lossy" ? " (lossy)" : "")}</span>
+              <span tw="font-semibold">{printable(text, 30)}</span>
             </div>
             <div
               tw="mt-1 flex h-3 rounded"

@@ -1,5 +1,9 @@
-import type { Analysis, Run, Schemas } from "@/api/types";
-import { bytes, change } from "@/lib/numbers";
+import type { Analysis, Measurement, Run, Schemas, Size } from "@/api/types";
+import { sizeWith } from "@/features/run/view";
+import { compressedWith } from "@/features/run/wording";
+import { formatLabel } from "@/lib/formats";
+import { metricLabel } from "@/lib/metrics";
+import { amount, bytes, change } from "@/lib/numbers";
 
 export const PREVIEW_SIZE = { width: 1200, height: 630 };
 
@@ -8,25 +12,30 @@ export interface Preview {
   title: string;
   headline: string;
   caption: string;
-  bars: { format: string; value: number; text: string; lossy: boolean }[];
+  bars: { format: string; label: string; value: number; text: string; fidelity: string | null }[];
 }
 
-export function previewOfRun(run: Run, analysis?: Analysis): Preview {
-  const { payload, items } = analysis?.selection ?? run.sizes[0] ?? {};
-  const bars = run.sizes
-    .filter((size) => size.payload === payload && size.items === items)
-    .map(({ format, bytes: value, fidelity }) => ({
-      format,
-      value,
-      text: bytes(value),
-      lossy: fidelity === "lossy",
-    }));
-  return {
-    title: run.name,
-    headline: analysis?.verdict.headline ?? "No results yet.",
-    caption: bars.length > 0 ? "Size, uncompressed" : "",
-    bars: bars.sort((a, b) => a.value - b.value),
-  };
+/** Its bars are those that the verdict rests on. */
+export function previewOfRun(run: Run, compression: string, analysis?: Analysis): Preview {
+  const { selection, verdict } = analysis ?? {};
+  const { payload, items } = selection ?? run.sizes[0] ?? {};
+  const atPoint = (row: Size | Measurement) => row.payload === payload && row.items === items;
+  const words = { title: run.name, headline: verdict?.headline ?? "No results yet." };
+
+  if (selection && (verdict?.priority === "time" || verdict?.priority === "memory")) {
+    const metric = selection[`${verdict.priority}_metric`];
+    const bars = run.measurements
+      .filter(
+        (row) => atPoint(row) && row.environment === selection.environment && row.metric === metric,
+      )
+      .map((row) => ({ ...row, label: row.codec, text: amount(row.value, row.unit) }));
+    return { ...words, caption: metricLabel(metric), bars };
+  }
+  const bars = run.sizes.filter(atPoint).map((size) => {
+    const value = sizeWith(size, compression) ?? size.bytes;
+    return { ...size, label: formatLabel(size.format), value, text: bytes(value) };
+  });
+  return { ...words, caption: `Size, ${compressedWith(compression)}`, bars };
 }
 
 export function previewOfComparison({ runs, comparisons }: Schemas["Comparisons"]): Preview {
@@ -35,12 +44,12 @@ export function previewOfComparison({ runs, comparisons }: Schemas["Comparisons"
   const bars = sizes.flatMap(({ payload, items, format, base, head, head_fidelity }) => {
     if (payload !== point?.payload || items !== point.items || !base || !head) return [];
     const text = `${bytes(head)} (${change(head / base)})`;
-    return { format, value: head, text, lossy: head_fidelity === "lossy" };
+    return { format, label: formatLabel(format), value: head, text, fidelity: head_fidelity };
   });
   return {
     title: runs.map(({ name }) => name).join(" and "),
     headline: summary,
     caption: "Size in the second run, against the first",
-    bars: bars.sort((a, b) => a.value - b.value),
+    bars,
   };
 }

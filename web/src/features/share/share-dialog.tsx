@@ -91,8 +91,8 @@ function ShareDialog({ runs, onClose }: { runs: Runs; onClose: () => void }) {
       <ErrorNotice error={create.error ?? revoke.error ?? shares.error} />
       {links.some((link) => link.local_only) && (
         <Notice tone="warn" title="Links work only on this computer">
-          To show a colleague, send {single ? "the HTML report" : "an export"} from the Export menu,
-          or serve Payloadbench at an address that they can reach.
+          To show a colleague, send the HTML report from the Export menu, or serve Payloadbench at
+          an address that they can reach.
         </Notice>
       )}
       {links.map((link) => (

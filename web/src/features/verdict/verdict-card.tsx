@@ -5,7 +5,7 @@ import { EnvironmentSelect } from "@/features/run/environment-name";
 import type { View } from "@/features/run/view";
 import { withCompression } from "@/features/run/wording";
 import { formatColor, formatLabel, formatsOf } from "@/lib/formats";
-import { isCompressionMetric } from "@/lib/metrics";
+import { isCodecMetric } from "@/lib/metrics";
 import { updateUrl } from "@/lib/url-state";
 import { Badge, FormatName, type Tone } from "@/ui/badge";
 import { Segmented } from "@/ui/choices";
@@ -87,7 +87,7 @@ function Answer({ outcome, headline, details, caveats, basis, pick }: Verdict) {
 function Question({ view }: { view: View }) {
   const { run, choices, environment } = view;
   const codecs = run.measurements
-    .filter((row) => row.environment === environment?.id && !isCompressionMetric(row.metric))
+    .filter((row) => row.environment === environment?.id && isCodecMetric(row.metric))
     .map((row) => row.codec);
   const baselines = [
     ...formatsOf(run.sizes).map((format) => ({ value: format, label: formatLabel(format) })),
