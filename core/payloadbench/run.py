@@ -102,6 +102,7 @@ class Run(RunLabels):
     options: RunOptions = RunOptions()
     example: str | None = Field(default=None, description="The id of the example that this run is.")
     rerun_of: str | None = None
+    gated: bool = Field(default=False, description="Whether `/runs/{id}/gate` has an answer.")
     expires_at: datetime | None = Field(
         default=None, description="Set on previews, which are unlisted."
     )

@@ -4,19 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.api import post, run_to_end
-from tests.support.pages import chart, choose_files, open_form, open_run, serious_violations
+from tests.support.pages import assert_usable, chart, choose_files, open_form, open_run
 
 LONG_NAME = "an_export_with_a_very_long_name_" * 5
-
-
-def check(page):
-    for scheme in ("light", "dark"):
-        page.emulate_media(color_scheme=scheme)
-        assert serious_violations(page) == []
-    wide = page.viewport_size
-    page.set_viewport_size({"width": 375, "height": 800})
-    page.wait_for_function("document.documentElement.scrollWidth <= 375", timeout=20_000)
-    page.set_viewport_size(wide)
 
 
 def test_the_form(page):
@@ -25,27 +15,27 @@ def test_the_form(page):
     page.get_by_text("Options", exact=True).click()
     page.get_by_role("button", name="Run benchmark").click()
     expect(page.get_by_role("textbox", name="Contents of")).to_be_visible()
-    check(page)
+    assert_usable(page)
 
 
 def test_a_run_and_its_dialogs(page, measured_run):
     open_run(page, measured_run)
     expect(page.get_by_role("textbox", name="Contents of")).to_be_visible()
-    check(page)
+    assert_usable(page)
     chart(page, "Decode and read").get_by_role("button", name="python/json").click()
     expect(page.get_by_role("dialog").get_by_role("textbox")).to_be_visible()
-    check(page)
+    assert_usable(page)
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Share", exact=True).click()
     page.get_by_role("button", name="Create link").click()
     expect(page.get_by_label("Share link").first).to_be_visible()
-    check(page)
+    assert_usable(page)
 
 
 def test_a_shared_sweep(page, client, swept_run):
     page.goto(post(client, f"/runs/{swept_run['id']}/shares")["url"])
     expect(chart(page, "Size by items").locator("circle").first).to_be_visible()
-    check(page)
+    assert_usable(page)
 
 
 @pytest.mark.parametrize("path", ["/runs", "/compare?run={0}&run={1}"])
@@ -53,7 +43,7 @@ def test_the_list_and_a_comparison(page, client, measured_run, orders, path):
     other = run_to_end(client, {f"{LONG_NAME}.json": orders(note="Thanks")})
     page.goto(path.format(measured_run["id"], other["id"]))
     expect(page.get_by_role("table").first).to_be_visible()
-    check(page)
+    assert_usable(page)
 
 
 def test_a_chosen_theme_is_kept(page):

@@ -62,6 +62,17 @@ def push_figures(client, run, model, results):
     return post(client, f"/runs/{run['id']}/device-results", body)
 
 
+def assert_usable(page):
+    """axe finds nothing serious in either theme, and the page fits a phone."""
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        assert serious_violations(page) == []
+    wide = page.viewport_size
+    page.set_viewport_size({"width": 375, "height": 800})
+    page.wait_for_function("document.documentElement.scrollWidth <= 375", timeout=20_000)
+    page.set_viewport_size(wide)
+
+
 def serious_violations(page):
     """What axe finds on the page as it is now."""
     page.evaluate(_axe_source())

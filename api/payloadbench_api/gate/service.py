@@ -48,7 +48,7 @@ def plan_gate(
             _measure_together(session, pair, RunOptions.model_validate(head.options), limits)
     if request.remember and head.gate != plan.model_dump():
         head.gate = plan.model_dump()
-        head.version += 1
+        head.version = RunRow.version + 1
     return plan
 
 

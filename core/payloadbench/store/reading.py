@@ -38,6 +38,7 @@ def load_run(session: Session, run_id: str, base_url: str, *, samples: bool = Tr
         options=RunOptions.model_validate(row.options),
         example=row.example,
         rerun_of=row.rerun_of,
+        gated=row.gate is not None,
         expires_at=row.expires_at,
         files=[
             UploadedFile(kind=file.kind, name=file.name, bytes=file.blob.size)

@@ -62,7 +62,7 @@ class RunRow(Base):
     unfilled: Mapped[JsonList] = mapped_column(default=list, deferred_group="detail")
     skipped: Mapped[JsonList] = mapped_column(default=list, deferred_group="detail")
     # The last request to gate this run.
-    gate: Mapped[JsonObject | None] = mapped_column(deferred=True)
+    gate: Mapped[JsonObject | None]
 
     __table_args__ = (
         Index(None, "project_id", "number"),

@@ -1,11 +1,6 @@
 import type { ReactNode } from "react";
-import { Frame } from "@/shell/frame";
-
-const LINKS = [
-  { href: "/", label: "New run" },
-  { href: "/runs", label: "Runs" },
-];
+import { AppFrame } from "@/features/accounts/app-frame";
 
 export default function AppLayout({ children }: { children: ReactNode }) {
-  return <Frame links={LINKS}>{children}</Frame>;
+  return <AppFrame>{children}</AppFrame>;
 }

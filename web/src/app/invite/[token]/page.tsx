@@ -1,0 +1,7 @@
+import { LinkPage } from "@/features/accounts/link-page";
+
+export const metadata = { title: "Join" };
+
+export default function Page() {
+  return <LinkPage />;
+}

@@ -1,0 +1,7 @@
+import { LinkPage } from "@/features/accounts/link-page";
+
+export const metadata = { title: "Set up" };
+
+export default function Page() {
+  return <LinkPage />;
+}

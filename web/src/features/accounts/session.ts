@@ -1,0 +1,13 @@
+import { useQuery } from "@tanstack/react-query";
+import { api, unwrap } from "@/api/client";
+
+export function useSession() {
+  return useQuery({ queryKey: ["session"], queryFn: () => unwrap(api.GET("/api/v1/session")) });
+}
+
+/** Loads a page afresh, so that nothing of the last person's stays cached. Never leaves the site. */
+export function enter(path: string | null): void {
+  const { origin } = window.location;
+  const url = URL.parse(path ?? "/", origin);
+  window.location.assign(url?.origin === origin ? url : "/");
+}
