@@ -6,7 +6,7 @@ from payloadbench_api.accounts import administration
 from payloadbench_api.accounts import routes as accounts
 from payloadbench_api.analysis import routes as analysis
 from payloadbench_api.comparisons import routes as comparisons
-from payloadbench_api.devices import downloads, links, pushes
+from payloadbench_api.devices import android, downloads, links, pushes
 from payloadbench_api.examples import routes as examples
 from payloadbench_api.exports import routes as exports
 from payloadbench_api.gate import routes as gate
@@ -15,7 +15,7 @@ from payloadbench_api.imports import routes as imports
 from payloadbench_api.operations import routes as operations
 from payloadbench_api.projects import routes as projects
 from payloadbench_api.reference import routes as reference
-from payloadbench_api.runs import results
+from payloadbench_api.runs import generated_code, results
 from payloadbench_api.runs import routes as runs
 from payloadbench_api.shares import routes as shares
 from payloadbench_api.together import routes as together
@@ -35,6 +35,7 @@ COMPARISON_VIEWS: list[APIRouter] = [
 # Their routes have whole paths, and each takes a rule from `access.rules`.
 OTHERS: list[APIRouter] = [
     examples.router,
+    generated_code.router,
     comparisons.router,
     together.router,
     gate.router,
@@ -44,6 +45,7 @@ OTHERS: list[APIRouter] = [
     links.router,
     downloads.router,
     pushes.router,
+    android.router,
     projects.router,
     accounts.router,
     administration.router,

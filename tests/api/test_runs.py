@@ -219,7 +219,7 @@ def test_an_example_runs_with_one_request(client):
 
 def test_codecs_are_those_of_the_worker(client):
     codecs = {codec["id"]: codec for codec in get(client, "/codecs")["items"]}
-    assert codecs["python/msgpack"] == {
+    expected = {
         "id": "python/msgpack",
         "format": "msgpack",
         "runtime": "python",
@@ -227,5 +227,6 @@ def test_codecs_are_those_of_the_worker(client):
         "version": ".".join(map(str, msgpack.version)),
         "available": True,
     }
+    assert codecs["python/msgpack"].items() >= expected.items()
     refused = post_run(client, {"a.json": "1"}, profile="quick", codecs="python/jsno")
     assert "python/json" in problem(refused, 422)

@@ -2,6 +2,7 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import partial
 from typing import get_args
 
@@ -12,9 +13,12 @@ from payloadbench.store import reports
 from payloadbench.store.encodings import load_prepared
 from payloadbench.store.planning import split_by_runtime
 from payloadbench.store.reports import Report
+from payloadbench.store.runs import get_run
 from payloadbench.store.tables.runs import RunRow
 from payloadbench.store.tables.work import TaskRow
 from payloadbench.store.tasks import finish_task
+from payloadbench_worker.adoption.costs import Weighed, weigh
+from payloadbench_worker.adoption.downloads import generate_code
 from payloadbench_worker.attempts import Attempt
 from payloadbench_worker.conductor.conduct import conduct
 from payloadbench_worker.conductor.events import (
@@ -40,11 +44,14 @@ def measure_run(attempt: Attempt) -> None:
     if runtime is None:
         attempt.write(split_by_runtime)
         return
+    if attempt.read(lambda session: get_run(session, attempt.claim.run_id).kind) == "code":
+        generate_code(attempt)
+        return
     budget = attempt.settings.measure_seconds
     events = attempt.in_child(
-        conduct,
+        conduct_and_weigh,
         attempt.write(partial(_begin, runtime, budget)),
-        get_args(Event),
+        (*get_args(Event), Weighed),
         seconds=2 * budget + _GRACE_SECONDS,
         setting="PAYLOADBENCH_MEASURE_SECONDS",
     )
@@ -57,6 +64,13 @@ def measure_run(attempt: Attempt) -> None:
             written = time.monotonic()
     attempt.write(findings.store)
     attempt.write(finish_task)
+
+
+def conduct_and_weigh(plan: Plan) -> Iterator[Event | Weighed]:
+    yield from conduct(plan)
+    # Last, so that no figure waits for it. The members of a joint measuring have their own.
+    if len({case.group for case in plan.cases}) == 1:
+        yield weigh(plan)
 
 
 def _begin(runtime: str, budget: float, session: Session, run: RunRow, _: TaskRow) -> Plan:
@@ -82,10 +96,13 @@ class _Findings:
         self._changed: set[str] = set()
         self._new_code: list[TimedCode] = []
 
-    def add(self, event: Event) -> None:
+    def add(self, event: Event | Weighed) -> None:
         match event:
             case Started():
                 self._environment = event.environment
+            case Weighed() if self._environment:
+                self._environment.adoption = event.costs
+                self._changed.update(self._measurements)
             case Progress():
                 self._progress = event
             case TimedCode():

@@ -15,15 +15,19 @@ from payloadbench.store.runs import get_run, input_files
 from payloadbench.store.tables.runs import RunRow
 from payloadbench.store.tables.work import TaskRow
 from payloadbench.store.tasks import add_task, finish_task
+from payloadbench_worker.android.task import prepare_android_kit
 from payloadbench_worker.attempts import Attempt
 from payloadbench_worker.kits import prepare_kit
 
 PRELOAD = [prepare.__module__]
+# The tasks of hidden runs that make something of another run.
+_MAKERS = {"kit": prepare_kit, "android-kit": prepare_android_kit}
 
 
 def prepare_run(attempt: Attempt) -> None:
-    if attempt.read(lambda session: get_run(session, attempt.claim.run_id).kind) == "kit":
-        prepare_kit(attempt)
+    kind = attempt.read(lambda session: get_run(session, attempt.claim.run_id).kind)
+    if kind in _MAKERS:
+        _MAKERS[kind](attempt)
         return
     job = attempt.write(partial(_begin, attempt.settings.limits))
     events = attempt.in_child(

@@ -42,7 +42,7 @@ class Caller:
 
     def reaches_run(self, session: Session, run_id: str) -> bool:
         query = select(RunRow.project_id).where(
-            RunRow.id == run_id, RunRow.kind.not_in(["together", "kit"])
+            RunRow.id == run_id, RunRow.kind.not_in(["together", "code", "kit", "android-kit"])
         )
         project_id = session.scalar(query)
         return project_id is not None and self.reaches(project_id)

@@ -1,7 +1,5 @@
 """Reading a run and what stands behind it. These routes also serve share links."""
 
-import io
-import zipfile
 from pathlib import PurePosixPath
 from typing import Annotated
 
@@ -14,7 +12,7 @@ from payloadbench.store import encodings, reports, runs, shares
 from payloadbench.store.errors import NotFoundError
 from payloadbench.store.tables.results import EncodingRow
 from payloadbench_api.downloads import BINARY, BINARY_REPLY, attachment, blob_download
-from payloadbench_api.runs.file_names import clean_name
+from payloadbench_api.runs.archives import zip_download
 from payloadbench_api.runs.schemas import Timed
 from payloadbench_api.runs.waiting import RunWatcher
 from payloadbench_api.schemas import Page
@@ -109,12 +107,7 @@ def download_schema(view: ViewedRun, format_id: FormatInPath) -> Response:
     if len(files) == 1:
         [(path, text)] = files.items()
         return Response(text, headers=attachment(PurePosixPath(path).name), media_type=BINARY)
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as zipped:
-        for path, text in files.items():
-            zipped.writestr(clean_name(path, "schema"), text)
-    headers = attachment(f"{format_id}-schema.zip")
-    return Response(archive.getvalue(), headers=headers, media_type=BINARY)
+    return zip_download(files, f"{format_id}-schema.zip")
 
 
 @router.get("/encoded/{format}", response_class=Response, responses=BINARY_REPLY)

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, StringConstraints
 
-from payloadbench.results import Environment, Levels, Measurement, Profile, Result, RunOptions
+from payloadbench.results import Environment, Measurement, Profile, Result, RunOptions
 from payloadbench.store.reading import RunFilter
 from payloadbench_api.schemas import Body, Label
 
@@ -51,7 +51,7 @@ class RunFields(Body):
         chosen = {name: sent[name] for name in RunOptions.model_fields if name in sent}
         levels = {
             name: usual if sent[f"{name}_level"] is None else sent[f"{name}_level"]
-            for name, usual in Levels()
+            for name, usual in RunOptions().levels
             if f"{name}_level" in sent
         }
         options = base.model_copy(update=chosen)

@@ -133,12 +133,20 @@ def message_spans(encoding: EncodingRow) -> list[tuple[int, int]]:
     return list(pairwise([0, *ends]))
 
 
-def load_prepared(session: Session, run_id: str) -> Prepared:
-    schemas = {
+def has_schema(session: Session, run_id: str, format_id: str) -> bool:
+    return session.get(SchemaRow, (run_id, format_id)) is not None
+
+
+def load_schemas(session: Session, run_id: str) -> dict[str, Schema]:
+    return {
         row.format: msgspec.msgpack.decode(read_blob(session, row.schema_blob), type=Schema)
         for row in session.scalars(select(SchemaRow).filter_by(run_id=run_id))
     }
-    return Prepared(schemas, [_bundle(session, row) for row in encodings_of(session, run_id)])
+
+
+def load_prepared(session: Session, run_id: str) -> Prepared:
+    bundles = [_bundle(session, row) for row in encodings_of(session, run_id)]
+    return Prepared(load_schemas(session, run_id), bundles)
 
 
 def _bundle(session: Session, row: EncodingRow) -> Bundle:

@@ -133,7 +133,8 @@ def delete_runs(session: Session, run_ids: Collection[str]) -> None:
     doomed = or_(
         RunRow.id.in_(run_ids),
         RunRow.members.overlap(list(run_ids)),
-        RunRow.kind.in_(["reencoding", "kit"]) & RunRow.rerun_of.in_(run_ids),
+        RunRow.kind.in_(["reencoding", "code", "kit", "android-kit"])
+        & RunRow.rerun_of.in_(run_ids),
     )
     ids = list(
         session.scalars(select(RunRow.id).where(doomed).order_by(RunRow.id).with_for_update())
