@@ -31,6 +31,7 @@ METRIC_UNITS: dict[str, Unit] = {
     **{f"{way}_{name}": "ns" for name in COMPRESSIONS for way in ("compress", "decompress")},
     "request_to_model": "ns",
     "request_to_model_gzip": "ns",
+    "round_trip": "ns",
     "memory_retained": "bytes",
     "memory_allocated": "bytes",
     "memory_peak": "bytes",
@@ -128,6 +129,19 @@ class Measurement(Result):
     warnings: list[str] = []
 
 
+class Adoption(Result):
+    """What it costs to take a codec into a project. Null is what could not be measured."""
+
+    # With its dependencies. Zero for what comes with the runtime.
+    library_bytes: int | None
+    # How that was measured, which differs between runtimes.
+    library_counted_as: str
+    # The source that the library's generator writes for the run's schema. Zero if it needs none.
+    generated_bytes: int | None
+    needs_schema: bool
+    needs_compile_step: bool
+
+
 class Environment(Result):
     id: str
     kind: Literal["worker", "device"]
@@ -138,6 +152,8 @@ class Environment(Result):
     details: dict[str, str] = {}
     # Library and version, by codec id.
     libraries: dict[str, str] = {}
+    # By codec id. A worker adds these after its last round.
+    adoption: dict[str, Adoption] = {}
 
 
 class Skipped(Result):

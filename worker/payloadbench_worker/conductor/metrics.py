@@ -6,6 +6,8 @@ from payloadbench_worker.runtimes.base import Codec
 
 
 def operations(codec: Codec, profile: Profile) -> dict[str, pb.Operation]:
+    if codec.transport:
+        return {"round_trip": pb.ROUND_TRIP}
     if name := codec.compression:
         if profile == "quick" and name != "gzip":
             return {}
@@ -17,7 +19,11 @@ def operations(codec: Codec, profile: Profile) -> dict[str, pb.Operation]:
 
 
 def has_first_decode(codec: Codec, profile: Profile) -> bool:
-    return profile != "quick" and not codec.compression
+    return profile != "quick" and not (codec.compression or codec.transport)
+
+
+def has_memory(codec: Codec) -> bool:
+    return not codec.transport
 
 
 def memory_figures(codec: Codec, memory: pb.Memory) -> dict[str, float]:

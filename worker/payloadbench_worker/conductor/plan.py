@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
 
 from payloadbench.formats.base import Schema
 from payloadbench.prepare.events import Bundle
 from payloadbench.results import Levels, Profile, RunOptions
+from payloadbench.selection import is_chosen
 from payloadbench_worker.runtimes.base import Codec, Runtime
 
 ROUNDS: dict[Profile, int] = {"size": 0, "quick": 3, "standard": 6, "thorough": 20}
@@ -34,8 +34,4 @@ class Plan:
 
 
 def select_codecs(runtime: Runtime, globs: Sequence[str]) -> list[Codec]:
-    return [
-        codec
-        for codec in runtime.codecs()
-        if not globs or any(fnmatchcase(codec.id, glob) for glob in globs)
-    ]
+    return [codec for codec in runtime.codecs() if is_chosen(codec.id, codec.transport, globs)]

@@ -89,7 +89,7 @@ class Round:
                 trial.series["first_decode"].add(timing.ns, timing.wall_ns, calls=1)
 
     def measure_memory(self) -> Iterator[Trial | Dropped]:
-        for trial in self._trials:
+        for trial in (each for each in self._trials if metrics.has_memory(each.codec)):
             if trial.active and self._budget.left() < 0:
                 yield self._out_of_time(trial, "memory was measured")
             if not trial.active:

@@ -16,6 +16,7 @@ class Operation(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     ENCODE: _ClassVar[Operation]
     COMPRESS: _ClassVar[Operation]
     DECOMPRESS: _ClassVar[Operation]
+    ROUND_TRIP: _ClassVar[Operation]
 OPERATION_UNSPECIFIED: Operation
 DECODE_READ: Operation
 DECODE: Operation
@@ -23,6 +24,7 @@ BUILD_ENCODE: Operation
 ENCODE: Operation
 COMPRESS: Operation
 DECOMPRESS: Operation
+ROUND_TRIP: Operation
 
 class Request(_message.Message):
     __slots__ = ("hello", "first_decode", "load", "verify", "time", "measure_memory")

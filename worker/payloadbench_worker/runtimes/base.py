@@ -18,6 +18,8 @@ class Codec:
     compression: str | None = None
     # Passed on in the runner's `Hello`.
     modules: tuple[str, ...] = ()
+    # Such as "HTTP/2". Such a codec has only `round_trip`, and runs only when it is named.
+    transport: str | None = None
 
 
 @dataclass(frozen=True)

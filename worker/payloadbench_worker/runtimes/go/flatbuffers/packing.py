@@ -1,0 +1,143 @@
+"""Writes `pack`, which puts a plain value into a Builder and returns its offset."""
+
+from payloadbench.formats.flatbuffers.layout import Layout, default_of, is_union, scalar_kind
+from payloadbench.formats.flatbuffers.wire import has_type_slot
+from payloadbench.model.types import Field, ListOf, Record, Ref, Scalar, Type
+from payloadbench_worker.runtimes.go.structs import Structs
+from payloadbench_worker.runtimes.go.syntax import block, number
+from payloadbench_worker.runtimes.python.codecs.flatbuffers.inline import is_struct, size_of
+from payloadbench_worker.runtimes.routines import Lines, Routines
+
+
+def _backwards(items: str, body: Lines) -> Lines:
+    return block(f"for index := len({items}) - 1; index >= 0; index--", body)
+
+
+class Packer(Routines):
+    def __init__(self, structs: Structs, layout: Layout) -> None:
+        super().__init__(structs.model, "pack")
+        self._structs = structs
+        self._layout = layout
+
+    def define(self, name: str, type_: Type) -> Lines:
+        record, result = self.model.record(type_), "offset"
+        if isinstance(type_, ListOf):
+            body = self._vector(type_.item)
+            result = "(offset, offset)" if is_union(self.model, type_.item) else result
+        elif record and is_union(self.model, type_):
+            body, result = self._union(record), "(uint8, offset)"
+        else:
+            assert record
+            body = self._struct(record) if is_struct(self._layout, type_) else self._table(record)
+        value = "*" * bool(record) + self._structs.type(type_)
+        return block(f"func {name}(builder *flatbuffers.Builder, value {value}) {result}", body)
+
+    def _offset(self, type_: Type, place: str) -> str:
+        """`place` holds a record by pointer, and anything else by value."""
+        if isinstance(type_, Scalar):
+            return f"builder.Create{'String' if type_.kind == 'string' else 'ByteVector'}({place})"
+        return f"{self.function(type_)}(builder, {place})"
+
+    def _members(self, record: Record) -> list[tuple[Field, str, str]]:
+        """Each field, with the test that it is there (if it may not be), and its place."""
+        members = []
+        for name, field in self._structs.fields(record):
+            is_pointer = self._structs.is_pointer(field)
+            test = f"if value.{name} != nil" * (is_pointer or self._structs.has_nil(field.type))
+            star = "*" * (is_pointer and not self.model.record(field.type))
+            members.append((field, test, f"{star}value.{name}"))
+        return members
+
+    def _table(self, table: Record) -> Lines:
+        """Whatever lies behind an offset must be finished before the table is started."""
+        before: Lines = []
+        slots: Lines = []
+        # Widest first, as flatc orders them, to save padding.
+        for field, test, place in sorted(self._members(table), key=lambda m: -self._width(m[0])):
+            slot = field.number
+            if scalar_kind(self.model, field.type):
+                add = self._add_scalar(field, place)
+            elif is_struct(self._layout, field.type):
+                add = [f"builder.PrependStructSlot({slot:d}, {self._offset(field.type, place)}, 0)"]
+            else:
+                before += self._prepare(field, test, place)
+                test, add = "", self._add_offset(field)
+            slots += block(test, add) if test else add
+        count = max((field.number + 1 for field in table.fields), default=0)
+        return [*before, f"builder.StartObject({count:d})", *slots, "return builder.EndObject()"]
+
+    def _width(self, field: Field) -> int:
+        is_vector = isinstance(field.type, ListOf)
+        return 4 if is_vector else size_of(self.model, self._layout, field.type)
+
+    def _add_scalar(self, field: Field, place: str) -> Lines:
+        kind, default = scalar_kind(self.model, field.type), default_of(self.model, field)
+        assert kind
+        prepend = f"builder.Prepend{kind.capitalize()}"
+        if default is None:
+            return [f"{prepend}({place})", f"builder.Slot({field.number:d})"]
+        return [f"{prepend}Slot({field.number:d}, {place}, {number(default, kind)})"]
+
+    def _prepare(self, field: Field, test: str, place: str) -> Lines:
+        names, lines = f"slot{field.number:d}", [f"var slot{field.number:d} offset"]
+        if has_type_slot(self.model, field):
+            names = f"kind{field.number:d}, {names}"
+            kinds = "offset" if isinstance(field.type, ListOf) else "uint8"
+            lines.append(f"var kind{field.number:d} {kinds}")
+        value = self._offset(field.type, place)
+        return [*lines, *block(test, [f"{names} = {value}"])] if test else [f"{names} := {value}"]
+
+    def _add_offset(self, field: Field) -> Lines:
+        slot = field.number
+        lines = [f"builder.PrependUOffsetTSlot({slot:d}, slot{slot:d}, 0)"]
+        if has_type_slot(self.model, field):
+            kinds = "UOffsetT" if isinstance(field.type, ListOf) else "Uint8"
+            lines.append(f"builder.Prepend{kinds}Slot({slot - 1:d}, kind{slot:d}, 0)")
+        return lines
+
+    def _union(self, union: Record) -> Lines:
+        lines: Lines = []
+        for field, test, place in self._members(union):
+            lines += block(test, [f"return {field.number:d}, {self._offset(field.type, place)}"])
+        return [*lines, "return 0, 0"]
+
+    def _vector(self, item: Type) -> Lines:
+        size = size_of(self.model, self._layout, item)
+        if scalar_kind(self.model, item) or is_struct(self._layout, item):
+            struct = self._layout.structs.get(item.name) if isinstance(item, Ref) else None
+            alignment = struct.alignment if struct else size
+            return [
+                f"builder.StartVector({size:d}, len(value), {alignment:d})",
+                *self._inline(ListOf(item), "value"),
+                "return builder.EndVector(len(value))",
+            ]
+        packed = self._offset(item, "&" * bool(self.model.record(item)) + "value[index]")
+        lines = ["items := make([]offset, len(value))"]
+        if not is_union(self.model, item):
+            loop = block("for index := range value", [f"items[index] = {packed}"])
+            return [*lines, *loop, "return vector(builder, items)"]
+        return [
+            *lines,
+            "kinds := make([]byte, len(value))",
+            *block("for index := range value", [f"kinds[index], items[index] = {packed}"]),
+            "return builder.CreateByteVector(kinds), vector(builder, items)",
+        ]
+
+    def _struct(self, record: Record) -> Lines:
+        layout = self._layout.structs[record.name]
+        lines, end = [f"builder.Prep({layout.alignment:d}, {layout.size:d})"], layout.size
+        last_first = sorted(self._members(record), key=lambda m: -layout.offsets[m[0].name])
+        for field, _, place in last_first:
+            start = layout.offsets[field.name]
+            gap = end - start - size_of(self.model, self._layout, field.type)
+            lines += [f"builder.Pad({gap:d})"] * bool(gap) + self._inline(field.type, place)
+            end = start
+        return [*lines, "return builder.Offset()"]
+
+    def _inline(self, type_: Type, place: str) -> Lines:
+        if isinstance(type_, ListOf):
+            item = "&" * bool(self.model.record(type_.item)) + f"{place}[index]"
+            return _backwards(place, self._inline(type_.item, item))
+        if kind := scalar_kind(self.model, type_):
+            return [f"builder.Prepend{kind.capitalize()}({place})"]
+        return [self._offset(type_, place)]
