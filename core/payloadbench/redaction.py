@@ -39,7 +39,7 @@ _SHOWN: dict[type[BaseModel], tuple[str, str]] = {
         "items codec format environment metric unit value low high n fidelity samples warnings",
         "",
     ),
-    Environment: ("id kind label runtime details libraries", ""),
+    Environment: ("id kind label runtime details libraries adoption", ""),
     Skipped: ("items format codec", ""),
 }
 

@@ -31,7 +31,7 @@ RUNTIMES = {"node": Part((toolchain.NODE,), (npm.JS_RUNNER,))}
 OPTIONAL_RUNTIMES = {
     "jvm": Part((jvm.JDK, toolchain.THRIFT, toolchain.FLATC), (jvm.RUNNER,)),
     "go": Part((go.GO,), (go.RUNNER,)),
-    "ruby": Part((), (ruby.RUNNER,)),
+    "ruby": Part((ruby.PROTOC,), (ruby.RUNNER,)),
 }
 """Set up only when asked for. Each has a build of its own name."""
 

@@ -7,6 +7,10 @@ from pathlib import Path
 from payloadbench import locations
 from payloadbench.errors import PayloadbenchError
 from payloadbench_cli.setup.builds import Build
+from payloadbench_cli.setup.toolchain import Tool
+
+# For the download of generated code. The protoc that comes with Python's gRPC writes only Python.
+PROTOC = Tool("the Protobuf compiler", ("libprotobuf 6.*",), "protoc", optional=True)
 
 _GEMS = ("oj", "yajl-ruby", "msgpack", "google-protobuf")
 _ADVICE = (

@@ -38,7 +38,9 @@ export function CodecPicker({ value, onChange }: CodecPickerProps) {
     transport ? patterns.includes(id) : patterns.some((glob) => matches(id, glob)),
   );
   function set(changed: Codec[], checked: boolean) {
-    const next = codecs.filter((each) => (changed.includes(each) ? checked : chosen.includes(each)));
+    const next = codecs.filter((each) =>
+      changed.includes(each) ? checked : chosen.includes(each),
+    );
     // An empty choice would mean all, so the last codec stays.
     if (next.length === 0) return;
     const whole = plain.every((codec) => next.includes(codec));
@@ -46,7 +48,10 @@ export function CodecPicker({ value, onChange }: CodecPickerProps) {
     onChange((whole && ids.length > 0 ? ["*", ...ids] : ids).join(","));
   }
 
-  const groups = Map.groupBy(codecs, (codec) => codec.runtime + (codec.transport ? " transport" : ""));
+  const groups = Map.groupBy(
+    codecs,
+    (codec) => codec.runtime + (codec.transport ? " transport" : ""),
+  );
   return (
     <fieldset className="min-w-0">
       <legend className="mb-1 text-muted text-xs">Codecs</legend>

@@ -1,5 +1,6 @@
 import { memo } from "react";
 import type { Measurement } from "@/api/types";
+import { Adoption } from "@/features/adoption/adoption";
 import { Breakdowns } from "@/features/breakdown/breakdowns";
 import { EndToEnd } from "@/features/end-to-end/end-to-end";
 import { Traffic } from "@/features/end-to-end/traffic";
@@ -41,6 +42,7 @@ export const Details = memo(function Details({ view, onOpen }: DetailsProps) {
       <Traffic view={view} />
       <Fidelity view={view} />
       {view.run.schemas.length > 0 && <SchemaSection source={view.source} run={view.run} />}
+      <Adoption view={view} />
       <Method view={view} />
     </>
   );
