@@ -13,12 +13,14 @@ from benchmarks.accuracy import PAYLOADS
 from benchmarks.handwritten import alternately, under_pyperf
 from payloadbench.formats.registry import LANGUAGES
 from payloadbench_cli.setup import parts
+from tests.support import debian
 
 # Of timing, for each metric. benchmark-ips works in cycles of 100 ms.
 SECONDS = 0.3
 
 
 def main(smoke: bool) -> None:
+    debian.obtain_ruby()
     parts.set_up(parts.optional_runtime("ruby"))
     files = {name: text.encode() for name, text in under_pyperf.SCHEMA.items()}
     [file] = FileDescriptorSet.FromString(LANGUAGES["protobuf"].read(files).compiled).file

@@ -2,12 +2,20 @@
 #   docker build -f docker/Dockerfile -t payloadbench .
 FROM python:3.12-slim
 
-# Optional runtimes, with commas between them: --build-arg RUNTIMES=jvm
+# Optional runtimes, with commas between them: --build-arg RUNTIMES=jvm,go,ruby
 ARG RUNTIMES=""
 
 ENV PAYLOADBENCH_HOME=/var/lib/payloadbench \
     PAYLOADBENCH_RUNTIMES=$RUNTIMES \
     PAYLOADBENCH_CACHE=/opt/payloadbench
+
+# Ruby and its gems are the system's own.
+RUN case "$RUNTIMES" in *ruby*) \
+      apt-get update \
+      && apt-get install --yes --no-install-recommends \
+        ruby ruby-oj ruby-yajl ruby-msgpack ruby-google-protobuf \
+      && rm -rf /var/lib/apt/lists/* ;; \
+    esac
 
 COPY requirements/runtime.txt /tmp/runtime.txt
 RUN pip install --no-cache-dir --require-hashes --requirement /tmp/runtime.txt

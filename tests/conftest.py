@@ -11,7 +11,7 @@ from payloadbench_cli.folders import prepare_home
 from payloadbench_cli.services import postgres, sockets
 from payloadbench_cli.services.servers import running_servers
 from payloadbench_cli.setup import parts, toolchain
-from tests.support import chromium
+from tests.support import chromium, debian
 from tests.support.stack import Stack, isolate_environment, running_stack, temporary_home
 
 
@@ -55,6 +55,8 @@ def optional_runtime(pytestconfig):
     def set_up(name):
         if not pytestconfig.getoption("all"):
             pytest.skip(f"the {name} runtime is tested by `./run test --all`")
+        if name == "ruby":
+            debian.obtain_ruby()
         parts.set_up(parts.optional_runtime(name))
 
     return set_up

@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.support import debian
+
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
@@ -15,11 +17,8 @@ def launch(playwright, *flags):
 
 
 def _obtain(playwright):
-    if not _find(playwright) and os.geteuid() == 0 and shutil.which("apt-get"):
-        env = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
-        subprocess.run(["apt-get", "update", "-q"], env=env)
-        packages = ["chromium", "fonts-dejavu-core"]
-        subprocess.run(["apt-get", "install", "-qy", "--no-install-recommends", *packages], env=env)
+    if not _find(playwright):
+        debian.install("chromium", "fonts-dejavu-core")
     if not _find(playwright):
         subprocess.run([sys.executable, "-m", "playwright", "install", "--no-shell", "chromium"])
     path = _find(playwright)
