@@ -19,7 +19,7 @@ router = APIRouter(tags=["Devices"])
 
 
 class NewDeviceLink(Body):
-    hours: float = Field(24, gt=0, le=30 * 24, description="How long it works.")
+    hours: float = Field(default=24, gt=0, le=30 * 24, description="How long it works.")
 
 
 class DeviceLink(FromRow):

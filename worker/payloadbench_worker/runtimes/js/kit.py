@@ -5,7 +5,6 @@ from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 
 from payloadbench.devices.kit import Kit, KitCase, KitCodec
-from payloadbench.errors import PayloadbenchError
 from payloadbench.formats.base import Schema
 from payloadbench.limits import MIB
 from payloadbench.prepare.events import Bundle
@@ -40,8 +39,9 @@ def make_kit(order: KitOrder) -> Iterator[KitFile | Kit]:
             continue
         try:
             program = entry.generate(order.schemas[entry.format])
-        except PayloadbenchError as error:
-            kit.notes.append(f"{name} is left out. {error.detail}")
+        # Whatever goes wrong in one codec's generator must not cost the others their results.
+        except Exception as error:
+            kit.notes.append(f"{name} is left out: {error}")
             continue
         codec = KitCodec(
             id=f"browser/{name}",

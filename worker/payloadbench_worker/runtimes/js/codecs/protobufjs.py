@@ -16,6 +16,10 @@ from payloadbench_worker.runtimes.js.syntax import Lines, identifiers
 
 Json = dict[str, Any]
 
+_SCALARS: dict[int, str] = {
+    number: name.removeprefix("TYPE_").lower() for name, number in FieldDescriptorProto.Type.items()
+}
+
 
 def generate(schema: Schema) -> Program:
     model = schema.model
@@ -74,7 +78,7 @@ class _Describer:
     def field(self, field: Field, found: FieldDescriptor) -> Json:
         features: Json = {}
         described: Json = {"id": field.number, "options": {"features": features}}
-        if found.file.name in self.proto2:
+        if found.containing_type and found.containing_type.file.name in self.proto2:
             features["utf8_validation"] = "NONE"
         if found.type == FieldDescriptor.TYPE_GROUP:
             features["message_encoding"] = "DELIMITED"
@@ -95,4 +99,4 @@ class _Describer:
         if named := found.message_type or found.enum_type:
             # From the root, or a field with the same name as its type would be found first.
             return f".{self.names[named.full_name]}"
-        return FieldDescriptorProto.Type.Name(found.type).removeprefix("TYPE_").lower()
+        return _SCALARS[found.type]
