@@ -11,6 +11,7 @@ import { Dialog } from "@/ui/dialog";
 import { Disclosure } from "@/ui/layout";
 import { ErrorNotice, Loading, Notice } from "@/ui/states";
 import { Time } from "@/ui/time";
+import { AndroidKit } from "./android-kit";
 
 type Link = Schemas["IssuedDeviceLink"];
 
@@ -50,6 +51,7 @@ export function RunOnDevice({ run }: { run: Run }) {
           {create.isPending && <Loading label="Making a link" />}
           {create.isIdle && <Button onClick={show}>Make a new link</Button>}
           {link && <Invitation link={link} />}
+          {link && <AndroidKit link={link} />}
           {devices.length > 0 && (
             <Notice tone="good" title={`${plural(devices.length, "device")} reported`}>
               {devices.map(({ label }) => label).join("\n")}

@@ -57,6 +57,11 @@ export function Session({ offer }: { offer: Offer }) {
           Browsers slow hidden pages down.
         </Notice>
       )}
+      {status?.requestFailure && (
+        <Notice tone="warn" title="A request failed, so its round has no request times">
+          {status.requestFailure}
+        </Notice>
+      )}
       <ResultTables trials={status?.trials ?? []} />
     </>
   );

@@ -15,6 +15,8 @@ export interface Status {
   fraction: number;
   /** Rounds thrown away because the page was hidden. */
   discarded: number;
+  /** Why a round has no request times, if one has none. */
+  requestFailure?: string;
   trials: Trial[];
 }
 
@@ -59,6 +61,7 @@ export async function measure(
       }
       round.keep();
       done += 1;
+      if (round.requestFailure) report({ requestFailure: round.requestFailure });
       report({ activity: "Sending the results", fraction: done / rounds, trials: [...trials] });
       const push = preparePush(job, pushType, job.device, trials);
       if (done === rounds) await patiently(push, "Sending the results");

@@ -18,6 +18,7 @@ const BROWSER_GZIP_LEVEL = 6;
 
 /** A fresh worker for each codec, and one sample of each metric from it. */
 export class Round {
+  requestFailure?: string;
   /** Nothing reaches the trials until `keep`, since a round may yet be discarded. */
   private readonly samples: Sample[] = [];
   private readonly failures = new Map<Trial, string>();
@@ -102,7 +103,8 @@ export class Round {
       this.samples.push(
         ...(await timeRequests(this.method.server, this.method.runId, pairs, warm)),
       );
-    } catch {
+    } catch (error) {
+      this.requestFailure = (error as Error).message;
       // The network failed, which is no codec's fault. The round has no request times at all,
       // since some without the others would not be paired.
     }

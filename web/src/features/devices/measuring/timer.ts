@@ -6,7 +6,7 @@ const MS = 1e6;
 const CLOCK_STEPS = 25;
 const SHORTEST_BATCH = 8 * MS;
 const BATCHES = 4;
-const WARM_UP = 60 * MS;
+const WARM_UP = 100 * MS;
 const WARM_UP_CAP = 1000 * MS;
 // Warm-up goes on while batches still gain this much.
 const STILL_WARMING = 0.05;
@@ -32,9 +32,9 @@ export class Timer {
     const step = this.runner.clockStepNs;
     const batchNs = Math.max(SHORTEST_BATCH, CLOCK_STEPS * step);
     // The browser's gzip is native code, which has nothing to compile.
-    const least = this.trial.codec.code ? WARM_UP : 0;
+    const [least, cap] = this.trial.codec.code ? [WARM_UP, WARM_UP_CAP] : [0, 0];
     const history: number[] = [];
-    for (let spent = 0; !history.length || spent < (steady(history) ? least : WARM_UP_CAP); ) {
+    for (let spent = 0; !history.length || spent < (steady(history) ? least : cap); ) {
       const took = Math.max(await this.run(false), step);
       spent += took;
       this.passNs = took / this.passes;
