@@ -65,7 +65,7 @@ def see_history_and_gate(page, ci):
     assert_usable(page)
     page.get_by_role("link", name="ccccccc").click()
     card = page.get_by_role("region", name="Gate")
-    for text in ("Failed", gate["summary"], "note +"):
+    for text in ("Failed", gate["baseline_note"], "note (new, +99 B)"):
         expect(card).to_contain_text(text)
     assert_usable(page)
 

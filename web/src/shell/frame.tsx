@@ -27,19 +27,22 @@ export function Frame({ links, account, children }: FrameProps) {
         Skip to content
       </a>
       <header className="border-b bg-surface">
-        <div className={clsx(COLUMN, "flex min-h-12 items-center gap-3 sm:gap-6")}>
-          <span className="flex items-center gap-2 font-semibold text-[15px] tracking-tight">
+        <div className={clsx(COLUMN, "flex flex-wrap items-center gap-x-6")}>
+          <span className="flex h-12 items-center gap-2 font-semibold text-[15px] tracking-tight">
             <Logo size={18} />
-            <span className={clsx(links && "max-sm:sr-only")}>Payloadbench</span>
+            Payloadbench
           </span>
           {links && (
-            <nav aria-label="Main" className="flex min-w-0 gap-1 overflow-x-auto p-1">
+            <nav
+              aria-label="Main"
+              className="flex flex-wrap max-md:order-last max-md:-mx-2 max-md:w-full max-md:pb-2 md:gap-1"
+            >
               {links.map(({ href, label }) => (
                 <Link
                   key={href}
                   href={href}
                   aria-current={pathname === href ? "page" : undefined}
-                  className="whitespace-nowrap rounded-md px-2.5 py-1 font-medium text-muted text-sm hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink"
+                  className="whitespace-nowrap rounded-md px-2 py-1 md:px-2.5 font-medium text-muted text-sm hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink"
                 >
                   {label}
                 </Link>

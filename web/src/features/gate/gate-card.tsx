@@ -2,7 +2,6 @@ import { useQuery } from "@tanstack/react-query";
 import Link from "next/link";
 import { api, unwrap } from "@/api/client";
 import type { Run, Schemas } from "@/api/types";
-import { bytes, signed } from "@/lib/numbers";
 import { Badge, type Tone } from "@/ui/badge";
 import { buttonClass } from "@/ui/button";
 import { Card, Disclosure } from "@/ui/layout";
@@ -35,6 +34,7 @@ export function GateCard({ run }: { run: Run }) {
   });
   if (!gate) return <ErrorNotice error={error} />;
   const passed = gate.checks.filter((check) => check.status === "pass");
+  const others = gate.checks.filter((check) => check.status !== "pass");
   return (
     <Card role="region" aria-label="Gate" className="wrap-anywhere flex flex-col gap-3 p-4 text-sm">
       <div className="flex flex-wrap items-start justify-between gap-3">
@@ -42,8 +42,8 @@ export function GateCard({ run }: { run: Run }) {
           <h2 className="flex items-center gap-2 font-semibold text-base">
             Gate <Status status={gate.status} />
           </h2>
-          <p className="mt-1">{gate.summary}</p>
-          <p className="text-muted">{gate.baseline_note}</p>
+          {others.length === 0 && <p className="mt-1">{gate.summary}</p>}
+          <p className="mt-1 text-muted">{gate.baseline_note}</p>
         </div>
         {gate.baseline && (
           <Link href={`/compare?run=${gate.baseline.id}&run=${id}`} className={buttonClass()}>
@@ -51,7 +51,7 @@ export function GateCard({ run }: { run: Run }) {
           </Link>
         )}
       </div>
-      <Checks checks={gate.checks.filter((check) => check.status !== "pass")} />
+      <Checks checks={others} />
       {gate.unfilled.length > 0 && (
         <p>
           No sample fills these new fields, so their cost is not counted:{" "}
@@ -71,17 +71,12 @@ function Checks({ checks }: { checks: Check[] }) {
   if (checks.length === 0) return null;
   return (
     <ul className="flex flex-col gap-2">
-      {checks.map(({ kind, status, subject, message, fields }) => (
+      {checks.map(({ kind, status, subject, message }) => (
         <li key={`${kind} ${subject}`} className="flex items-start gap-2">
           <Status status={status} />
-          <div className="min-w-0">
+          <p className="min-w-0">
             {subject} {message}.
-            {fields.map(({ path, base, head }) => (
-              <p key={path} className="text-muted tabular-nums">
-                <code>{path}</code> {signed(head - base, bytes)}
-              </p>
-            ))}
-          </div>
+          </p>
         </li>
       ))}
     </ul>
