@@ -1,0 +1,15 @@
+import pytest
+
+from payloadbench_worker.runtimes.registry import RUNTIMES
+
+
+@pytest.fixture(scope="session")
+def go(optional_runtime):
+    optional_runtime("go")
+    return RUNTIMES["go"]
+
+
+@pytest.fixture(scope="session")
+def ruby(optional_runtime):
+    optional_runtime("ruby")
+    return RUNTIMES["ruby"]
