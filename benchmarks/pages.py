@@ -33,7 +33,8 @@ FILTERS = (
 WATCH_VERDICT = """
 window.verdictPainted = new Promise((resolve) => {
   const look = () => {
-    if (document.querySelector("[aria-label=Verdict] h2")) setTimeout(() => resolve(performance.now()));
+    const verdict = document.querySelector("[aria-label=Verdict] h2");
+    if (verdict) setTimeout(() => resolve(performance.now()));
     else requestAnimationFrame(look);
   };
   requestAnimationFrame(look);

@@ -91,6 +91,8 @@ def web():
 def test_a_reply_is_neither_compressed_nor_decompressed(web, path, sent):
     with web.stream("GET", path, headers={"Accept-Encoding": "gzip"}) as reply:
         assert b"".join(reply.iter_raw()) == sent
+    assert reply.headers.get("content-encoding") == ("gzip" if sent is GZIPPED else None)
+    assert reply.headers["content-length"] == str(len(sent))
 
 
 def test_cookies_stay_apart(web):

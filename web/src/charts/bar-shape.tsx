@@ -1,4 +1,4 @@
-import type { KeyboardEvent } from "react";
+import { type KeyboardEvent, memo } from "react";
 import { INK, MUTED, SURFACE, shorten, textWidth } from "./text";
 
 export const ROW_HEIGHT = 38;
@@ -34,7 +34,14 @@ interface BarShapeProps {
   noteWidth: number;
 }
 
-export function BarShape({ row, y, width, end, baseline, noteWidth }: BarShapeProps) {
+export const BarShape = memo(function BarShape({
+  row,
+  y,
+  width,
+  end,
+  baseline,
+  noteWidth,
+}: BarShapeProps) {
   const { label, text, warning, note, onOpen } = row;
   const x = (value: number) => Math.min(1, Math.max(0, value / end)) * width;
   const textEnd = width - (noteWidth ? noteWidth + 8 : 0);
@@ -111,7 +118,7 @@ export function BarShape({ row, y, width, end, baseline, noteWidth }: BarShapePr
       )}
     </g>
   );
-}
+});
 
 interface Mark {
   row: BarRow;

@@ -1,6 +1,7 @@
 import { Bar, BarChart, type BarShapeProps, XAxis, YAxis } from "recharts";
 import { type BarRow, BarShape, ROW_HEIGHT } from "./bar-shape";
 import { Plot } from "./chart-card";
+import { memoChart } from "./memo";
 import { axisLimit } from "./scale";
 import { textWidth } from "./text";
 
@@ -15,7 +16,7 @@ interface BarsProps {
 }
 
 /** Horizontal bars, each under its name and figure. */
-export function Bars({ rows, ordered, limit }: BarsProps) {
+export const Bars = memoChart(function Bars({ rows, ordered, limit }: BarsProps) {
   const sorted = ordered
     ? rows
     : rows.toSorted((a, b) => (a.value ?? Number.MAX_VALUE) - (b.value ?? Number.MAX_VALUE));
@@ -55,4 +56,4 @@ export function Bars({ rows, ordered, limit }: BarsProps) {
       )}
     />
   );
-}
+});

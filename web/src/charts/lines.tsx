@@ -11,6 +11,7 @@ import {
 } from "recharts";
 import { Plot } from "./chart-card";
 import { Legend } from "./legend";
+import { memoChart } from "./memo";
 import { axisFor, type Scale } from "./scale";
 import { AXIS, INK, LINE, MUTED, SURFACE, shorten } from "./text";
 import { TooltipBox } from "./tooltip-box";
@@ -47,7 +48,14 @@ interface LinesProps {
   marks?: { x: number; label: string }[];
 }
 
-export function Lines({ points, series, scale, write, writeTick = write, marks = [] }: LinesProps) {
+export const Lines = memoChart(function Lines({
+  points,
+  series,
+  scale,
+  write,
+  writeTick = write,
+  marks = [],
+}: LinesProps) {
   const [pointed, setPointed] = useState<string>();
   const numeric = points.every((point) => point.x !== undefined);
   const xScale = numeric && points.every((point) => point.x) ? scale : "linear";
@@ -156,4 +164,4 @@ export function Lines({ points, series, scale, write, writeTick = write, marks =
       <Legend entries={drawn} onPoint={setPointed} />
     </>
   );
-}
+});

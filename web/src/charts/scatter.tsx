@@ -12,6 +12,7 @@ import {
 } from "recharts";
 import { bytes, duration, roundAmount } from "@/lib/numbers";
 import { Plot } from "./chart-card";
+import { memoChart } from "./memo";
 import { placeLabels } from "./place-labels";
 import { axisFor } from "./scale";
 import { AXIS, INK, LINE, MUTED, SURFACE } from "./text";
@@ -30,7 +31,7 @@ export interface Dot {
 }
 
 /** Size against time on log axes, with the best trade-offs ringed and joined. */
-export function SizeTimeScatter({ dots }: { dots: Dot[] }) {
+export const SizeTimeScatter = memoChart(function SizeTimeScatter({ dots }: { dots: Dot[] }) {
   const axis = (key: "bytes" | "ns") => ({
     ...AXIS,
     ...axisFor(
@@ -57,7 +58,7 @@ export function SizeTimeScatter({ dots }: { dots: Dot[] }) {
     </ScatterChart>
   );
   return <Plot height={HEIGHT} draw={draw} />;
-}
+});
 
 function DotShape({ cx, cy, payload }: ScatterShapeProps) {
   const { label, color, best, hollow }: Dot = payload;

@@ -23,12 +23,14 @@ export function togetherText(measured: boolean): string {
 
 interface MeasureTogetherProps {
   runs: string[];
+  /** Those that the runs were timed with. Empty is all. */
+  codecs: string[];
   measured: boolean;
   /** Whether there is an earlier attempt to ask about. */
   attempted: boolean;
 }
 
-export function MeasureTogether({ runs, measured, attempted }: MeasureTogetherProps) {
+export function MeasureTogether({ runs, codecs, measured, attempted }: MeasureTogetherProps) {
   const client = useQueryClient();
   const [profile, setProfile] = useState<(typeof PROFILES)[number]["value"]>("standard");
   const queryKey = ["together", runs];
@@ -37,7 +39,7 @@ export function MeasureTogether({ runs, measured, attempted }: MeasureTogetherPr
 
   const start = useMutation({
     mutationFn: () =>
-      unwrap(api.POST("/api/v1/comparisons/together", { params, body: { profile } })),
+      unwrap(api.POST("/api/v1/comparisons/together", { params, body: { profile, codecs } })),
     onSuccess,
   });
   const cancel = useMutation({

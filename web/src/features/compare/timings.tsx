@@ -32,6 +32,9 @@ export function Timings({ source, comparisons, attempted }: TimingsProps) {
   const measured = comparisons.every((each) => each.measured_together);
   const labels = new Map(comparisons.flatMap((each) => Object.entries(each.environments)));
   const devices = new Set(comparisons.flatMap((each) => each.devices));
+  const onWorkers = rows.filter(
+    (row) => !devices.has(row.head_environment ?? row.base_environment ?? ""),
+  );
   const nameOf = (id: string) => `${labels.get(id)}${devices.has(id) ? " (self-reported)" : ""}`;
   const panels = Map.groupBy(
     rows.filter((row) => row.metric === metric),
@@ -57,7 +60,12 @@ export function Timings({ source, comparisons, attempted }: TimingsProps) {
       }
     >
       {"runs" in source ? (
-        <MeasureTogether runs={source.runs} measured={measured} attempted={attempted} />
+        <MeasureTogether
+          runs={source.runs}
+          codecs={[...new Set(onWorkers.map((row) => row.codec))]}
+          measured={measured}
+          attempted={attempted}
+        />
       ) : (
         rows.length > 0 && (
           <Notice tone={measured ? "good" : "accent"}>{togetherText(measured)}</Notice>

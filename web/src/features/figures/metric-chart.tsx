@@ -4,7 +4,13 @@ import { Bars } from "@/charts/bars";
 import { ChartCard } from "@/charts/chart-card";
 import { SelfReported } from "@/features/run/environment-name";
 import { isActive, type View } from "@/features/run/view";
-import { intervalText, ratioText, STANDINGS, standingNote } from "@/features/run/wording";
+import {
+  intervalText,
+  pointName,
+  ratioText,
+  STANDINGS,
+  standingNote,
+} from "@/features/run/wording";
 import { formatColor, formatLabel } from "@/lib/formats";
 import { isCodecMetric, metricLabel, metricMeaning } from "@/lib/metrics";
 import { amount, times } from "@/lib/numbers";
@@ -65,6 +71,7 @@ function figure(view: View, row: Measurement) {
   const note = ratio && standingNote(ratio);
   const lines = [
     `${row.codec} (${formatLabel(row.format)}): ${absolute}`,
+    `${metricLabel(row.metric)}, ${pointName(row.payload, row.items)}`,
     interval && `Interval: ${interval}`,
     ratio && `Compared sample by sample: ${ratioText(ratio)}, ${STANDINGS[ratio.standing]}`,
     ...row.warnings,

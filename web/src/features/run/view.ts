@@ -77,7 +77,7 @@ export function viewOf(source: Source, run: Results, choices: Choices, analysis?
 }
 
 function ratioKey(row: Ratio | Measurement): string {
-  return JSON.stringify([row.environment, row.codec, row.format, row.metric]);
+  return `${row.environment}\n${row.codec}\n${row.format}\n${row.metric}`;
 }
 
 export function sizeWith(size: Size, compression: string): number | undefined {

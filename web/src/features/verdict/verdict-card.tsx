@@ -52,11 +52,15 @@ export function VerdictCard({ view, stale }: { view: View; stale: boolean }) {
   );
 }
 
-function Answer({ outcome, headline, details, caveats, basis, pick }: Verdict) {
+function Answer({ outcome, priority, headline, details, caveats, basis, pick }: Verdict) {
+  // Compression can undo such a lead, and the headline then says so.
+  const uncompressed = outcome === "switch" && priority === "bytes" && pick?.compression === "none";
   return (
     <div className="wrap-anywhere flex flex-col gap-2.5">
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1 font-medium text-sm">
-        <Badge tone={OUTCOMES[outcome].tone}>{OUTCOMES[outcome].label}</Badge>
+        <Badge tone={OUTCOMES[outcome].tone}>
+          {uncompressed ? "Best uncompressed" : OUTCOMES[outcome].label}
+        </Badge>
         {pick && (
           <FormatName format={pick.format}>
             {withCompression(pick.codec ?? formatLabel(pick.format), pick.compression)}
