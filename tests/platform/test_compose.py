@@ -73,7 +73,13 @@ def test_the_roles_serve_a_team_with_the_commands_and_settings_of_the_file(creat
             program = Program(services[name]["command"], env, **entrypoint)
             programs[name] = resources.enter_context(program)
         client = resources.enter_context(httpx.Client(base_url=url, timeout=120, trust_env=False))
-        programs["web"].wait_until(lambda: is_healthy(client), "every role answered")
+
+        def every_role_answers():
+            for program in programs.values():
+                assert program.process.poll() is None, program.output()
+            return is_healthy(client)
+
+        programs["web"].wait_until(every_role_answers, "every role answered")
         for name in programs:
             env = {**os.environ, **services[name]["environment"]}
             env["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), env["PATH"]])
