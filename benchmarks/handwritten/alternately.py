@@ -23,14 +23,18 @@ SECONDS = 95
 
 
 def compare(
-    runtime_id: str, harness: str, theirs: Callable[[str, str], dict[str, float]], smoke: bool
+    runtime_id: str,
+    harness: str,
+    theirs: Callable[[str, str], dict[str, float]],
+    smoke: bool,
+    codecs: tuple[str, str] = CODECS,
 ) -> None:
     """`theirs` times a codec on a payload, and gives nanoseconds by metric."""
     runtime, deadline = RUNTIMES[runtime_id], time.monotonic() + (0 if smoke else SECONDS)
     disagreements = defaultdict(list)
     with TemporaryDirectory() as folder:
         stage = Stage(Plan(runtime_id, cases_of(PAYLOADS, SCHEMA)), runtime, Path(folder))
-        for codec in select_codecs(runtime, [f"{runtime_id}/{name}" for name in CODECS]):
+        for codec in select_codecs(runtime, [f"{runtime_id}/{name}" for name in codecs]):
             list(stage.add(codec))
         while not disagreements or time.monotonic() < deadline:
             for name in CODECS:

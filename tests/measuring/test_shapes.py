@@ -168,4 +168,7 @@ def test_every_codec_gives_every_shape_back(runtime, cases):
     for codec in WITHOUT_EXTENSIONS:
         if codec.startswith(f"{runtime.id}/"):
             assert "sets an extension" in skips.pop(("extensions.proto", codec))
+    if runtime.id == "jvm":
+        for codec in ("jvm/thrift-compact", "jvm/thrift-binary"):
+            assert "loops in loops" in skips.pop(("deep lists", codec))
     assert (skips, losses) == ({}, {})

@@ -16,6 +16,10 @@ class Jar:
     version: str
 
     @property
+    def coordinate(self) -> str:
+        return f"{self.group}:{self.artifact}:{self.version}"
+
+    @property
     def file_name(self) -> str:
         return f"{self.artifact}-{self.version}.jar"
 

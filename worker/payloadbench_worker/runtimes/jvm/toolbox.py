@@ -1,8 +1,10 @@
 """Runs the libraries' own code generators, and the Java compiler."""
 
 import atexit
+import select
 import subprocess
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,6 +14,8 @@ from payloadbench_worker.runtimes.jvm.installation import build_folder, class_pa
 
 # Text by relative path.
 Files = dict[str, str]
+
+_PATIENCE_SECONDS = 300
 
 
 def generated(inputs: Mapping[str, str], run: Callable[[Path, Path], None]) -> Files:
@@ -53,14 +57,14 @@ def javac(libraries: Sequence[str], sources: Sequence[Path], output: Path) -> No
 def _ask(tool: str, arguments: Sequence[str]) -> None:
     process = _process()
     assert process.stdin and process.stdout
-    try:
+    with suppress(BrokenPipeError):
         print(tool, *arguments, sep="\t", file=process.stdin, flush=True)
-        answer = process.stdout.readline()
-    except BrokenPipeError:
-        answer = ""
-    if not answer:
+    answered = select.select([process.stdout], [], [], _PATIENCE_SECONDS)[0]
+    if not (answer := process.stdout.readline() if answered else ""):
         _process.cache_clear()
-        answer = f"its JVM ended with status {process.wait()}"
+        process.kill()
+        ended = f"its JVM ended with status {process.wait()}"
+        answer = ended if answered else f"it took over {_PATIENCE_SECONDS} s"
     if answer.strip():
         raise _refusal(tool, answer)
 
@@ -70,6 +74,7 @@ def _process() -> subprocess.Popen[str]:
     """Lasts as long as this process does. It is idle while codecs are timed."""
     # The tools run too briefly to repay the optimising compiler.
     options = ["-XX:TieredStopAtLevel=1", "-Xms128m", "-Xmx1g"]
+    options.append("--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED")
     path = class_path("generators", "wire", "avro")
     process = subprocess.Popen(
         [*java(), *options, "-cp", path, "payloadbench.toolbox.Toolbox"],

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from payloadbench.errors import UnsupportedError
 from payloadbench.formats.base import Schema
 from payloadbench.formats.thrift.wire import (
     ENTRY_PREFIX,
@@ -20,6 +21,7 @@ from payloadbench_worker.runtimes.jvm.syntax import Lines, block
 
 # Each required field is a parameter of a constructor, and Java allows those 255 words.
 _MOST_REQUIRED = 127
+_DEEPEST_CONTAINER = 14
 
 
 def _is_union(record: Record) -> bool:
@@ -106,16 +108,21 @@ def _struct(types: JavaTypes, record: Record) -> Lines:
     )
 
 
-def _idl_type(types: JavaTypes, type_: Type) -> str:
+def _idl_type(types: JavaTypes, type_: Type, depth: int = 0) -> str:
+    if depth > _DEEPEST_CONTAINER:
+        raise UnsupportedError(
+            "The Thrift compiler writes containers in containers as loops in loops, and beyond "
+            f"{_DEEPEST_CONTAINER} levels javac takes too long: each level doubles its time."
+        )
     if pair := map_types(types.model, type_):
-        return f"map<{', '.join(_idl_type(types, each) for each in pair)}>"
+        return f"map<{', '.join(_idl_type(types, each, depth + 1) for each in pair)}>"
     match type_:
         case Ref(name):
             return types.names.of(name)
         case Scalar("string"):
             return "string"
         case ListOf(item):
-            return f"{wire_of(types.model, type_)}<{_idl_type(types, item)}>"
+            return f"{wire_of(types.model, type_)}<{_idl_type(types, item, depth + 1)}>"
     return wire_of(types.model, type_)
 
 
