@@ -4,7 +4,7 @@ from functools import partial
 
 from sqlalchemy.orm import Session
 
-from payloadbench.devices.kit import Kit
+from payloadbench.devices.kit import AndroidKit, Kit
 from payloadbench.store.blobs import blob_of, keep_blobs
 from payloadbench.store.devices.kits import save_kit
 from payloadbench.store.encodings import load_prepared
@@ -24,7 +24,7 @@ def prepare_kit(attempt: Attempt) -> None:
         setting="PAYLOADBENCH_PREPARE_SECONDS",
     )
     for event in events:
-        attempt.write(partial(_store, event))
+        attempt.write(partial(store_kit_event, event))
     attempt.write(finish_task)
 
 
@@ -34,8 +34,10 @@ def _begin(session: Session, run: RunRow, _: TaskRow) -> KitOrder:
     return KitOrder(prepared.schemas, prepared.bundles)
 
 
-def _store(event: KitFile | Kit, session: Session, run: RunRow, _: TaskRow) -> None:
-    if isinstance(event, Kit):
+def store_kit_event(
+    event: KitFile | Kit | AndroidKit, session: Session, run: RunRow, _: TaskRow
+) -> None:
+    if isinstance(event, Kit | AndroidKit):
         save_kit(session, run, event)
     else:
         keep_blobs(session, run.id, blob_of(event.content))

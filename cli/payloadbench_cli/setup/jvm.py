@@ -1,4 +1,4 @@
-"""The build of the JVM runner: `classes`, the jars in `lib`, and `protoc`."""
+"""The build of the JVM runner: `classes`, the jars in `lib`, `protoc` and `android`."""
 
 import platform
 import shutil
@@ -16,6 +16,8 @@ from payloadbench_cli.setup.toolchain import Tool
 from payloadbench_cli.terminal import step
 
 JDK = Tool("the JDK and Maven", ("openjdk 21.*", "maven 3.9.*"), "javac")
+_INTERNAL_PACKAGES = ("java.management/sun.management", "jdk.compiler/com.sun.tools.javac.api")
+_ANDROID = "clients/android"
 
 
 def _make(output: Path) -> None:
@@ -26,8 +28,12 @@ def _make(output: Path) -> None:
     [protoc] = output.glob("lib/protoc-*.exe")
     protoc.rename(output / "protoc").chmod(0o755)
     shutil.copyfile(sources / "libraries.toml", output / "libraries.toml")
-    command = ["javac", "-encoding", "UTF-8", "-proc:none", "-cp", "lib/*", "-d", "classes"]
-    command += ["--add-exports", "java.management/sun.management=ALL-UNNAMED"]
+    # Copied, since the sandbox in which a run's project is made sees only builds.
+    shutil.copytree(locations.sources() / _ANDROID, output / "android")
+    shared = Path("payloadbench", "codec")
+    shutil.copytree(sources / "src" / shared, output / "android/library/src/main/java" / shared)
+    command = ["javac", "-J-XX:TieredStopAtLevel=1", "-proc:none", "-cp", "lib/*", "-d", "classes"]
+    command += [f"--add-exports={package}=ALL-UNNAMED" for package in _INTERNAL_PACKAGES]
     command += map(str, sorted(sources.glob("src/**/*.java")))
     with exclusive(output.with_name("javac")) as lock, step("Building the JVM runner") as report:
         run_command(command, folder=output, lock=lock, report=report)
@@ -38,4 +44,4 @@ def _classifier() -> str:
     return f"{system}-{'aarch_64' if platform.machine() in ('arm64', 'aarch64') else 'x86_64'}"
 
 
-RUNNER = Build("jvm", ("worker/runners/jvm",), _make)
+RUNNER = Build("jvm", ("worker/runners/jvm", _ANDROID), _make)

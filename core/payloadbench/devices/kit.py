@@ -37,3 +37,13 @@ class Kit(Result):
             *(file for each in self.codecs for file in (each.library_file, each.program_file)),
             *(each.values_file for each in self.cases),
         }
+
+
+class AndroidKit(Result):
+    """A Gradle project, as one zip file."""
+
+    file: str
+    bytes: int
+    codecs: list[str]
+    # What is left out, and why.
+    notes: list[str] = []

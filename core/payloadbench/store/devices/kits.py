@@ -5,11 +5,11 @@ from datetime import UTC, datetime, timedelta
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from payloadbench.devices.kit import Kit
+from payloadbench.devices.kit import AndroidKit, Kit
 from payloadbench.results import RunOptions
 from payloadbench.store.runs import get_run
 from payloadbench.store.tables.devices import KitRow
-from payloadbench.store.tables.runs import RunRow
+from payloadbench.store.tables.runs import RunKind, RunRow
 from payloadbench.store.tasks import add_task
 
 # A kit holds the libraries of the version that made it, so an old one is not handed on for ever.
@@ -23,13 +23,21 @@ def request_kit(session: Session, run_id: str, until: datetime) -> None:
     if latest and latest.expires_at:
         # Links that are already out will be served by whichever kit is the latest.
         until = max(until, latest.expires_at)
-        if latest.status != "failed" and latest.created_at > datetime.now(UTC) - _REUSED_FOR:
+        if is_reusable(latest):
             latest.expires_at = until
             return
+    add_task(session, add_maker(session, run, "kit", "Kit for browsers", until), "prepare")
+
+
+def is_reusable(maker: RunRow) -> bool:
+    return maker.status != "failed" and maker.created_at > datetime.now(UTC) - _REUSED_FOR
+
+
+def add_maker(session: Session, run: RunRow, kind: RunKind, name: str, until: datetime) -> RunRow:
     maker = RunRow(
-        kind="kit",
+        kind=kind,
         project_id=run.project_id,
-        name="Kit for browsers",
+        name=name,
         named=True,
         options=RunOptions(profile="size").model_dump(),
         rerun_of=run.id,
@@ -39,15 +47,15 @@ def request_kit(session: Session, run_id: str, until: datetime) -> None:
     )
     session.add(maker)
     session.flush()
-    add_task(session, maker, "prepare")
+    return maker
 
 
-def kit_run(session: Session, run_id: str) -> RunRow | None:
-    found = session.scalars(select(RunRow).filter_by(kind="kit", rerun_of=run_id))
+def kit_run(session: Session, run_id: str, kind: RunKind = "kit") -> RunRow | None:
+    found = session.scalars(select(RunRow).filter_by(kind=kind, rerun_of=run_id))
     return max(found, key=lambda run: run.number, default=None)
 
 
-def save_kit(session: Session, maker: RunRow, kit: Kit) -> None:
+def save_kit(session: Session, maker: RunRow, kit: Kit | AndroidKit) -> None:
     session.merge(KitRow(run_id=maker.id, kit=kit.model_dump()))
 
 

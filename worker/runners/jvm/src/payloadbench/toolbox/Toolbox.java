@@ -9,14 +9,8 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.util.Arrays;
-import java.util.List;
-import java.util.Locale;
-import javax.tools.Diagnostic;
-import javax.tools.DiagnosticCollector;
-import javax.tools.JavaCompiler;
-import javax.tools.JavaFileObject;
-import javax.tools.StandardJavaFileManager;
-import javax.tools.ToolProvider;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.avro.Schema;
 import org.apache.avro.compiler.specific.SpecificCompiler;
 import org.apache.avro.generic.GenericData.StringType;
@@ -28,8 +22,8 @@ import org.apache.avro.generic.GenericData.StringType;
  * a line too: empty, or what went wrong.
  */
 public final class Toolbox {
-  private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
-  private final StandardJavaFileManager files = compiler.getStandardFileManager(null, null, UTF_8);
+  // By class path.
+  private final Map<String, Javac> compilers = new HashMap<>();
 
   public static void main(String[] arguments) throws IOException {
     PrintStream answers = new PrintStream(System.out, true, UTF_8);
@@ -58,23 +52,10 @@ public final class Toolbox {
   }
 
   /** The class path, the folder for classes, then the sources. */
-  private void javac(String[] arguments) {
-    List<String> options =
-        List.of("-proc:none", "-nowarn", "-implicit:none", "-cp", arguments[0], "-d", arguments[1]);
-    var sources = files.getJavaFileObjects(Arrays.copyOfRange(arguments, 2, arguments.length));
-    var found = new DiagnosticCollector<JavaFileObject>();
-    if (compiler.getTask(null, files, found, options, null, sources).call()) {
-      return;
-    }
-    for (var each : found.getDiagnostics()) {
-      if (each.getKind() == Diagnostic.Kind.ERROR) {
-        var source = each.getSource();
-        String place = source == null ? "" : new File(source.getName()).getName();
-        throw new IllegalStateException(
-            place + ":" + each.getLineNumber() + ": " + each.getMessage(Locale.ROOT));
-      }
-    }
-    throw new IllegalStateException("it stopped without a reason");
+  private void javac(String[] arguments) throws IOException {
+    compilers
+        .computeIfAbsent(arguments[0], Javac::new)
+        .compile(Arrays.copyOfRange(arguments, 2, arguments.length), new File(arguments[1]));
   }
 
   private static void avro(File schema, File output) throws IOException {

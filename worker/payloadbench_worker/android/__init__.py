@@ -1,0 +1,1 @@
+"""The Gradle project that measures a run on an Android device."""
