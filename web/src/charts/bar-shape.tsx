@@ -1,4 +1,4 @@
-import { type KeyboardEvent, memo } from "react";
+import { memo } from "react";
 import { INK, MUTED, SURFACE, shorten, textWidth } from "./text";
 
 export const ROW_HEIGHT = 38;
@@ -47,73 +47,75 @@ export const BarShape = memo(function BarShape({
   const textEnd = width - (noteWidth ? noteWidth + 8 : 0);
   const labelWidth = textEnd - textWidth(`${text}  `, 13) - textWidth(warning ?? "", 12);
   const name = `${label}: ${[text, note?.text, warning].filter(Boolean).join(", ")}`;
-  const action = onOpen && {
-    role: "button",
-    tabIndex: 0,
-    className: "group cursor-pointer",
-    onClick: onOpen,
-    onKeyDown(event: KeyboardEvent) {
-      if (event.key !== "Enter" && event.key !== " ") return;
-      event.preventDefault();
-      onOpen();
-    },
-  };
+  const whole = { x: -8, width: width + 16, height: ROW_HEIGHT - 1, rx: 6 };
 
   return (
-    // biome-ignore lint/a11y/noInteractiveElementToNoninteractiveRole: a `g` is not interactive
-    <g role="img" aria-label={name} data-bar={row.id} transform={`translate(0 ${y})`} {...action}>
+    <g transform={`translate(0 ${y})`} className="group">
       <title>{row.tooltip ?? name}</title>
-      <rect
-        x={-8}
-        width={width + 16}
-        height={ROW_HEIGHT - 1}
-        rx={6}
-        className="fill-transparent group-hover:fill-page"
-      />
-      <text
-        y={15}
-        fontSize={13}
-        fill={INK}
-        className="normal-nums"
-        fontWeight={row.baseline ? 600 : 400}
-      >
-        {shorten(label, labelWidth, 13)}
-        {warning && (
-          <tspan dx={6} fontSize={11} fontWeight={600} fill="var(--color-warn)">
-            {warning}
-          </tspan>
-        )}
-      </text>
-      <text
-        x={textEnd}
-        y={15}
-        textAnchor="end"
-        fontSize={13}
-        fontWeight={row.value === null ? 400 : 600}
-        fill={row.value === null ? MUTED : INK}
-      >
-        {text}
-      </text>
-      {note && (
+      <rect {...whole} className="fill-transparent group-hover:fill-page" />
+      {/* biome-ignore lint/a11y/noInteractiveElementToNoninteractiveRole: a `g` is not interactive */}
+      <g role="img" aria-label={name} data-bar={row.id}>
         <text
-          x={width}
+          y={15}
+          fontSize={13}
+          fill={INK}
+          className="normal-nums"
+          fontWeight={row.baseline ? 600 : 400}
+        >
+          {shorten(label, labelWidth, 13)}
+          {warning && (
+            <tspan dx={6} fontSize={11} fontWeight={600} fill="var(--color-warn)">
+              {warning}
+            </tspan>
+          )}
+        </text>
+        <text
+          x={textEnd}
           y={15}
           textAnchor="end"
-          fontSize={12}
-          fill={note.good ? "var(--color-good)" : MUTED}
+          fontSize={13}
+          fontWeight={row.value === null ? 400 : 600}
+          fill={row.value === null ? MUTED : INK}
         >
-          {note.text}
+          {text}
         </text>
-      )}
-      <rect y={BAR_TOP} width={width} height={BAR_HEIGHT} rx={2} fill="var(--color-sunken)" />
-      <Fill row={row} x={x} />
-      {(row.value ?? 0) > end ? <Break x={width - 18} /> : <Interval row={row} x={x} />}
-      {baseline !== undefined && !row.baseline && (
-        <path
-          d={`M${x(baseline)} ${BAR_TOP - 2}v${BAR_HEIGHT + 4}`}
-          stroke={INK}
-          strokeOpacity={0.45}
-          strokeDasharray="2 1.5"
+        {note && (
+          <text
+            x={width}
+            y={15}
+            textAnchor="end"
+            fontSize={12}
+            fill={note.good ? "var(--color-good)" : MUTED}
+          >
+            {note.text}
+          </text>
+        )}
+        <rect y={BAR_TOP} width={width} height={BAR_HEIGHT} rx={2} fill="var(--color-sunken)" />
+        <Fill row={row} x={x} />
+        {(row.value ?? 0) > end ? <Break x={width - 18} /> : <Interval row={row} x={x} />}
+        {baseline !== undefined && !row.baseline && (
+          <path
+            d={`M${x(baseline)} ${BAR_TOP - 2}v${BAR_HEIGHT + 4}`}
+            stroke={INK}
+            strokeOpacity={0.45}
+            strokeDasharray="2 1.5"
+          />
+        )}
+      </g>
+      {onOpen && (
+        // biome-ignore lint/a11y/useSemanticElements: SVG has no button
+        <rect
+          {...whole}
+          role="button"
+          tabIndex={0}
+          aria-label={`What was timed: ${label}`}
+          className="cursor-pointer fill-transparent"
+          onClick={onOpen}
+          onKeyDown={(event) => {
+            if (event.key !== "Enter" && event.key !== " ") return;
+            event.preventDefault();
+            onOpen();
+          }}
         />
       )}
     </g>
