@@ -78,6 +78,8 @@ def web():
         try:
             eventually(listening, "the web server")
             with httpx.Client(base_url=address.url, timeout=120, trust_env=False) as client:
+                # Next listens before it has run instrumentation.ts, and answers only after.
+                client.get("/icon.svg").raise_for_status()
                 yield client
         finally:
             server.kill()
