@@ -15,7 +15,8 @@ LIBRARY_LIMITS = {
     "node/json": ["the library rounded"],
     "jvm/wire": ["does not have Protobuf's groups"],
     "ruby/protobuf": ["cannot load editions", "sets an extension"],
-    "go/vtprotobuf": ["does not support editions", "sets an extension"],
+    # UnmarshalVT clears the message at each extension that it meets, as in one GTFS feed.
+    "go/vtprotobuf": ["does not support editions", "sets an extension", "did not read 9,407"],
 }
 
 
@@ -47,8 +48,9 @@ def is_library_limit(codec, reason):
 
 
 def test_every_codec_verifies_or_names_a_limit_of_its_library(runtime, cases):
-    # Compiling the JVM's thirteen programs takes seconds for each check.
-    skips, losses = verify(runtime, one_check_a_folder(cases) if runtime.id == "jvm" else cases)
+    # Compiling a program for every codec takes seconds for each check.
+    is_compiled = runtime.id in ("jvm", "go")
+    skips, losses = verify(runtime, one_check_a_folder(cases) if is_compiled else cases)
     reasons = [*skips.items(), *((key, loss) for key, each in losses.items() for loss in each)]
     unexplained = [
         f"{group} {codec}: {reason}"
