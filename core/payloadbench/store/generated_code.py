@@ -6,8 +6,8 @@ from typing import Literal, TypeAlias, cast
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from payloadbench.results import RunOptions
 from payloadbench.store import reports
+from payloadbench.store.devices.kits import add_maker
 from payloadbench.store.tables.runs import RunRow
 from payloadbench.store.tables.work import Queue
 from payloadbench.store.tasks import add_task
@@ -47,19 +47,7 @@ def route_for(session: Session, target: Target) -> tuple[Queue, str] | None:
 
 
 def order_code(session: Session, run: RunRow, target: Target, route: tuple[Queue, str]) -> None:
-    maker = RunRow(
-        kind="code",
-        project_id=run.project_id,
-        name=target,
-        named=True,
-        options=RunOptions(profile="size").model_dump(),
-        rerun_of=run.id,
-        # Keeps the task waiting until the run is encoded.
-        member_sources=[run.id],
-        expires_at=datetime.now(UTC) + _KEPT_FOR,
-    )
-    session.add(maker)
-    session.flush()
+    maker = add_maker(session, run, "code", target, datetime.now(UTC) + _KEPT_FOR)
     add_task(session, maker, *route)
 
 
