@@ -73,7 +73,7 @@ def make_project(plan: Plan) -> Iterator[KitFile | AndroidKit]:
             events += [*check.start(), *check.verify()]
         notes += [_left_out(event.skipped) for event in events if isinstance(event, Dropped)]
         trials = [trial for trial in stage.trials if trial.active]
-        if not trials:
+        if not any(trial.codec.format for trial in trials):
             raise PayloadbenchError("Nothing to measure on Android", " ".join(notes[:3]))
         content = _project(trials).zipped()
     yield KitFile(content)

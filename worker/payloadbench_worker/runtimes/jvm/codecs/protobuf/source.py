@@ -42,7 +42,7 @@ class ProtoSource:
         return not self._pool.FindEnumTypeByName(enum.name).is_closed
 
     def fits_proto3(self) -> bool:
-        older = (each.is_required or each.file.name in self._proto2_files for each in self.fields())
+        older = (each.is_required or self._is_proto2(each) for each in self.fields())
         return not any(older) and all(map(self.is_open, self._enums))
 
     def text(self, package: str, syntax: Syntax) -> str:
@@ -54,6 +54,9 @@ class ProtoSource:
         blocks = [head, *(self._enum(enum, syntax) for enum in self._enums)]
         blocks += [self._message(record, syntax) for record in self._types.records()]
         return "\n\n".join(map("\n".join, blocks)) + "\n"
+
+    def _is_proto2(self, found: FieldDescriptor) -> bool:
+        return found.file.name in self._proto2_files  # type: ignore[attr-defined]
 
     def _enum(self, enum: Enum, syntax: Syntax) -> Lines:
         name = self._names.of(enum.name)
@@ -102,7 +105,8 @@ class ProtoSource:
         return self._names.of(named.full_name) if named else type_name(found.type)
 
     def _features(self, field: Field, found: FieldDescriptor) -> list[str]:
-        held = found.message_type.fields if isinstance(field.type, MapOf) else [found]
+        entry = found.message_type if isinstance(field.type, MapOf) else None
+        held = entry.fields if entry else [found]
         has_text = any(each.type == FieldDescriptor.TYPE_STRING for each in held)
         wanted = {
             "field_presence = LEGACY_REQUIRED": found.is_required,
@@ -110,7 +114,7 @@ class ProtoSource:
             "repeated_field_encoding = EXPANDED": _is_packable(field, found)
             and not found.is_packed,
             "message_encoding = DELIMITED": found.type == FieldDescriptor.TYPE_GROUP,
-            "utf8_validation = NONE": has_text and found.file.name in self._proto2_files,
+            "utf8_validation = NONE": has_text and self._is_proto2(found),
         }
         return [f"features.{feature}" for feature, applies in wanted.items() if applies]
 
