@@ -35,7 +35,7 @@ export function AndroidKit({ link }: { link: Schemas["IssuedDeviceLink"] }) {
         {!create.isIdle && !kit && !error && <Loading label="Generating and checking classes" />}
         {kit && (
           <>
-            <a href={`/api/v1/runs/${id}/android-kit/download`} className={buttonClass({})}>
+            <a href={`/api/v1/runs/${id}/android-kit/download`} className={buttonClass()}>
               <Download aria-hidden className="size-3.5" />
               Download the project
             </a>
