@@ -19,7 +19,7 @@ export function Transports({ view, onOpen }: TransportsProps) {
     <Section
       id="transport"
       title="Transport"
-      description="A server builds and encodes the payload, and a client decodes and reads it. Both share one thread and one open connection without TLS, so this is the work that a protocol adds, and not a network's delay."
+      description="A server builds and encodes the payload, and a client decodes and reads it. Both share one thread and one open connection without TLS, so this is the work on both sides, without a network's delay."
     >
       {environments.map((environment) => (
         <MetricChart key={environment.id} {...{ view, environment, onOpen }} metric={ROUND_TRIP} />
