@@ -30,8 +30,11 @@ def preview_of(url):
 def test_a_link_opens_without_cookies_until_it_is_revoked(page, stranger, client, measured_run):
     open_run(page, measured_run)
     page.get_by_role("button", name="Share", exact=True).click()
-    page.get_by_role("button", name="Create link").click()
-    url = page.get_by_label("Share link").first.input_value()
+    with page.expect_response(lambda reply: reply.request.method == "POST") as created:
+        page.get_by_role("button", name="Create link").click()
+    url = created.value.json()["url"]
+    link = page.get_by_role("dialog").locator(f"div.border-t:has(input[value='{url}'])")
+    expect(link).to_be_visible()
     expect(page.get_by_role("dialog")).to_contain_text("only on this computer")
 
     html = stranger.goto(url).text()
@@ -41,8 +44,8 @@ def test_a_link_opens_without_cookies_until_it_is_revoked(page, stranger, client
     expect(stranger.get_by_role("button", name="Share", exact=True)).to_have_count(0)
     assert struct.unpack(">II", preview_of(url)[16:24]) == (1200, 630)
 
-    page.get_by_role("button", name="Revoke").first.click()
-    expect(page.locator(f"input[value='{url}']")).to_have_count(0)
+    link.get_by_role("button", name="Revoke").click()
+    expect(link).to_have_count(0)
     assert stranger.goto(url).status == 404
     assert stranger.request.get(f"{url}/preview.png").status == 404
 

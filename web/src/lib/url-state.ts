@@ -1,16 +1,31 @@
-import { useSearchParams } from "next/navigation";
+import { usePathname, useSearchParams } from "next/navigation";
+import { useEffect } from "react";
 import { oneOf } from "./one-of";
 
 export type UrlChanges = Record<string, string | number | null>;
 
+// Addresses that were asked for and are not rendered yet. As Next renders an earlier one, it puts
+// that one back in the address bar, so a quick next change must build on the last of these.
+let requested: string[] = [];
+
 /** Changes the address's query without asking the server for the page again. Null removes. */
 export function updateUrl(changes: UrlChanges): void {
-  const url = new URL(window.location.href);
+  const url = new URL(requested.at(-1) ?? window.location.href, window.location.href);
   for (const [name, value] of Object.entries(changes)) {
     if (value === null || value === "") url.searchParams.delete(name);
     else url.searchParams.set(name, String(value));
   }
+  requested.push(`${url.pathname}?${url.searchParams}`);
   window.history.replaceState(null, "", url);
+}
+
+/** Tells `updateUrl` when the page has caught up with it, or has gone elsewhere. Mounted once. */
+export function UrlWatcher(): null {
+  const rendered = `${usePathname()}?${useSearchParams()}`;
+  useEffect(() => {
+    if (rendered === requested.at(-1) || !requested.includes(rendered)) requested = [];
+  }, [rendered]);
+  return null;
 }
 
 /** A choice that lives in the address. The first is the default, and is left out of it. */

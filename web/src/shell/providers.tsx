@@ -3,6 +3,7 @@
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { ApiError } from "@/api/problem";
+import { UrlWatcher } from "@/lib/url-state";
 
 function createQueryClient(): QueryClient {
   return new QueryClient({
@@ -19,5 +20,10 @@ function createQueryClient(): QueryClient {
 
 export function Providers({ children }: { children: ReactNode }) {
   const [client] = useState(createQueryClient);
-  return <QueryClientProvider client={client}>{children}</QueryClientProvider>;
+  return (
+    <QueryClientProvider client={client}>
+      <UrlWatcher />
+      {children}
+    </QueryClientProvider>
+  );
 }

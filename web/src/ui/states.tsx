@@ -45,7 +45,9 @@ export function ProblemNotice({ problem, action }: { problem: Problem; action?: 
   return (
     <Notice tone="bad" title={title} action={action}>
       {detail}
-      {place.length > 0 && <span className="mt-1 block font-mono text-xs">{place.join(", ")}</span>}
+      {!detail.includes(place.slice(0, 2).join(", ")) && (
+        <span className="mt-1 block font-mono text-xs">{place.join(", ")}</span>
+      )}
     </Notice>
   );
 }

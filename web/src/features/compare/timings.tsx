@@ -139,7 +139,7 @@ function Head({ row }: { row?: Row }) {
     <>
       {standing && ratio !== null && (
         <Badge
-          className="mr-2"
+          className="sm:mr-2"
           tone={clear ? (standing === "better" ? "good" : "bad") : "neutral"}
           title={ratioText({ ...row, ratio })}
         >
@@ -150,7 +150,7 @@ function Head({ row }: { row?: Row }) {
               : `≈ ${change(relative)}`}
         </Badge>
       )}
-      <span className="inline-block min-w-16">{amount(row.head, unit)}</span>
+      <span className="block min-w-16 sm:inline-block">{amount(row.head, unit)}</span>
     </>
   );
 }
