@@ -91,6 +91,13 @@ def test_a_root_array_binds_to_a_message_with_one_list():
     assert (prepared.size("protobuf").bytes, changes(prepared)) == (8, [])
 
 
+@pytest.mark.parametrize("others", ["", "message V { string name = 1; }"])
+def test_a_root_array_of_the_schemas_records_is_many_messages(others):
+    prepared = with_proto([{"id": 1}, {"id": 2}], "message U { int32 id = 1; }" + others)
+    assert (prepared.size("protobuf").messages, prepared.size("protobuf").bytes) == (2, 4)
+    assert "each item" in prepared.read.notes[-1]
+
+
 def test_rounded_floats_are_one_line():
     prepared = with_proto(
         {"x": [0.123456789012] * 50 + [0.1]}, "message M { repeated float x = 1; }"

@@ -61,6 +61,8 @@ class _Reader:
         if not payloads and self.job.payloads:
             name = self.job.payloads[0].name
             raise InputError("Empty payload", f"{name} holds no files.", file=name)
+        for payload in payloads:
+            self.split_array(payload)
         payloads = payloads or [self.generated()]
         documents = [document for payload in payloads for document in payload.documents]
         for id_, schema in self.schemas.items():
@@ -114,6 +116,23 @@ class _Reader:
         self.limits.check("max_depth", found.depth, f"The nesting in {name}")
         payload.survey = found
         return payload
+
+    def split_array(self, payload: Payload) -> None:
+        """A list of records, sent with the schema of one record, is that many messages."""
+        items = payload.documents[0]
+        if len(payload.documents) > 1 or payload.decoded or type(items) is not list:
+            return
+        if not self.schemas or set(map(type, items)) != {dict}:
+            return
+        for id_, schema in self.schemas.items():
+            if root_type.takes_list(LANGUAGES[id_], schema, items, id_ in self.settled):
+                return
+        payload.documents, payload.lines, payload.survey = items, [], survey(items)
+        payload.own_format = None
+        payload.notes.append(
+            f"{payload.name} is a list and the schema describes one item, so each item was "
+            "measured as a message."
+        )
 
     def with_schema(self, id_: str, name: str, data: bytes) -> Payload:
         language, schema = LANGUAGES[id_], self.schemas[id_]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from payloadbench.errors import InputError, UnsupportedError
+from payloadbench.errors import PayloadbenchError
 from payloadbench.formats.base import Format
 from payloadbench.formats.registry import BLOB_FORMATS, FORMATS, LANGUAGES
 from payloadbench.model.arrays import has_blobs
@@ -51,15 +51,17 @@ def prepare(job: Job) -> Iterator[Event]:
     for format_ in formats:
         try:
             encoder = _encoder(format_, schemas, cases, described)
-        except (UnsupportedError, InputError) as error:
-            yield from (_skipped(format_, case, error.detail) for case in cases)
+        except Exception as error:
+            reason = _reason(error)
+            yield from (_skipped(format_, case, reason) for case in cases)
             continue
         yield SchemaReady(format_.id, encoder.schema)
         for case in cases:
             try:
-                yield _encode(format_, encoder, case, job.options.levels)
-            except UnsupportedError as error:
-                yield _skipped(format_, case, error.detail)
+                event: Event = _encode(format_, encoder, case, job.options.levels)
+            except Exception as error:
+                event = _skipped(format_, case, _reason(error))
+            yield event
 
 
 def _encoder(format_: Format, schemas: Schemas, cases: list[Case], described: Model) -> Encoder:
@@ -81,6 +83,15 @@ def _encode(format_: Format, encoder: Encoder, case: Case, levels: Levels) -> En
     )
     breakdown = break_down(format_.id, encoder.schema.model, encoding.messages, encoder.keys)
     return Encoded(size, bundle, breakdown)
+
+
+def _reason(error: Exception) -> str:
+    """A fault in one format's library, or in our use of it, costs only that format."""
+    if isinstance(error, MemoryError):
+        raise error
+    if isinstance(error, PayloadbenchError):
+        return error.detail
+    return f"Encoding failed unexpectedly ({type(error).__name__}: {str(error)[:300]})."
 
 
 def _skipped(format_: Format, case: Case, reason: str) -> Skipped:

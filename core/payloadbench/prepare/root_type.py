@@ -120,6 +120,16 @@ def root_for_documents(language: Language, schema: Schema, documents: list[Docum
     return rooted(schema, nearest[0])
 
 
+def takes_list(language: Language, schema: Schema, items: list[Document], settled: bool) -> bool:
+    """Whether the root, or if that is not settled any type that could be, holds such a list."""
+    binder = Binder(schema.model, coder_for(language, schema))
+    if settled or len(schema.roots) < 2:
+        root = schema.model.record(schema.model.root)
+        return root is None or binder.matchers[root.name].reading(items) != "table"
+    holds = any(binder.fits(Ref(name), items[:_SAMPLE]) for name in schema.roots)
+    return holds and bool(binder.filled)
+
+
 def _overlaps(schema: Schema, sample: list[Document]) -> dict[str, int]:
     """How many of the documents' top keys each type has."""
     keys = tuple({key: None for found in sample if type(found) is dict for key in found})
