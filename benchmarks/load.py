@@ -1,7 +1,7 @@
-"""The API under load, on loopback: a large store, a burst of runs, many pages, a large upload.
+"""The API under load, on loopback: a large store, bursts of runs and pushes, a large upload.
 
-The stored runs are copies of one real run, and the large run's figures are made up: only their
-number matters here.
+The stored runs are copies of one real run. The large run's figures and the devices' are made up:
+only their number matters here.
 """
 
 import json
@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from typing import Any
 
 import httpx
 import psutil
@@ -20,7 +21,7 @@ from benchmarks.analysis import large_run
 from payloadbench.settings import Settings
 from payloadbench.store.database import Database, connect
 from payloadbench.store.reports import Report, save_report
-from tests.support.api import API, get, run_to_end, submit
+from tests.support.api import API, get, post, run_to_end, submit
 from tests.support.stack import Stack, finished_run, running_stack
 
 _COPY_RUNS = """
@@ -45,6 +46,7 @@ def main(smoke: bool) -> None:
         _large_upload(stack, 8 if smoke else 60)
         _large_store(stack, 2_000 if smoke else 100_000, repeats=5 if smoke else 60)
         _burst(stack, runs=4 if smoke else 200, pages=5 if smoke else 100)
+        _pushes(stack, devices=3 if smoke else 50, pages=5 if smoke else 100)
 
 
 def _large_upload(stack: Stack, mebibytes: int) -> None:
@@ -96,8 +98,7 @@ def _fill(database: Database, run_id: str, points: int) -> int:
 
 
 def _burst(stack: Stack, runs: int, pages: int) -> None:
-    limits = httpx.Limits(max_connections=None)
-    client = httpx.Client(base_url=stack.url, timeout=120, limits=limits, trust_env=False)
+    client = _client_for_many(stack)
 
     def start(number: int) -> str:
         payload = {"order.json": json.dumps({"id": number, "lines": [{"sku": "A", "count": 2}]})}
@@ -125,6 +126,49 @@ def _burst(stack: Stack, runs: int, pages: int) -> None:
     print(f"  {done} finished, in {time.perf_counter() - began:.0f} s   (target: all)")
     print(f"  Another project's run took {quiet:.1f} s   (target: not starved)")
     print(f"  Listing meanwhile, 95th percentile: {_p95(listings) * 1000:.0f} ms")
+
+
+def _pushes(stack: Stack, devices: int, pages: int) -> None:
+    """All to one run, whose row each push locks and each page waits on."""
+    client = _client_for_many(stack)
+    run = run_to_end(client)
+    path = f"/runs/{run['id']}"
+    bearer = {"Authorization": f"Bearer {post(client, f'{path}/device-links', {})['token']}"}
+    results = [
+        {"payload": size["payload"], "format": size["format"], "codec": f"app/{size['format']}"}
+        | {"metric": metric, "unit": "ns", "samples": [90, 100, 110] * 2}
+        for size in run["sizes"]
+        for metric in ("decode", "decode_read", "encode", "build_encode")
+    ]
+
+    def push(number: int) -> float:
+        body = {"pushId": str(number), "device": {"model": f"Phone {number}"}, "results": results}
+        began = time.perf_counter()
+        client.post(f"{API}{path}/device-results", json=body, headers=bearer).raise_for_status()
+        return time.perf_counter() - began
+
+    def follow(seen: dict[str, Any]) -> None:
+        deadline = time.monotonic() + 300
+        while len(seen["environments"]) < devices:
+            if time.monotonic() > deadline:
+                raise TimeoutError("A page never saw every device.")
+            seen = get(client, path, wait=25, after=seen["version"])
+
+    with client, ThreadPoolExecutor(devices + pages) as pool:
+        followers = pool.map(follow, [run] * pages)
+        began = time.perf_counter()
+        taken = list(pool.map(push, range(devices)))
+        list(followers)
+        seen_after = time.perf_counter() - began
+        stored = len(get(client, path)["measurements"])
+    print(f"{devices} devices push to one run at once, while {pages} pages follow it:")
+    print(f"  {stored} of {devices * len(results)} figures stored; slowest push {max(taken):.1f} s")
+    print(f"  Every page had every device after {seen_after:.1f} s")
+
+
+def _client_for_many(stack: Stack) -> httpx.Client:
+    limits = httpx.Limits(max_connections=None)
+    return httpx.Client(base_url=stack.url, timeout=120, limits=limits, trust_env=False)
 
 
 def _seconds(client: httpx.Client, path: str) -> float:
