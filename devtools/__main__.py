@@ -13,13 +13,16 @@ from payloadbench_cli.server_commands import Host, Port, until_stopped
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 _PASS_ON = {"allow_extra_args": True, "ignore_unknown_options": True, "help_option_names": []}
+# By file, since a file's tests share servers and may depend on their order.
+_IN_PARALLEL = ("--numprocesses=logical", "--maxprocesses=4", "--dist=loadfile")
 
 
 @app.command(context_settings=_PASS_ON)
 def test(context: typer.Context) -> None:
     """Run the tests. The arguments go to pytest."""
     checkout.provide_npm_packages()
-    _become("pytest", context.args)
+    is_whole_suite = set(context.args) <= {"--all"}
+    _become("pytest", [*(_IN_PARALLEL if is_whole_suite else ()), *context.args])
 
 
 @app.command(context_settings=_PASS_ON)

@@ -4,13 +4,20 @@ import os
 import shutil
 import subprocess
 
+from payloadbench import locations
+from payloadbench_cli.locks import exclusive
+
 
 def install(*packages):
     """Does nothing unless this is root on a system with apt."""
     if os.geteuid() == 0 and shutil.which("apt-get"):
         env = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
-        subprocess.run(["apt-get", "update", "-q"], env=env)
-        subprocess.run(["apt-get", "install", "-qy", "--no-install-recommends", *packages], env=env)
+        # Tests run in several processes, and apt refuses to run twice at once.
+        with exclusive(locations.cache() / "apt"):
+            subprocess.run(["apt-get", "update", "-q"], env=env)
+            subprocess.run(
+                ["apt-get", "install", "-qy", "--no-install-recommends", *packages], env=env
+            )
 
 
 def obtain_ruby():
