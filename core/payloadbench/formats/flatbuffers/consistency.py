@@ -7,7 +7,7 @@ from payloadbench.formats.flatbuffers.wire import Inlines, has_type_slot, scalar
 from payloadbench.model.types import INTEGER_RANGES, Field, Model, Record, Ref
 
 _ALIGNMENTS = (1, 2, 4, 8, 16, 32)
-_LARGEST_STRUCT = 2**24
+LARGEST_STRUCT = 2**24
 
 
 def check(schema: Schema) -> None:
@@ -18,7 +18,7 @@ def check(schema: Schema) -> None:
     ):
         raise MalformedError("its root is not a table")
     for name, struct in layout.structs.items():
-        if struct.alignment not in _ALIGNMENTS or not 0 < struct.size <= _LARGEST_STRUCT:
+        if struct.alignment not in _ALIGNMENTS or not 0 < struct.size <= LARGEST_STRUCT:
             raise MalformedError(f"the struct {name} has no valid size")
     inlines = Inlines(model, layout.structs)
     for name, record in model.definitions.items():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Container
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from payloadbench.formats.sources import line_at
 
@@ -35,7 +36,10 @@ class Declarations:
         return qualify(self.root, self.namespace, names) if self.root else None
 
 
+# Every coder asks again, for each of a schema's files.
+@lru_cache(maxsize=1024)
 def scan(text: str) -> Declarations:
+    """The result is shared: leave it as it is."""
     text = without_comments(text)
     found = Declarations()
     namespace = table = ""

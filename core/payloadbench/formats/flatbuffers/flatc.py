@@ -11,7 +11,9 @@ from payloadbench.formats.flatbuffers.declarations import Declarations, scan, wi
 from payloadbench.formats.sources import Sources
 
 _TIMEOUT_SECONDS = 120
-_SCRATCH_NAME = r"(?:[^\s:]*/)?(upload\d+\.\w+|all\.fbs)"
+# flatc starts a file again after each include, by recursion, and a thousand of them crash it.
+_MOST_INCLUDES = 32
+_SCRATCH_NAME = r"(?:[^\s:]*/)?(upload\d+\.\w+|all\d*\.fbs)"
 _ERROR = re.compile(rf"{_SCRATCH_NAME}:(\d+): ?\d+: error: (.*)")
 _FIRST_USE = re.compile(rf", originally at: {_SCRATCH_NAME}:(\d+)")
 
@@ -54,7 +56,12 @@ def compile_schema(texts: Mapping[str, str]) -> bytes:
     }
     included = {path for each in includes.values() for path in each.values()}
     order = sorted(texts, key=lambda path: (path in included, not declared[path].root, path))
-    files["all.fbs"] = _umbrella([scratch[path] for path in order], [declared[p] for p in order])
+    names = list(dict.fromkeys(scratch[path] for path in order))
+    groups = {
+        f"all{at}.fbs": _umbrella(names[at : at + _MOST_INCLUDES], ())
+        for at in range(0, len(names), _MOST_INCLUDES)
+    }
+    files |= groups | {"all.fbs": _umbrella(list(groups), [declared[path] for path in order])}
     try:
         return run(
             ["--binary", "--schema", "--bfbs-builtins", "all.fbs"],
@@ -102,7 +109,7 @@ def _included(sources: Sources, wanted: str, importer: str, line: int) -> str:
 
 def _umbrella(names: Sequence[str], declared: Sequence[Declarations]) -> str:
     """flatc forgets the root and identifier of an included file, so they are said again."""
-    lines = [f'include "{name}";' for name in dict.fromkeys(names)]
+    lines = [f'include "{name}";' for name in names]
     if main := next((each for each in declared if each.root), None):
         lines += [f"namespace {main.namespace};", f"root_type {main.root};"]
         if main.identifier:

@@ -42,6 +42,15 @@ def read(files: Mapping[str, bytes]) -> Schema:
 
 def _schema(name: str, texts: dict[str, str], compiled: bytes) -> Schema:
     reflected = reflect(compiled, name)
+    for each in reflected["objects"]:
+        # Structs can double in size at each step, and flatc lets the size overflow.
+        if each.get("is_struct") and not 0 < each.get("size", 0) <= consistency.LARGEST_STRUCT:
+            raise InputError(
+                "A struct is too large",
+                f"The struct {each['name']} must take between 1 and "
+                f"{consistency.LARGEST_STRUCT:,} bytes.",
+                file=name if len(texts) < 2 else None,
+            )
     scanned = [scan(text) for text in texts.values()]
     defaults = {key: text for each in scanned for key, text in each.defaults.items()}
     definitions = mirror(reflected, defaults)

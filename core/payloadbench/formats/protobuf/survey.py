@@ -48,7 +48,7 @@ def count_values(messages: list[Message], enough: int) -> int:
     pending = list(messages)
     while pending and count <= enough:
         for field, value in pending.pop().ListFields():
-            count += len(value) if field.is_repeated else 1
+            count += 1 + (len(value) if field.is_repeated else 0)
             if field.message_type is not None and count <= enough:
                 pending += _children(field, value)[1]
     return count
