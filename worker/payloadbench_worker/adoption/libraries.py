@@ -11,10 +11,9 @@ from packaging.utils import canonicalize_name
 
 from payloadbench import locations
 from payloadbench_worker.runtimes.base import Codec
+from payloadbench_worker.runtimes.builds import build_folder
 from payloadbench_worker.runtimes.go import toolbox
 from payloadbench_worker.runtimes.js import catalog as js_catalog
-from payloadbench_worker.runtimes.js.runtime import build_folder as js_folder
-from payloadbench_worker.runtimes.jvm.installation import build_folder as jvm_folder
 
 
 def _name(codec: Codec) -> str:
@@ -40,11 +39,11 @@ def _python(codec: Codec) -> int:
 def _node(codec: Codec) -> int:
     if js_catalog.CODECS[_name(codec)].package is None:
         return 0
-    return (js_folder() / "browser" / f"{_name(codec)}.js").stat().st_size
+    return (build_folder("js") / "browser" / f"{_name(codec)}.js").stat().st_size
 
 
 def _jvm(codec: Codec) -> int:
-    return sum((jvm_folder() / "lib" / jar).stat().st_size for jar in codec.modules)
+    return sum((build_folder("jvm") / "lib" / jar).stat().st_size for jar in codec.modules)
 
 
 def _go(codec: Codec) -> int:

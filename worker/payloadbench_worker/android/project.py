@@ -21,9 +21,10 @@ from payloadbench_worker.conductor.plan import Plan
 from payloadbench_worker.conductor.round import Round
 from payloadbench_worker.conductor.staging import Stage
 from payloadbench_worker.conductor.trial import Trial
+from payloadbench_worker.runtimes.builds import build_folder
 from payloadbench_worker.runtimes.js.kit import LARGEST_ENCODING, KitFile
 from payloadbench_worker.runtimes.jvm.catalog import CODECS
-from payloadbench_worker.runtimes.jvm.installation import build_folder, jars
+from payloadbench_worker.runtimes.jvm.installation import jars
 from payloadbench_worker.runtimes.jvm.program import package_of
 from payloadbench_worker.runtimes.jvm.runtime import JvmRuntime
 
@@ -87,7 +88,7 @@ def make_project(plan: Plan) -> Iterator[KitFile | AndroidKit]:
 
 def _project(trials: Sequence[Trial]) -> _Project:
     project = _Project({})
-    project.add_folder(build_folder() / "android", "*")
+    project.add_folder(build_folder("jvm") / "android", "*")
     for program in {trial.staged.program for trial in trials}:
         project.add_folder(Path(program), "*.java", f"{_TEST}/java")
     libraries = {CODECS[_name(trial)].library for trial in trials if trial.codec.format}

@@ -10,7 +10,8 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 from payloadbench import locations
-from payloadbench.errors import PayloadbenchError, UnsupportedError
+from payloadbench.errors import UnsupportedError
+from payloadbench_worker.runtimes.builds import build_folder
 
 # A program's own packages lie under this import path, and in a folder of this name.
 GENERATED = "generated"
@@ -28,7 +29,7 @@ def versions() -> dict[str, str]:
 
 
 def executable(name: str) -> Path:
-    return _build() / "bin" / name
+    return build_folder("go") / "bin" / name
 
 
 def run(name: str, arguments: list[str], stdin: bytes = b"", folder: Path | None = None) -> bytes:
@@ -46,7 +47,7 @@ def run(name: str, arguments: list[str], stdin: bytes = b"", folder: Path | None
 def build_program(folder: Path) -> None:
     """Cases with one schema, and all cases of a compression, have the same program."""
     sources = [(file.relative_to(folder), file.read_text()) for file in folder.rglob("*.go")]
-    digest = hashlib.sha256(repr((_build(), sorted(sources))).encode()).digest()
+    digest = hashlib.sha256(repr((build_folder("go"), sorted(sources))).encode()).digest()
     try:
         (folder / "program").hardlink_to(_programs[digest])
     except (KeyError, OSError):
@@ -63,7 +64,7 @@ def _compile_and_link(folder: Path) -> None:
         for package in folder.glob(f"{GENERATED}/*")
     }
     ours = "".join(f"packagefile {package}={package}.a\n" for package in imports)
-    (folder / "importcfg").write_text(_compiled_packages(_build()) + ours)
+    (folder / "importcfg").write_text(_compiled_packages(build_folder("go")) + ours)
     for package in TopologicalSorter(imports).static_order():
         _compile(folder, package, f"{package}/*.go")
     _compile(folder, "main", "*.go")
@@ -84,12 +85,3 @@ def _compiled_packages(build: Path) -> str:
         f"packagefile {archive.relative_to(root).with_suffix('')}={archive}\n"
         for archive in root.rglob("*.a")
     )
-
-
-def _build() -> Path:
-    build = locations.built("go")
-    if build is None:
-        raise PayloadbenchError(
-            "The Go runner is not built", "Run `payloadbench setup --runtime go` on the worker."
-        )
-    return build

@@ -9,9 +9,10 @@ from payloadbench.formats.base import Schema
 from payloadbench.limits import MIB
 from payloadbench.prepare.events import Bundle
 from payloadbench.results import FORMAT_LABELS
+from payloadbench_worker.runtimes.builds import build_folder
 from payloadbench_worker.runtimes.js.catalog import CODECS
 from payloadbench_worker.runtimes.js.program import FILE
-from payloadbench_worker.runtimes.js.runtime import build_folder, package_versions
+from payloadbench_worker.runtimes.js.runtime import package_versions
 from payloadbench_worker.runtimes.js.staging import stage
 
 # A phone holds every format's messages and values at once.
@@ -31,7 +32,7 @@ class KitFile:
 
 def make_kit(order: KitOrder) -> Iterator[KitFile | Kit]:
     """The files, and then the kit that names them."""
-    folder, versions = build_folder() / "browser", package_versions()
+    folder, versions = build_folder("js") / "browser", package_versions()
     runner_file = yield from _file((folder / "runner.js").read_bytes())
     kit = Kit(runner_file=runner_file, codecs=[], cases=[])
     for name, entry in CODECS.items():

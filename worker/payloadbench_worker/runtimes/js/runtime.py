@@ -4,12 +4,11 @@ import json
 import shutil
 import subprocess
 from functools import cache
-from pathlib import Path
 
 from payloadbench import locations
-from payloadbench.errors import PayloadbenchError
 from payloadbench.formats.base import Schema
 from payloadbench_worker.runtimes.base import Codec, Pace, Program, Runtime
+from payloadbench_worker.runtimes.builds import build_folder
 from payloadbench_worker.runtimes.js.catalog import CODECS
 from payloadbench_worker.runtimes.js.program import compression_program
 from payloadbench_worker.runtimes.js.staging import stage
@@ -40,7 +39,11 @@ class NodeRuntime(Runtime):
         ]
 
     def command(self) -> list[str]:
-        return [shutil.which("node") or "node", "--expose-gc", str(build_folder() / "runner.cjs")]
+        return [
+            shutil.which("node") or "node",
+            "--expose-gc",
+            str(build_folder("js") / "runner.cjs"),
+        ]
 
     def pace(self, codec: Codec) -> Pace:
         if codec.compression:
@@ -58,15 +61,6 @@ class NodeRuntime(Runtime):
 
     def stage_values(self, values: bytes) -> bytes:
         return stage(values)
-
-
-def build_folder() -> Path:
-    folder = locations.built("js")
-    if folder is None:
-        raise PayloadbenchError(
-            "The JavaScript runner is not built", "Run `payloadbench setup` on the worker."
-        )
-    return folder
 
 
 def package_versions() -> dict[str, str]:

@@ -3,10 +3,9 @@
 import shutil
 import tomllib
 from dataclasses import dataclass
-from pathlib import Path
 
 from payloadbench import locations
-from payloadbench.errors import PayloadbenchError
+from payloadbench_worker.runtimes.builds import build_folder
 
 
 @dataclass(frozen=True)
@@ -24,15 +23,6 @@ class Jar:
         return f"{self.artifact}-{self.version}.jar"
 
 
-def build_folder() -> Path:
-    folder = locations.built("jvm")
-    if folder is None:
-        raise PayloadbenchError(
-            "The JVM runner is not built", "Run `payloadbench setup --runtime jvm` on the worker."
-        )
-    return folder
-
-
 def jars(library: str) -> list[Jar]:
     """A list of `libraries.toml`: the library's own jar, then those that it needs."""
     folder = locations.built("jvm") or locations.runner_sources("jvm")
@@ -42,7 +32,7 @@ def jars(library: str) -> list[Jar]:
 
 def class_path(*libraries: str) -> str:
     """The runner's own classes, and these libraries."""
-    folder = build_folder()
+    folder = build_folder("jvm")
     files = [folder / "lib" / jar.file_name for library in libraries for jar in jars(library)]
     return ":".join(map(str, [folder / "classes", *files]))
 

@@ -10,9 +10,10 @@ from payloadbench import locations
 from payloadbench.formats.base import Schema
 from payloadbench.limits import MIB
 from payloadbench_worker.runtimes.base import Codec, Pace, Program, Runtime
+from payloadbench_worker.runtimes.builds import build_folder
 from payloadbench_worker.runtimes.jvm import toolbox
 from payloadbench_worker.runtimes.jvm.catalog import CODECS, write_program
-from payloadbench_worker.runtimes.jvm.installation import build_folder, class_path, jars, java
+from payloadbench_worker.runtimes.jvm.installation import class_path, jars, java
 from payloadbench_worker.runtimes.jvm.program import gzip_program
 
 _OPTIONS = (
@@ -46,7 +47,7 @@ class JvmRuntime(Runtime):
         return [*found, Codec("jvm/gzip", "java.util.zip", _java_version(), compression="gzip")]
 
     def command(self) -> list[str]:
-        main = ["payloadbench.runner.Main", str(build_folder() / "lib")]
+        main = ["payloadbench.runner.Main", str(build_folder("jvm") / "lib")]
         return [*java(), *_OPTIONS, *_heap_cap(), "-cp", class_path(), *main]
 
     def pace(self, codec: Codec) -> Pace:

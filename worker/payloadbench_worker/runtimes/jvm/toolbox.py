@@ -10,7 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from payloadbench.errors import UnsupportedError
-from payloadbench_worker.runtimes.jvm.installation import build_folder, class_path, java
+from payloadbench_worker.runtimes.builds import build_folder
+from payloadbench_worker.runtimes.jvm.installation import class_path, java
 
 # Text by relative path.
 Files = dict[str, str]
@@ -38,7 +39,7 @@ def run_program(command: Sequence[str], folder: Path) -> None:
 
 
 def protoc(arguments: Sequence[str], folder: Path) -> None:
-    run_program([str(build_folder() / "protoc"), *arguments], folder)
+    run_program([str(build_folder("jvm") / "protoc"), *arguments], folder)
 
 
 def wire(arguments: Sequence[str]) -> None:
