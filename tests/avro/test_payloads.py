@@ -129,3 +129,9 @@ def test_endless_nesting_is_refused(next_):
 
     with pytest.raises(LimitError, match="MAX_DEPTH"):
         read_payload(b"\x02" * 1_000_000, schema)
+
+
+def test_an_int_has_32_bits():
+    assert read_payload(b"\xfe\xff\xff\xff\x0f", "int").documents == [2**31 - 1]
+    with pytest.raises(InputError, match="too large for Avro's int"):
+        read_payload(b"\x80\x80\x80\x80\x10", "int")

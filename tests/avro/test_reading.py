@@ -106,6 +106,7 @@ def test_registry_replies_protocols_and_lists_of_types(whole):
         ('{"name": "b", "type": "array", "items": "int"}', "object of its own"),
         ('{"name": "b", "type": {"type": "fixed", "name": "F"}}', '"size"'),
         ('{"name": "b"}', 'no "type"'),
+        ('{"name": "b", "type": "int", "type": {"type": "Money"}}', '"Money" is not defined'),
         ('{"name": "b" "type": "int"}', "not JSON"),
     ],
 )
@@ -116,3 +117,8 @@ def test_errors_have_file_and_line(field, words):
         read(AVRO, {"m.avsc": head + field + "\n]}"})
 
     assert (caught.value.file, caught.value.line) == ("m.avsc", 3)
+
+
+def test_half_of_a_surrogate_pair_is_refused():
+    with pytest.raises(InputError, match=r"\\ud800, half of a surrogate pair"):
+        read(AVRO, {"m.avsc": json.dumps(record("M\ud800", x="int"))})

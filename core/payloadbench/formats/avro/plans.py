@@ -14,6 +14,7 @@ import fastavro
 from payloadbench.errors import UnsupportedError
 from payloadbench.formats.avro.nodes import INNER, Node, named_types, tag
 from payloadbench.model.types import (
+    INTEGER_RANGES,
     Enum,
     ListOf,
     MapOf,
@@ -58,6 +59,7 @@ class Planner:
 
     def __init__(self, root: Node, model: Model, on_free_value: Callable[[], None] | None) -> None:
         self._model = model
+        self._is_untrusted = on_free_value is not None
         self._free = {"logicalType": _FREE, _FREE: on_free_value} if on_free_value else {}
         self._named = {node["name"]: node for node in named_types(root)}
         self._planned: dict[str, Plan] = {}
@@ -85,6 +87,8 @@ class Planner:
                 return self._define(node, {"type": "fixed", "size": size} | free)
             case Scalar("null"):
                 return Plan({"type": "null"} | self._free)
+            case Scalar(kind) if self._is_untrusted and kind in INTEGER_RANGES:
+                return Plan(tag(node), read=_within(tag(node), *INTEGER_RANGES[kind]))
         return Plan(tag(node))
 
     def _fresh_name(self) -> str:
@@ -204,6 +208,17 @@ class Planner:
             return {key: convert(item)} if convert else datum
 
         return Plan(wire, write, read)
+
+
+def _within(name: str, low: int, high: int) -> Convert:
+    """fastavro reads a number of any length for either type."""
+
+    def read(number: int) -> int:
+        if not low <= number <= high:
+            raise ValueError(f"a number is too large for Avro's {name}")
+        return number
+
+    return read
 
 
 def _each_item(convert: Convert) -> Convert:

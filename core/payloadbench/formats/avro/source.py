@@ -11,7 +11,8 @@ from payloadbench.formats.sources import line_at
 Path: TypeAlias = tuple[str | int, ...]
 
 TITLE = "The Avro schema is not valid"
-_STRING = r'"(?:[^"\\]|\\.)*"'
+# A string that never ends is matched too, or each quote in it would start another search.
+_STRING = r'"(?:[^"\\]|\\.)*+"?'
 # Avro's Java parser allows comments, so schemas in the wild have them.
 _COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*[\]}}])", re.DOTALL)
@@ -25,11 +26,16 @@ class Source:
         self._text = _TRAILING_COMMA.sub(_blank, _COMMENT.sub(_blank, text))
         try:
             self.json: Any = _DECODER.decode(self._text)
+            json.dumps(self.json, ensure_ascii=False).encode()
         except json.JSONDecodeError as error:
             detail = f"{name}, line {error.lineno}: this is not JSON. {error.msg}."
             raise InputError(
                 TITLE, detail, file=name, line=error.lineno, column=error.colno
             ) from None
+        except UnicodeEncodeError as error:
+            escape = f"\\u{ord(error.object[error.start]):04x}"
+            detail = f"{name} has {escape}, half of a surrogate pair, which UTF-8 cannot hold."
+            raise InputError(TITLE, detail, file=name) from None
         except ValueError:
             raise InputError(TITLE, f"{name} has a number that is too long.", file=name) from None
 
@@ -45,13 +51,14 @@ class Source:
                 for _ in range(step):
                     inside = self._after(inside)[1]
             else:
-                key = None
-                while key != step:
-                    if self._text[inside] == "}":
-                        return position
-                    key, inside = self._after(inside)
-                    if key != step:
-                        inside = self._after(inside)[1]
+                # Of a key that is repeated, the last counts.
+                values = {}
+                while self._text[inside] != "}":
+                    key, start = self._after(inside)
+                    values[key], inside = start, self._after(start)[1]
+                if step not in values:
+                    return position
+                inside = values[step]
             position = inside
         return position
 
