@@ -97,6 +97,8 @@ def test_a_struct_may_have_thousands_of_fields():
         ("struct B {\n 1: i32 a = 'x' }", 2, "does not fit"),
         ("typedef list<Loop> Loop\nstruct B {}", 1, "refers to itself"),
         ("const i32 X = X\nstruct B { 1: i32 a = X }", 1, "refers to itself"),
+        ("struct B {\n 1: required B a = {} }", 2, "refers to itself"),
+        pytest.param("struct B {\n 1: string a = " + '"\\' * 200_000, 2, "not expected", id="open"),
     ],
 )
 def test_errors_name_the_file_and_line(text, line, reason):
@@ -108,3 +110,25 @@ def test_errors_name_the_file_and_line(text, line, reason):
 def test_a_schema_needs_a_struct():
     with pytest.raises(InputError, match="declares no struct"):
         read(COMPACT, "enum E { A }")
+
+
+def test_defaults_that_double_at_each_level_are_refused():
+    level = "struct L{0} {{ 1: required L{1} a = {{}}, 2: required L{1} b = {{}} }}\n"
+    with pytest.raises(InputError, match="too large"):
+        read(COMPACT, "".join(level.format(n, n + 1) for n in range(40)) + "struct L40 {}")
+
+
+@pytest.mark.parametrize(
+    ("fields", "form"),
+    [
+        ("1: string seconds, 2: string nanos", "timestamp"),
+        ("1: i8 paths", "field-mask"),
+        ("1: list<i8> key, 2: i8 value", "entry"),
+        ('1: i8 a (json_form = "date")', ""),
+        ('1: i32 a (json_form = "unsigned")', ""),
+        (r'1: i8 a (json_name_escaped = "\\ud800")', ""),
+    ],
+)
+def test_an_annotation_that_does_not_fit_is_ignored(fields, form):
+    annotated = read(COMPACT, f'struct A {{ {fields} }} (json_form = "{form}")')
+    assert annotated.model == read(COMPACT, f"struct A {{ {fields.partition('(')[0]} }}").model

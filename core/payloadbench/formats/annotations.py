@@ -12,7 +12,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from payloadbench.model.types import Enum, Field, ListOf, MapOf, Member, Record, Scalar, Type
+from payloadbench.model.types import Enum, Field, ListOf, MapOf, Member, Record, Ref, Scalar, Type
 
 # The document's key or spelling, where that is not the name.
 NAME = "json_name"
@@ -23,19 +23,15 @@ FORM = "json_form"
 KEY_FORM = "json_key_form"
 
 # The text is the user's, so a form counts only on a type that it fits.
-_INTEGER_FORMS = re.compile(
-    r"unsigned|date|time-(millis|micros)|(local-)?timestamp-(millis|micros|nanos)"
-    r"|hash:fnv1a?_(16|32|64)"
-)
+# By the fewest bits that hold them.
+_INTEGER_FORMS = {
+    16: re.compile(r"hash:fnv1a?_16"),
+    32: re.compile(r"date|time-millis|hash:fnv1a?_32"),
+    64: re.compile(r"unsigned|time-micros|(local-)?timestamp-(millis|micros|nanos)|hash:fnv1a?_64"),
+}
 _OTHER_FORMS = {
     "bytes": re.compile(r"hex|latin1|text|uuid|octets|decimal:\d{1,3}"),
     "string": re.compile("uuid|number"),
-}
-_RECORD_FIELDS = {
-    "timestamp": ["seconds", "nanos"],
-    "duration": ["seconds", "nanos"],
-    "field-mask": ["paths"],
-    "entry": ["key", "value"],
 }
 _LAYOUTS = ("wrapper", "choice", "entry")
 
@@ -80,15 +76,24 @@ def read_member(member: Member, found: Mapping[str, str]) -> Member:
 
 def read_record(record: Record, found: Mapping[str, str]) -> Record:
     form: Any = found.get(FORM)
-    names = [field.name for field in record.fields]
-    if record.layout == "union":
-        fits = form == "choice" and bool(names)
-    else:
-        is_wrapper = form == "wrapper" and len(names) == 1
-        fits = record.layout == "table" and (is_wrapper or _RECORD_FIELDS.get(form) == names)
-    if not fits:
+    if form not in _record_forms(record):
         return record
     return replace(record, layout=form) if form in _LAYOUTS else replace(record, logical=form)
+
+
+def _record_forms(record: Record) -> tuple[str, ...]:
+    match record.layout, [(field.name, field.type) for field in record.fields]:
+        case "union", [_, *_]:
+            return ("choice",)
+        case "table", [("seconds", Scalar("int64")), ("nanos", Scalar("int32" | "int64"))]:
+            return "timestamp", "duration"
+        case "table", [("key", Scalar() | Ref()), ("value", _)]:
+            return ("entry",)
+        case "table", [("paths", ListOf(Scalar("string")))]:
+            return "field-mask", "wrapper"
+        case "table", [_]:
+            return ("wrapper",)
+    return ()
 
 
 def read_enum(enum: Enum, found: Mapping[str, str]) -> Enum:
@@ -99,7 +104,8 @@ def read_enum(enum: Enum, found: Mapping[str, str]) -> Enum:
 
 def _read_name(found: Mapping[str, str]) -> str | None:
     with suppress(KeyError, ValueError):
-        return str(json.loads(f'"{found[ESCAPED_NAME]}"'))
+        # Encoding fails on half of a surrogate pair, which no document's key can hold.
+        return str(json.loads(f'"{found[ESCAPED_NAME]}"')).encode().decode()
     return found.get(NAME)
 
 
@@ -137,4 +143,5 @@ def _fits(form: str, kind: str, enums: Container[str]) -> bool:
         return kind in _OTHER_FORMS and bool(_OTHER_FORMS[kind].fullmatch(form))
     if form.startswith("enum:"):
         return form.removeprefix("enum:") in enums
-    return bool(_INTEGER_FORMS.fullmatch(form))
+    bits = int(kind.partition("int")[2])
+    return any(least <= bits and forms.fullmatch(form) for least, forms in _INTEGER_FORMS.items())

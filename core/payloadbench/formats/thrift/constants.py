@@ -1,6 +1,8 @@
 """The values of fields' defaults, which may name constants and enum members."""
 
 import uuid
+from collections.abc import Mapping
+from typing import TypeAlias
 
 from payloadbench.formats.thrift.programs import Program
 from payloadbench.formats.thrift.syntax import Node, Token
@@ -11,6 +13,7 @@ from payloadbench.model.types import (
     ListOf,
     MapOf,
     Model,
+    Record,
     Scalar,
     Type,
     Value,
@@ -21,14 +24,19 @@ _LARGEST_VALUE = 10_000
 _DEEPEST_VALUE = 64
 
 
-def default_of(model: Model, program: Program, field: Field, declaration: Node) -> Value:
-    node = declaration.child("const_value")
-    return _Evaluation(model).value(program, node, field.type, 0) if node else None
+# The defaults as they are written, by record and field.
+Written: TypeAlias = Mapping[tuple[str, str], tuple[Program, Node]]
+
+
+def default_of(model: Model, written: Written, record: Record, field: Field) -> Value:
+    found = written.get((record.name, field.name))
+    return _Evaluation(model, written).value(*found, field.type, 0) if found else None
 
 
 class _Evaluation:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, written: Written) -> None:
         self._model = model
+        self._written = written
         self._steps = 0
 
     def value(self, program: Program, node: Node, type_: Type, depth: int) -> Value:
@@ -74,8 +82,17 @@ class _Evaluation:
         if is_map and (record := self._model.record(type_)):
             types = {field.name: field.type for field in record.fields}
             if all(key.first.value in types for key, _ in pairs):
-                return {key.first.value: value(item, types[key.first.value]) for key, item in pairs}
+                given = {k.first.value: value(item, types[k.first.value]) for k, item in pairs}
+                return self._completed(record, given, depth)
         raise program.error(node.first, "this value does not fit its field's type")
+
+    def _completed(self, record: Record, value: dict[str, Value], depth: int) -> Value:
+        """The defaults of required fields are sent too, so they count towards the size."""
+        for field in record.fields:
+            found = self._written.get((record.name, field.name))
+            if found and field.presence != "optional" and field.name not in value:
+                value[field.name] = self.value(*found, field.type, depth)
+        return value
 
     def _scalar(self, program: Program, at: Token, value: Value, type_: Type) -> Value:
         kind = (

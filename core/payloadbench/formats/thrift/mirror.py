@@ -62,12 +62,18 @@ class _Mirror:
             else:
                 self._definitions[name] = self._record(program, name, node)
         # Defaults come last, as they may be of types that are defined further down.
-        for program, name, node in self._declared:
+        written = {
+            (program.prefix + name, source.tokens("IDENTIFIER")[0].value): (program, value)
+            for program, name, node in self._declared
+            for source in node.find("simple_field")
+            if (value := source.child("const_value"))
+        }
+        for program, name, _ in self._declared:
             if isinstance(record := self._definitions.get(program.prefix + name), Record):
                 model = Model(Ref(record.name), self._definitions)
                 fields = tuple(
-                    _with_default(field, default_of(model, program, field, source))
-                    for field, source in zip(record.fields, node.find("simple_field"), strict=True)
+                    _with_default(field, default_of(model, written, record, field))
+                    for field in record.fields
                 )
                 self._definitions[record.name] = replace(record, fields=fields)
         return self._definitions

@@ -20,7 +20,7 @@ from payloadbench.errors import InputError
 _TOKEN = re.compile(
     r"""(?P<skip> \s+ | (?://|\#)[^\n]* | /\*.*?\*/ )
     | (?P<LITERAL> "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*' )
-    | (?P<DUBCONSTANT> [+-]? (?: \d*\.\d+(?:[eE][+-]?\d+)? | \d+[eE][+-]?\d+ ) )
+    | (?P<DUBCONSTANT> [+-]? (?: \d{0,400}+\.\d+(?:[eE][+-]?\d+)? | \d{1,400}+[eE][+-]?\d+ ) )
     | (?P<INTCONSTANT> [+-]? (?: 0x[0-9A-Fa-f]{1,32} | \d{1,40} ) )
     | (?P<IDENTIFIER> [A-Za-z_](?:\.?\w)* )
     | (?P<mark> /\* | . )""",
@@ -146,7 +146,8 @@ def _tokens(text: str) -> Iterator[Token]:
                 yield Token(word.upper() if word in lexer.keywords else "IDENTIFIER", word, line)
             case _:
                 yield Token(word, word, line)
-                if word == "/*":
+                # Past a comment or string that never ends, each token would search to the end.
+                if word in ("/*", '"', "'"):
                     return
 
 
