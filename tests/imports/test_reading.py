@@ -143,8 +143,13 @@ def test_go_keeps_packages_apart_in_text_events_and_utf_16():
         ('[{"name": "a", "ips": "many"}]', "another type"),
         ('[{"name": "\\ud800", "ips": 1}]', "another type"),
         ('{"machine_info": {}, "benchmarks": []}', "no benchmarks"),
+        ("BenchmarkA 1 1e308 ns/op\nBenchmarkA 1 1e308 ns/op", "not a number"),
+        (
+            '{"machine_info": {}, "benchmarks": [{"name": "a", "stats": {"data": "12"}}]}',
+            "another type",
+        ),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_other_files_are_refused_with_the_cause(content, reason):
     with pytest.raises(InputError, match=reason):
@@ -177,3 +182,8 @@ def test_guesses_that_collide_are_not_offered():
     assert [row.source for row in preview(file, SIZES, {}).rows] == ["none", "none"]
     two = [size("json", 9, payload="small.json"), size("json", 99, payload="large.json")]
     assert [row.mapping.payload for row in preview(file, two, {}).rows] == [s.payload for s in two]
+
+
+def test_a_guessed_codec_fits_a_mapping():
+    mapping = guess(Benchmark(name="a", parameters={"codec": "c" * 500}), "x", SIZES)
+    assert mapping.codec == "x/" + "c" * 498

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 from typing import TypeVar
 
-from payloadbench.imports.types import Benchmark, Mapping
+from payloadbench.imports.types import MAX_NAME, Benchmark, Mapping
 from payloadbench.results import COMPRESSIONS, METRIC_UNITS, Size
 
 Meaning = TypeVar("Meaning")
@@ -41,7 +41,7 @@ def guess(benchmark: Benchmark, platform: str, sizes: Sequence[Size]) -> Mapping
         payload=payload,
         items=_last({str(items): items for items in points}, words),
         format=format_id,
-        codec=codec if "/" in codec or not codec else f"{platform}/{codec}",
+        codec=codec if "/" in codec or not codec else f"{platform}/{codec}"[:MAX_NAME],
         metric=metric,
     )
 

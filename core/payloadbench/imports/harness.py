@@ -44,6 +44,13 @@ def lists(content: Any, *keys: str) -> bool:
     return isinstance(content, list) and bool(content) and has_keys(content[0], *keys)
 
 
+def numbers(samples: Any) -> list[float]:
+    """`float`, because JMH writes NaN as a string. A string of digits is no list of them."""
+    if not isinstance(samples, list):
+        raise TypeError
+    return list(map(float, samples))
+
+
 def joined(*parts: object) -> str:
     return " ".join(str(part) for part in parts if part)
 

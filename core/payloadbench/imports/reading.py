@@ -1,7 +1,6 @@
 """Telling which harness wrote a file, and checking what it holds."""
 
 import json
-import math
 from collections import Counter
 from dataclasses import dataclass
 from statistics import median
@@ -36,6 +35,8 @@ HARNESSES = [
     )
 ]
 _MALFORMED = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError)
+# Beyond any measurement, and small enough that a median of two cannot overflow.
+_LARGEST = 1e300
 
 
 @dataclass(frozen=True)
@@ -105,8 +106,8 @@ def _names(found: list[Found]) -> list[str]:
 
 
 def _checked(found: Found, name: str) -> Benchmark:
-    times = [ns for ns in map(float, found.time_ns) if 0 < ns < math.inf]
-    allocated = [size for size in map(float, found.allocated_bytes) if 0 <= size < math.inf]
+    times = [ns for ns in map(float, found.time_ns) if 0 < ns < _LARGEST]
+    allocated = [size for size in map(float, found.allocated_bytes) if 0 <= size < _LARGEST]
     if problem := found.problem or (
         None if times else "Its time is missing, zero or not a number."
     ):

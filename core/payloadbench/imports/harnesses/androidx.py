@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from payloadbench.imports.harness import Found, Harness, has_keys, joined
+from payloadbench.imports.harness import Found, Harness, has_keys, joined, numbers
 from payloadbench.imports.types import Machine
 
 _EMULATOR = "EMULATOR_"
@@ -36,7 +36,7 @@ def _benchmark(entry: Any, shared: dict[str, Any]) -> Found:
         held = ", ".join([*metrics, *(entry.get("sampledMetrics") or {})]) or "no metrics"
         found.problem = f"It has {held} but no timeNs. A Macrobenchmark times a whole app."
         return found
-    found.time_ns = metrics["timeNs"]["runs"]
+    found.time_ns = numbers(metrics["timeNs"]["runs"])
     if "allocationCount" in metrics:
         found.notes.append("allocationCount counts objects, not bytes, and is left out.")
     return found

@@ -3,7 +3,7 @@
 from typing import Any
 from urllib.parse import parse_qsl
 
-from payloadbench.imports.harness import Found, Harness, has_keys, with_parameters
+from payloadbench.imports.harness import Found, Harness, has_keys, numbers, with_parameters
 from payloadbench.imports.types import Machine
 
 
@@ -26,7 +26,7 @@ def _benchmark(entry: Any) -> Found:
     if not statistics:
         found.problem = "It has no statistics, as when the benchmark failed."
         return found
-    found.time_ns = statistics.get("OriginalValues") or [statistics["Median"]]
+    found.time_ns = numbers(statistics.get("OriginalValues") or [statistics["Median"]])
     memory = entry.get("Memory") or {}
     # Without MemoryDiagnoser, some versions write a block of zeros.
     if memory.get("BytesAllocatedPerOperation") is not None and memory.get("TotalOperations") != 0:

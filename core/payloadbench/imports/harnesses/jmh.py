@@ -8,6 +8,7 @@ from payloadbench.imports.harness import (
     Harness,
     joined,
     lists,
+    numbers,
     with_parameters,
 )
 from payloadbench.imports.types import Machine
@@ -47,9 +48,9 @@ def _benchmark(entry: Any) -> Found:
 
 
 def _scores(metric: Any) -> list[float]:
-    """`float`, because JMH writes NaN as a string. The sample mode has no raw data."""
-    raw = [score for fork in metric.get("rawData") or [] for score in fork]
-    return [float(score) for score in raw or [metric["score"]]]
+    """The sample mode has no raw data."""
+    raw = [score for fork in metric.get("rawData") or [] for score in numbers(fork)]
+    return raw or [float(metric["score"])]
 
 
 HARNESS = Harness(

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from payloadbench.imports.harness import NANOSECONDS, Found, Harness, has_keys, joined
+from payloadbench.imports.harness import NANOSECONDS, Found, Harness, has_keys, joined, numbers
 from payloadbench.imports.types import Machine
 
 
@@ -28,7 +28,7 @@ def _benchmark(entry: Any) -> Found:
             "the harness's own median, which gets no verdict."
         )
         seconds = [stats["median"]]
-    found.time_ns = [float(sample) * NANOSECONDS["s"] for sample in seconds]
+    found.time_ns = [sample * NANOSECONDS["s"] for sample in numbers(seconds)]
     return found
 
 

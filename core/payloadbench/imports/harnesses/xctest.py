@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from payloadbench.imports.harness import NANOSECONDS, Found, Harness, lists
+from payloadbench.imports.harness import NANOSECONDS, Found, Harness, lists, numbers
 from payloadbench.imports.types import Machine
 
 # By preference. XCTest's memory metrics are of the whole process, and so are no use.
@@ -36,7 +36,7 @@ def _benchmark(name: str, run: Any) -> Found:
     elif (scale := NANOSECONDS.get(clock["unitOfMeasurement"])) is None:
         found.problem = f"Its unit {clock['unitOfMeasurement']!r} is not one of time."
     else:
-        found.time_ns = [float(sample) * scale for sample in clock["measurements"]]
+        found.time_ns = [sample * scale for sample in numbers(clock["measurements"])]
     return found
 
 
