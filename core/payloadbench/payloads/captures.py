@@ -1,11 +1,9 @@
 """Takes the JSON response bodies out of HAR files and `curl -i` output."""
 
 import base64
-import binascii
 import re
-from contextlib import suppress
 
-from payloadbench.errors import InputError
+from payloadbench.errors import InputError, LimitError
 from payloadbench.limits import Limits
 from payloadbench.model.types import Document
 from payloadbench.payloads.archives import gunzip
@@ -16,7 +14,7 @@ from payloadbench.payloads.text import decode_text
 NO_JSON = "No JSON in the capture"
 
 _HEADERS = re.compile(rb"\s*HTTP/\d(?:\.\d)? \d{3}[^\n]*\n(?:[^\r\n][^\n]*\n)*(?:\r?\n|$)")
-_NEXT_RESPONSE = re.compile(rb"(?<=[\n\]}])HTTP/\d(?:\.\d)? \d{3}[^\n]*\n")
+_NEXT_RESPONSE = re.compile(rb"(?<=[\n\]}])HTTP/\d(?:\.\d)? \d{3}[^\n]{0,200}\n")
 # Prefixes that some servers put before JSON to stop it being run as a script.
 _GUARD = re.compile(r"\A\s*(?:\)\]\}',?|for ?\(;;\);|while ?\(1\);)")
 
@@ -27,21 +25,19 @@ def is_http_capture(data: bytes) -> bool:
 
 def read_http_capture(name: str, data: bytes, limits: Limits) -> Payload:
     documents: list[Document] = []
-    failure = None
     start = 0
     while headers := _HEADERS.match(data, start):
         following = _NEXT_RESPONSE.search(data, headers.end())
         start = following.start() if following else len(data)
         body = decode_text(name, gunzip(name, data[headers.end() : start], limits), "replace")
         if body.lstrip()[:1] in ("{", "[", ")"):
-            # Blank lines in place of the headers keep an error's line number true.
-            padding = "\n" * data.count(b"\n", 0, headers.end())
+            body = _GUARD.sub("", body)
             try:
-                documents += read_json(name, padding + _GUARD.sub("", body), limits).documents
-            except InputError as error:
-                failure = error
-    if failure:
-        raise failure
+                documents += read_json(name, body, limits).documents
+            except InputError:
+                # Again, behind blank lines that make the error's line number the file's.
+                read_json(name, "\n" * data.count(b"\n", 0, headers.end()) + body, limits)
+                raise
     return _bodies(name, "HTTP capture", documents, left_out=0)
 
 
@@ -58,10 +54,14 @@ def read_har(name: str, entries: list[Document], limits: Limits) -> Payload:
     documents: list[Document] = []
     left_out = 0
     for entry in entries:
-        before = len(documents)
-        with suppress(InputError, binascii.Error, AttributeError, KeyError, TypeError):
-            documents += _har_body(name, entry["response"]["content"], limits)
-        left_out += len(documents) == before
+        try:
+            found = _har_body(name, entry["response"]["content"], limits)
+        except LimitError:
+            raise
+        except (InputError, ValueError, AttributeError, KeyError, TypeError):
+            found = []
+        documents += found
+        left_out += not found
     return _bodies(name, "HAR capture", documents, left_out)
 
 
