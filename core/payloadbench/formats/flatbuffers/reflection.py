@@ -1,5 +1,6 @@
 """Reads a compiled schema (.bfbs), which is itself a FlatBuffer."""
 
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from payloadbench.formats.allowance import Allowance
@@ -75,8 +76,10 @@ def is_compiled(content: bytes) -> bool:
     return content[4:8] == b"BFBS" and b"\0" in content
 
 
+# A coder is made for each payload and for each root that is tried.
+@lru_cache(maxsize=2)
 def reflect(compiled: bytes, name: str = "the compiled schema") -> Reflected:
-    """Raises `MalformedError` if the bytes are damaged."""
+    """Raises `MalformedError` if the bytes are damaged. The result is shared: leave it as it is."""
     schema: Reflected = Decoder(_MODEL, {}, Allowance(name, Limits())).decode(compiled, "Schema")
     return schema
 
