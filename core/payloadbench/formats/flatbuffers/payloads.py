@@ -27,7 +27,9 @@ def read_payload(name: str, content: bytes, schema: Schema, limits: Limits) -> D
         content = _compile_json(name, content, schema, coder.root, notes)
 
     def decode(buffers: list[bytes]) -> tuple[list[Value], dict[str, int]]:
-        decoder = Decoder(schema.model, coder.layout.structs, Allowance(name, limits))
+        allowance = Allowance(name, limits)
+        allowance.spend(len(buffers), 0)
+        decoder = Decoder(schema.model, coder.layout.structs, allowance)
         for buffer in buffers:
             _check_identifier(buffer, b"" if is_text else coder.layout.identifier)
         values = [decoder.decode(buffer, coder.root) for buffer in buffers]
