@@ -58,6 +58,13 @@ def xz(data: bytes, room: int) -> bytes:
     return _within(lzma.LZMADecompressor().decompress(data, room + 1), room)
 
 
+def zip_lzma(data: bytes, size: int) -> bytes:
+    """A version and a length, five bytes of properties, then a stream that may have no end mark."""
+    unknown_size = b"\xff" * 8
+    stream = lzma.LZMADecompressor(lzma.FORMAT_ALONE)
+    return stream.decompress(data[4:9] + unknown_size + data[9:], size)
+
+
 def zstd(data: bytes, room: int) -> bytes:
     expanded = bytearray()
     with zstandard.ZstdDecompressor().stream_reader(BytesIO(data)) as stream:

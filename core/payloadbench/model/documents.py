@@ -48,13 +48,18 @@ def columns_of(objects: Iterable[dict[str, Document]]) -> dict[str, list[Documen
     return columns
 
 
-def survey(documents: Sequence[Document]) -> Survey:
+def survey(
+    documents: Sequence[Document], check: Callable[[int, int], None] | None = None
+) -> Survey:
+    """`check` gets the values and the depth so far, before the time is spent on looking at them."""
     found = Survey()
     for level in levels(documents):
         kinds = set(map(type, level))
-        of: dict[type, list[Document]] = {k: [v for v in level if type(v) is k] for k in kinds}
         found.values += len(level)
         found.depth += dict in kinds or list in kinds
+        if check:
+            check(found.values, found.depth)
+        of: dict[type, list[Document]] = {k: [v for v in level if type(v) is k] for k in kinds}
         found.has_bytes |= bytes in kinds
         found.has_non_finite |= not all(map(math.isfinite, of.get(float, ())))
         if int in kinds:

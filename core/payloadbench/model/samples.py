@@ -57,10 +57,12 @@ class _TooLargeError(Exception):
 
 def sample(model: Model, packer: Packer, limits: Limits) -> Value:
     for depth in _DEPTHS:
+        sampler = _Sampler(model, packer, depth, limits)
         try:
-            return _Sampler(model, packer, depth, limits).value(model.root, "", ())
+            return sampler.value(model.root, "", ())
         except _TooLargeError:
-            continue
+            if not sampler.could_shrink:
+                break
     raise InputError(
         "No sample can be generated",
         "The schema's required fields recurse or expand without end. Upload a payload as well.",
@@ -74,6 +76,10 @@ class _Sampler:
         self.depth = depth
         self.max_depth = limits.max_depth // 4
         self.left = min(_MOST_VALUES, limits.max_values)
+        self.limits = limits
+        self.fixed_bytes = 0
+        # Whether it took in a record that a smaller depth may leave out.
+        self.could_shrink = False
 
     def value(self, type_: Type, path: str, above: tuple[str, ...]) -> Value:
         """`above` names the enclosing records."""
@@ -84,6 +90,8 @@ class _Sampler:
             case Scalar():
                 if nested := embedded_record(type_):
                     return self.packer.encode([self.value(nested, path, above)], nested.name)[0]
+                self.fixed_bytes += type_.size or 0
+                self.limits.check("max_payload_bytes", self.fixed_bytes, "The generated sample")
                 return _scalar(type_, path)
             case Nullable(inner):
                 return None if self.stops(inner, above) else self.value(inner, path, above)
@@ -113,18 +121,20 @@ class _Sampler:
             case Scalar() if nested := embedded_record(type_):
                 return self.stops(nested, above)
             case Ref(name) if record := self.model.record(type_):
-                return name in above or len(above) >= self.depth or record.logical == "any"
+                if name in above or len(above) >= self.depth or record.logical == "any":
+                    return True
+                self.could_shrink = True
         return False
 
     def record(self, record: Record, path: str, above: tuple[str, ...]) -> Value:
-        random = Random(path)
         match record.logical:
             case "timestamp":
+                random = Random(path)
                 return {"seconds": random.choice(_SECONDS), "nanos": random.randrange(1000) * 10**6}
             case "duration":
-                return {"seconds": random.randrange(1, 600)}
+                return {"seconds": Random(path).randrange(1, 600)}
             case "field-mask":
-                return {"paths": random.sample(_WORDS, 2)}
+                return {"paths": Random(path).sample(_WORDS, 2)}
         groups: dict[str, Field] = {}
         is_union = record.layout in ("union", "choice")
         # One field of each oneof or union is set: the first that is more than a null.

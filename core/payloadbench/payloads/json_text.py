@@ -8,6 +8,7 @@ from payloadbench.errors import InputError
 from payloadbench.limits import Limits
 from payloadbench.model.documents import rewrite
 from payloadbench.model.types import Document
+from payloadbench.payloads.counting import check_json
 from payloadbench.payloads.payload import Payload
 from payloadbench.payloads.relaxed_json import relax
 from payloadbench.payloads.text import error_at
@@ -72,6 +73,7 @@ class _Reader:
         return _SURROGATE.sub("\ufffd", leaf)
 
     def read(self) -> Payload:
+        check_json(self.name, self.text, self.limits)
         documents: list[Document] = []
         lines: list[int] = []
         line, counted, end = 1, 0, 0

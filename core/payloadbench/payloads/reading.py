@@ -92,15 +92,20 @@ def _guess(name: str, data: bytes, limits: Limits) -> Payload | None:
     if data[0] < 0x80:
         return None
     found = []
+    over = None
     for format_ in ("cbor",) if data.startswith(_CBOR_SELF_DESCRIBED) else SUFFIXES:
         try:
             payload = read_self_describing(format_, name, data, limits)
-        except LimitError:
-            raise
+        except LimitError as error:
+            # Bytes of the one format can look endless in the other.
+            over = over or error
+            continue
         except InputError:
             continue
         if all(type(document) in (dict, list) for document in payload.documents):
             found.append(payload)
+    if over and not found:
+        raise over
     if len(found) > 1:
         raise InputError(
             "Ambiguous payload",

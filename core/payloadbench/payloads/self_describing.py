@@ -13,12 +13,13 @@ import msgpack
 from payloadbench.errors import InputError
 from payloadbench.limits import Limits
 from payloadbench.model.types import Document
+from payloadbench.payloads.counting import check_cbor
 from payloadbench.payloads.payload import Payload
 from payloadbench.results import FORMAT_LABELS
 
 SUFFIXES = {"msgpack": (".msgpack", ".mpk", ".mp", ".msgp"), "cbor": (".cbor", ".cborseq")}
 
-_PLAIN = (type(None), bool, int, float, str, bytes)
+_FIXED_SIZE = frozenset((type(None), bool, int, float))
 
 
 class _Pairs(list[tuple[Any, Any]]):
@@ -28,9 +29,9 @@ class _Pairs(list[tuple[Any, Any]]):
 def read_self_describing(format_: str, name: str, data: bytes, limits: Limits) -> Payload:
     label = FORMAT_LABELS[format_]
     converter = _Converter(name, limits)
-    messages = _msgpack(data) if format_ == "msgpack" else _cbor(data)
+    messages = (_msgpack if format_ == "msgpack" else _cbor)(name, data, limits)
     try:
-        documents = [converter.document(message, depth=0) for message in messages]
+        documents = [converter.message(message) for message in messages]
     except (
         ValueError,
         TypeError,
@@ -51,9 +52,24 @@ def read_self_describing(format_: str, name: str, data: bytes, limits: Limits) -
     return Payload(name, label, documents, notes=notes, own_format=format_, own_bytes=len(data))
 
 
-def _msgpack(data: bytes) -> Iterator[Any]:
+def _msgpack(name: str, data: bytes, limits: Limits) -> Iterator[Any]:
+    left = limits.max_values
+
+    def counted(items: list[Any]) -> list[Any]:
+        # One byte can be a whole list or map, so the count cannot wait for the message's end.
+        nonlocal left
+        left -= len(items)
+        if left < 1:
+            raise limits.refusal("max_values", f"The number of values in {name}")
+        return items
+
     unpacker = msgpack.Unpacker(
-        max_buffer_size=len(data), strict_map_key=False, object_pairs_hook=_Pairs
+        max_buffer_size=len(data),
+        max_array_len=min(len(data), limits.max_values),
+        max_map_len=min(len(data) // 2, limits.max_values),
+        strict_map_key=False,
+        list_hook=counted,
+        object_pairs_hook=lambda pairs: _Pairs(counted(pairs)),
     )
     unpacker.feed(data)
     while (start := unpacker.tell()) < len(data):
@@ -61,9 +77,15 @@ def _msgpack(data: bytes) -> Iterator[Any]:
             yield unpacker.unpack()
         except msgpack.OutOfData:
             raise ValueError(f"the message at byte {start:,} is cut short") from None
+        except ValueError as error:
+            announced, exceeds, _ = str(error).partition(" exceeds max_")
+            if exceeds and int(announced) < len(data):
+                limits.check("max_values", int(announced), f"The number of values in {name}")
+            raise
 
 
-def _cbor(data: bytes) -> Iterator[Any]:
+def _cbor(name: str, data: bytes, limits: Limits) -> Iterator[Any]:
+    check_cbor(name, data, limits)
     stream = io.BytesIO(data)
     decoder = cbor2.CBORDecoder(stream)
     while stream.tell() < len(data):
@@ -71,35 +93,49 @@ def _cbor(data: bytes) -> Iterator[Any]:
 
 
 class _Converter:
+    """Counts values and bytes as it goes, as CBOR's shared references can expand without end."""
+
     def __init__(self, name: str, limits: Limits) -> None:
         self.name = name
         self.limits = limits
-        self.values = 0
+        self.values = self.size = 0
         self.converted: set[str] = set()
 
-    def document(self, value: Any, depth: int) -> Document:
-        # Counted here because CBOR's shared references can expand without end.
-        self.values += 1
+    def message(self, value: Any) -> Document:
+        self.count(1)
+        return self.document(value, depth=0)
+
+    def count(self, values: int) -> None:
+        self.values += values
         if self.values > self.limits.max_values:
             raise self.limits.refusal("max_values", f"The number of values in {self.name}")
-        if type(value) in _PLAIN:
+
+    def document(self, value: Any, depth: int) -> Document:
+        if type(value) in _FIXED_SIZE:
             return value
-        self.limits.check("max_depth", depth, f"The nesting in {self.name}")
+        if type(value) is str or type(value) is bytes:
+            self.size += len(value)
+            if self.size > self.limits.max_payload_bytes:
+                raise self.limits.refusal("max_payload_bytes", f"The expanded size of {self.name}")
+            return value
+        if depth > self.limits.max_depth:
+            raise self.limits.refusal("max_depth", f"The nesting in {self.name}")
         if isinstance(value, _Pairs | Mapping):
             pairs = value if isinstance(value, _Pairs) else value.items()
+            self.count(len(pairs))
             found = {self.key(key, depth): self.document(item, depth + 1) for key, item in pairs}
             if len(found) < len(pairs):
                 raise ValueError("two keys of one map are the same when written as strings")
             return found
         if type(value) in (list, tuple, set, frozenset):
+            self.count(len(value))
             return [self.document(item, depth + 1) for item in value]
         self.converted.add("tagged or extension values")
         return self.document(_untagged(value), depth + 1)
 
     def key(self, key: Any, depth: int) -> str:
-        if type(key) is str:
-            return key
-        self.converted.add("keys that are not strings")
+        if type(key) is not str:
+            self.converted.add("keys that are not strings")
         plain = self.document(key, depth + 1)
         if type(plain) is bytes:
             return base64.b64encode(plain).decode()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 
 from payloadbench.errors import InputError
 from payloadbench.formats.avro import container
@@ -55,8 +56,9 @@ class _Reader:
     def read(self) -> Inputs:
         self.apply_message()
         payloads: list[Payload] = []
-        for upload in _files(self.job.payloads, self.limits):
-            self.limits.check("max_payloads", len(payloads) + 1, "The number of payloads")
+        uploads = list(islice(_files(self.job.payloads, self.limits), self.limits.max_payloads + 1))
+        self.limits.check("max_payloads", len(uploads), "The number of payloads")
+        for upload in uploads:
             payloads.append(self.payload(upload, {payload.name for payload in payloads}))
         if not payloads and self.job.payloads:
             name = self.job.payloads[0].name
@@ -111,11 +113,12 @@ class _Reader:
         payload.name, payload.uploaded_bytes = name, len(upload.content)
         if not payload.documents:
             raise InputError("Empty payload", f"{name} holds no messages.", file=name)
-        found = survey(payload.documents)
-        self.limits.check("max_values", found.values, f"The number of values in {name}")
-        self.limits.check("max_depth", found.depth, f"The nesting in {name}")
-        payload.survey = found
+        payload.survey = survey(payload.documents, partial(self.check_extent, name))
         return payload
+
+    def check_extent(self, name: str, values: int, depth: int) -> None:
+        self.limits.check("max_values", values, f"The number of values in {name}")
+        self.limits.check("max_depth", depth, f"The nesting in {name}")
 
     def split_array(self, payload: Payload) -> None:
         """A list of records, sent with the schema of one record, is that many messages."""

@@ -64,6 +64,7 @@ def _choose(payload: Payload, wanted: str | None) -> tuple[str | None, Scaler | 
 def _sweep(
     inputs: Inputs, whole: Case, scaler: Scaler, points: list[int], limits: Limits
 ) -> list[Case]:
+    scaler.check_size(points[-1], limits)
     # What is wrong with the real items must not be blamed on synthetic ones.
     for id_, schema in inputs.schemas.items():
         bind_uploaded(LANGUAGES[id_], schema, [whole])
@@ -74,7 +75,6 @@ def _sweep(
             for document in _plain(inputs, documents):
                 binder.bind(document)
 
-    scaler.check_size(points[-1], limits)
     scaler.grow(points[-1], check)
     scaled = {count: scaler.at(count) for count in points}
     return [

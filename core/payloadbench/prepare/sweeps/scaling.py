@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 
+from msgspec.json import encode
+
 from payloadbench.limits import Limits
 from payloadbench.model.documents import survey
 from payloadbench.model.paths import MismatchError
@@ -34,11 +36,15 @@ class Scaler:
 
     def check_size(self, count: int, limits: Limits) -> None:
         added = sum(max(count - len(items), 0) for items in self.lists if items is not None)
+        if not added:
+            return
         sample = self.real[:1_000]
         what = f"{self.payload.name} at {count:,} items"
         values = self.payload.survey.values + added * survey(sample).values // len(sample)
         limits.check("max_values", values, f"The number of values in {what}")
-        size = added * len(repr(sample)) // len(sample)
+        # As compact JSON, in which the sample's commas and one bracket make a comma for each item.
+        size = sum(len(encode(document)) for document in self.payload.documents)
+        size += added * (len(encode(sample)) - 1) // len(sample)
         limits.check("max_payload_bytes", size, f"The size of {what}")
 
     def grow(self, count: int, check: Check) -> None:
