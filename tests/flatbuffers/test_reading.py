@@ -107,3 +107,25 @@ def test_errors_name_the_uploaded_file_and_line(text, line, reason):
 def test_a_schema_needs_a_table(text):
     with pytest.raises(InputError, match=r"main\.fbs"):
         read(FLATBUFFERS, text)
+
+
+def test_a_union_with_no_branch_is_left_out():
+    coder = FLATBUFFERS.coder(read(FLATBUFFERS, "union U {} table T { u: U; }"))
+    assert coder.encode([{"u": {}}]) == coder.encode([{}])
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "damage", "reason"),
+    [
+        ("enum E: short { A = 1 }", "enum E: short { A = 255 }", b"\0\0\1", "does not fit"),
+        ("struct S { a: [byte:1]; }", "struct S { a: [byte:2]; }", b"\0", "no valid"),
+    ],
+    ids=["enum value", "array length"],
+)
+def test_a_compiled_schema_that_flatc_would_not_write_is_refused(one, other, damage, reason):
+    first, second = (read(FLATBUFFERS, f"{text} table T {{}}").compiled for text in (one, other))
+    # The last byte in which they differ is the value or the length.
+    at = max(at for at, pair in enumerate(zip(first, second, strict=True)) if len(set(pair)) > 1)
+    damaged = first[:at] + damage + first[at + len(damage) :]
+    with pytest.raises(InputError, match=reason):
+        FLATBUFFERS.language.read({"a.bfbs": damaged})

@@ -4,7 +4,7 @@ from payloadbench.formats.allowance import MalformedError
 from payloadbench.formats.base import Schema
 from payloadbench.formats.flatbuffers.layout import Layout
 from payloadbench.formats.flatbuffers.wire import Inlines, has_type_slot, scalar_kind
-from payloadbench.model.types import INTEGER_RANGES, Field, Model, Record, Ref
+from payloadbench.model.types import INTEGER_RANGES, Field, ListOf, Model, Record, Ref
 
 _ALIGNMENTS = (1, 2, 4, 8, 16, 32)
 LARGEST_STRUCT = 2**24
@@ -24,17 +24,27 @@ def check(schema: Schema) -> None:
     for name, record in model.definitions.items():
         if isinstance(record, Record):
             inlines.of(Ref(name))
-            numbers = {field.number for field in record.fields}
-            if len(numbers) < len(record.fields):
+            numbers = [field.number for field in record.fields]
+            if record.layout != "choice":
+                numbers += [f.number - 1 for f in record.fields if has_type_slot(model, f)]
+            if len(set(numbers)) < len(numbers):
                 raise MalformedError(f"two fields of {name} share a number")
             for field in record.fields:
                 if not _is_valid(model, record, field):
-                    raise MalformedError(f"{name}.{field.name} has no valid number or default")
+                    raise MalformedError(
+                        f"{name}.{field.name} has no valid number, type or default"
+                    )
+        elif bounds := INTEGER_RANGES.get(record.base):
+            if not all(bounds[0] <= member.number <= bounds[1] for member in record.members):
+                raise MalformedError(f"a value of {name} does not fit its type")
 
 
 def _is_valid(model: Model, record: Record, field: Field) -> bool:
     if record.layout == "union":
-        return 0 < field.number < 256 and scalar_kind(model, field.type) is None
+        is_branch = not (scalar_kind(model, field.type) or has_type_slot(model, field))
+        return 0 < field.number < 256 and is_branch
+    if isinstance(field.type, ListOf) and field.type.length == 0:
+        return False
     if has_type_slot(model, field):
         return field.number > 0
     bounds = INTEGER_RANGES.get(scalar_kind(model, field.type) or "")

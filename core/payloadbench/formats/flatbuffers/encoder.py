@@ -71,6 +71,9 @@ class Encoder:
                     continue
                 cells.append(cell)
             elif write:
+                # A union with no branch set is NONE, which is not written.
+                if tag and item == {}:
+                    continue
                 if tag:
                     slots.append(tag[0])
                     cells.append(tag[1](builder, item))
