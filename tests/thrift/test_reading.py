@@ -124,6 +124,7 @@ def test_defaults_that_double_at_each_level_are_refused():
         ("1: string seconds, 2: string nanos", "timestamp"),
         ("1: i8 paths", "field-mask"),
         ("1: list<i8> key, 2: i8 value", "entry"),
+        ("1: double key, 2: i8 value", "entry"),
         ('1: i8 a (json_form = "date")', ""),
         ('1: i32 a (json_form = "unsigned")', ""),
         (r'1: i8 a (json_name_escaped = "\\ud800")', ""),

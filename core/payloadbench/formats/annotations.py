@@ -87,13 +87,19 @@ def _record_forms(record: Record) -> tuple[str, ...]:
             return ("choice",)
         case "table", [("seconds", Scalar("int64")), ("nanos", Scalar("int32" | "int64"))]:
             return "timestamp", "duration"
-        case "table", [("key", Scalar() | Ref()), ("value", _)]:
+        case "table", [("key", key), ("value", _)] if _is_key(key):
             return ("entry",)
         case "table", [("paths", ListOf(Scalar("string")))]:
             return "field-mask", "wrapper"
         case "table", [_]:
             return ("wrapper",)
     return ()
+
+
+def _is_key(type_: Type) -> bool:
+    if isinstance(type_, Scalar):
+        return type_.kind in ("string", "bool") or "int" in type_.kind
+    return isinstance(type_, Ref)
 
 
 def read_enum(enum: Enum, found: Mapping[str, str]) -> Enum:

@@ -27,6 +27,10 @@ def with_logical_type(scalar: Scalar, node: Node) -> Scalar:
         return scalar
     if logical == "uuid" and scalar.size == _UUID_SIZE:
         return replace(scalar, logical="uuid")
-    if logical == "decimal" and node.get("scale", 0) in range(_LARGEST_SCALE + 1):
+    if (
+        logical == "decimal"
+        and scalar.size != 0
+        and node.get("scale", 0) in range(_LARGEST_SCALE + 1)
+    ):
         return replace(scalar, logical=f"decimal:{int(node.get('scale', 0))}")
     return replace(scalar, logical="latin1")

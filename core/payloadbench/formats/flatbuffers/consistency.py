@@ -43,8 +43,11 @@ def _is_valid(model: Model, record: Record, field: Field) -> bool:
     if record.layout == "union":
         is_branch = not (scalar_kind(model, field.type) or has_type_slot(model, field))
         return 0 < field.number < 256 and is_branch
-    if isinstance(field.type, ListOf) and field.type.length == 0:
-        return False
+    if isinstance(field.type, ListOf):
+        # A struct holds arrays, which have a length, and a table vectors, which have none.
+        length = field.type.length
+        if length == 0 or (length is None) == (record.layout == "struct"):
+            return False
     if has_type_slot(model, field):
         return field.number > 0
     bounds = INTEGER_RANGES.get(scalar_kind(model, field.type) or "")
