@@ -19,6 +19,7 @@ LINES_SUFFIXES = (".jsonl", ".ndjson", ".jsonlines", ".ldjson")
 _GAP = re.compile(r"[ \t\n\x1e\x1a\ufeff]*")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_START = 64
 _PROBLEMS = {
     "Expecting value": "expected a value",
     "Expecting ',' delimiter": "expected a comma or a closing bracket",
@@ -33,7 +34,8 @@ def read_json(name: str, text: str, limits: Limits) -> Payload:
     try:
         return _Reader(name, text, limits).read()
     except InputError as error:
-        if error.line is None:
+        # A binary payload can be valid UTF-8, and relaxing it would only take time.
+        if error.line is None or "\0" in text[:_START]:
             raise
         relaxed, liberties = relax(text)
         if not liberties:
