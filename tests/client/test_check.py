@@ -19,6 +19,20 @@ def test_the_documented_check_names_the_field_that_grew(shop):
     assert shop.git("status", "--porcelain") == before
 
 
+def test_the_base_defaults_to_the_pull_requests_target_then_to_the_file(shop):
+    main = shop.git("rev-parse", "HEAD")
+    shop.git("switch", "--create", "release")
+    shop.bloat()
+    release = shop.commit()
+    shop.git("switch", "--create", "fix")
+    assert shop.result("check", exits=1)["gate"]["baseline"]["commit"] == main
+    shop.env["GITHUB_BASE_REF"] = "release"
+    assert shop.result("check", exits=0)["gate"]["baseline"]["commit"] == release
+    del shop.env["GITHUB_BASE_REF"]
+    shop.write("payloadbench.toml", documented("ci.md", "toml")[0].replace("base_branch", "#"))
+    assert "with --base" in shop.payloadbench("check", exits=2).stderr
+
+
 def test_a_moved_file_keeps_its_baseline_at_the_merge_base(shop):
     fork = shop.git("rev-parse", "HEAD")
     shop.change(items=[])

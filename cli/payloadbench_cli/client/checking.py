@@ -38,7 +38,14 @@ class _Past:
         Repository(self.top).extract(self.commit, prefixes, self.copy)
 
 
-def check(suite: Suite, base: str) -> list[Outcome]:
+def check(suite: Suite, base: str | None) -> list[Outcome]:
+    if base is None:
+        base = revision.pull_request_target() or suite.base_branch
+    if not base:
+        raise InputError(
+            "Nothing to compare with",
+            "Name a git revision with --base, or set base_branch in payloadbench.toml.",
+        )
     repository = Repository(suite.folder)
     top = repository.top()
     if top is None:

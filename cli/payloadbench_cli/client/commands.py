@@ -1,4 +1,7 @@
-"""The commands' flags. Their work is imported only when they run, so that start-up is quick."""
+"""The commands' flags. Their work is imported only when they run, so that start-up is quick.
+
+Those that override payloadbench.toml are read from the context, by `flags`.
+"""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -13,6 +16,7 @@ app = typer.Typer()
 
 @app.command()
 def submit(
+    context: typer.Context,
     files: o.Files = None,
     schema: o.Schemas = None,
     name: o.Name = None,
@@ -46,22 +50,8 @@ def submit(
     from payloadbench_cli.client.server import Server
 
     output.check_reports(report)
-    suite = benchmarks.load(
-        files,
-        schema,
-        config,
-        name,
-        flags.run_settings(message, profile, codecs, sweep, sweep_path),
-        flags.rule_settings(
-            formats,
-            compression,
-            max_growth,
-            budget,
-            allow_missing_baseline,
-            max_time_growth=max_time_growth,
-            max_memory_growth=max_memory_growth,
-        ),
-    )
+    settings, rules = flags.run_settings(context.params), flags.rule_settings(context.params)
+    suite = benchmarks.load(files, schema, config, name, settings, rules)
     labels = submitting.Labels(project or suite.project, branch, commit, base, base_branch)
     with Server(url, timeout) as server:
         outcomes = submitting.submit(server, suite, labels)
@@ -70,8 +60,15 @@ def submit(
 
 @app.command()
 def check(
-    base: Annotated[str, Option(help="A git revision. For a branch, its merge base with HEAD.")],
+    context: typer.Context,
     files: o.Files = None,
+    base: Annotated[
+        str | None,
+        Option(
+            help="A git revision. For a branch, its merge base with HEAD. "
+            "Default: a pull request's target, else base_branch in payloadbench.toml."
+        ),
+    ] = None,
     schema: o.Schemas = None,
     name: o.Name = None,
     message: o.Message = None,
@@ -88,13 +85,14 @@ def check(
     from payloadbench_cli.client import benchmarks, checking, flags, output
 
     output.check_reports(report)
-    rules = flags.rule_settings(formats, compression, max_growth, budget, allow_missing_baseline)
-    suite = benchmarks.load(files, schema, config, name, flags.run_settings(message), rules)
+    settings, rules = flags.run_settings(context.params), flags.rule_settings(context.params)
+    suite = benchmarks.load(files, schema, config, name, settings, rules)
     raise typer.Exit(output.deliver(checking.check(suite, base), style, report))
 
 
 @app.command()
 def compare(
+    context: typer.Context,
     base: Annotated[str, Argument(help="The baseline run's id or link.")],
     head: Annotated[str, Argument(help="The other run's id or link.")],
     formats: o.Formats = None,
@@ -113,14 +111,7 @@ def compare(
     from payloadbench_cli.client.server import Server
 
     output.check_reports(report)
-    rules = flags.rule_settings(
-        formats,
-        compression,
-        max_growth,
-        budget,
-        max_time_growth=max_time_growth,
-        max_memory_growth=max_memory_growth,
-    )
+    rules = flags.rule_settings(context.params)
     with Server(url, timeout) as server:
         outcome = stored.compare(server, base, head, rules)
     raise typer.Exit(output.deliver([outcome], style, report))

@@ -1,49 +1,37 @@
 """Flags as the settings of payloadbench.toml that they override. Those not given are left out."""
 
-from typing import TypeVar
+from collections.abc import Mapping
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from payloadbench.errors import InputError
 
+# A command's parameters, by name. Not every command has them all.
+Flags = Mapping[str, Any]
 Settings = dict[str, object]
 Model = TypeVar("Model", bound=BaseModel)
 
 
-def run_settings(
-    message: str | None,
-    profile: str | None = None,
-    codecs: str | None = None,
-    sweep: str | None = None,
-    sweep_path: str | None = None,
-) -> Settings:
+def run_settings(flags: Flags) -> Settings:
     return _given(
-        message=message,
-        profile=profile,
-        codecs=_split(codecs),
-        sweep=_split(sweep),
-        sweep_path=sweep_path,
+        message=flags.get("message"),
+        profile=flags.get("profile"),
+        codecs=_split(flags.get("codecs")),
+        sweep=_split(flags.get("sweep")),
+        sweep_path=flags.get("sweep_path"),
     )
 
 
-def rule_settings(
-    formats: str | None,
-    compression: str | None,
-    max_growth: float | None,
-    budgets: list[str] | None,
-    allow_missing_baseline: bool = False,
-    *,
-    max_time_growth: float | None = None,
-    max_memory_growth: float | None = None,
-) -> Settings:
+def rule_settings(flags: Flags) -> Settings:
     return _given(
-        formats=_split(formats),
-        compression=compression,
-        max_growth=max_growth,
-        budgets=dict(map(_budget, budgets)) if budgets else None,
-        allow_missing_baseline=allow_missing_baseline or None,
-        max_time_growth=max_time_growth,
-        max_memory_growth=max_memory_growth,
+        formats=_split(flags["formats"]),
+        compression=flags["compression"],
+        max_growth=flags["max_growth"],
+        budgets=dict(map(_budget, flags["budget"] or [])) or None,
+        allow_missing_baseline=flags.get("allow_missing_baseline") or None,
+        max_time_growth=flags.get("max_time_growth"),
+        max_memory_growth=flags.get("max_memory_growth"),
     )
 
 
