@@ -5,6 +5,9 @@ const config: NextConfig = {
   output: "standalone",
   outputFileTracingRoot: path.join(import.meta.dirname, ".."),
   poweredByHeader: false,
+  // Otherwise `next dev` writes an AGENTS.md among the sources.
+  agentRules: false,
+  experimental: { agentUpgrade: false },
   images: { unoptimized: true },
   // Every installation builds the pages, so type checks are left to `./run lint`.
   typescript: { ignoreBuildErrors: true },

@@ -1,4 +1,4 @@
-import { keepPreviousData, useQuery, useQueryClient } from "@tanstack/react-query";
+import { keepPreviousData, queryOptions, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { ApiError } from "@/api/problem";
 import { read, type Source } from "@/api/source";
@@ -11,6 +11,23 @@ const WAIT_SECONDS = 25;
 type Question = ReturnType<typeof questionOf>;
 
 export const runKey = (source: Source) => ["run", source];
+
+/** Asks for the version after the one that it holds, if it holds one. */
+function runQuery(source: Source) {
+  return queryOptions({
+    queryKey: runKey(source),
+    queryFn: ({ client, queryKey, signal }): Promise<Run> => {
+      const known = client.getQueryState<Run>(queryKey);
+      const query =
+        known?.data && !known.error && !known.isInvalidated
+          ? { after: known.data.version, wait: WAIT_SECONDS }
+          : {};
+      return read(source, "", { query, signal });
+    },
+    gcTime: 0,
+    retry: false,
+  });
+}
 
 /** Follows a run. An ended one is followed too, since devices report later. */
 export function useLiveRun(source: Source, initialData?: Run) {
@@ -27,18 +44,8 @@ export function useLiveRun(source: Source, initialData?: Run) {
   }, [client, key]);
 
   return useQuery({
-    queryKey: runKey(source),
-    queryFn: ({ queryKey, signal }) => {
-      const known = client.getQueryState<Run>(queryKey);
-      const query =
-        known?.data && !known.error && !known.isInvalidated
-          ? { after: known.data.version, wait: WAIT_SECONDS }
-          : {};
-      return read(source, "", { query, signal });
-    },
+    ...runQuery(source),
     initialData,
-    gcTime: 0,
-    retry: false,
     refetchOnMount: false,
     // Pausing between answers leaves the processor to the measurements.
     refetchInterval: ({ state: { data, error } }) => {
@@ -51,12 +58,7 @@ export function useLiveRun(source: Source, initialData?: Run) {
 
 /** The run without its progress, which keeps its identity until a result changes. */
 export function useResults(source: Source, run: Run): Results {
-  const { data } = useQuery<Run, Error, Results>({
-    queryKey: runKey(source),
-    enabled: false,
-    gcTime: 0,
-    select: withoutProgress,
-  });
+  const { data } = useQuery({ ...runQuery(source), enabled: false, select: withoutProgress });
   return data ?? run;
 }
 
