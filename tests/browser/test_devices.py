@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.support.api import run_to_end
-from tests.support.pages import push_figures, serious_violations
+from tests.support.pages import assert_usable, push_figures, serious_violations
 
 
 def test_a_local_link_measures_this_browser_until_revoked(page, web_stack):
@@ -11,7 +11,9 @@ def test_a_local_link_measures_this_browser_until_revoked(page, web_stack):
     page.goto(run_to_end(web_stack.client)["url"])
     page.get_by_role("button", name="Run on a device").click()
     expect(page.get_by_text("--host 0.0.0.0")).to_be_visible()
-    assert serious_violations(page) == []
+    page.get_by_text("own libraries").click()
+    expect(page.get_by_role("button", name="Make the project")).to_be_visible()
+    assert_usable(page)
     with page.context.expect_page() as opened:
         page.get_by_role("link", name="Measure this browser").click()
     device = opened.value

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.support.api import get, run_to_end
+from tests.support.pages import assert_usable
 
 RESULTS = """goos: linux
 cpu: Test processor
@@ -31,6 +32,7 @@ def test_a_result_file_is_mapped_imported_and_remembered(page, client, orders):
     unknown.get_by_label("Codec").fill("go/vtprotobuf")
     unknown.get_by_label("Metric").select_option("decode_read")
     unknown.get_by_label("Messages a call").fill("10")
+    assert_usable(page)
     dialog.get_by_role("button", name="Import 2 benchmarks").click()
 
     expect(dialog).to_be_hidden()

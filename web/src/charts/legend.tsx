@@ -1,4 +1,4 @@
-export interface LegendEntry {
+interface LegendEntry {
   label: string;
   color: string;
   opacity?: number;

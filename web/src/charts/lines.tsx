@@ -20,7 +20,7 @@ const HEIGHT = 280;
 const MARGIN = { top: 16, right: 14, bottom: 0, left: 0 };
 const DASHES = ["", "6 3", "2 2", "8 2 2 2", "1 4", "10 5"];
 
-export interface LinePoint {
+interface LinePoint {
   /** A number on a numeric axis. Without one, points are evenly spaced. */
   x?: number;
   /** Under the axis. */

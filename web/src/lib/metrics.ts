@@ -28,7 +28,7 @@ const METRICS = new Map<string, Metric>([
     ROUND_TRIP,
     { label: "Round trip", meaning: "From a request over loopback to every value read" },
   ],
-  ["memory_retained", { label: "Memory retained", meaning: "Held by one decoded message" }],
+  ["memory_retained", { label: "Memory retained", meaning: "Held after decoding" }],
   ["memory_allocated", { label: "Memory allocated", meaning: "Allocated to decode and read" }],
   ["memory_peak", { label: "Peak memory", meaning: "The most in use while decoding" }],
   ["memory_decompress", { label: "Memory to decompress", meaning: "Allocated to decompress" }],

@@ -4,7 +4,7 @@ import { Card } from "./layout";
 import { Empty, ErrorNotice, Loading } from "./states";
 import { Table, Td, Th } from "./table";
 
-export interface Column<T> {
+interface Column<T> {
   title: string;
   cell: (item: T) => ReactNode;
   numeric?: boolean;

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { type Problem, problemOf } from "@/api/problem";
 import { TONES, type Tone } from "./badge";
 import { Button } from "./button";
+import { Message } from "./message";
 
 const ICONS: Record<Tone, LucideIcon> = {
   neutral: Info,
@@ -44,7 +45,7 @@ export function ProblemNotice({ problem, action }: { problem: Problem; action?: 
   );
   return (
     <Notice tone="bad" title={title} action={action}>
-      {detail}
+      <Message text={detail} />
       {!detail.includes(place.slice(0, 2).join(", ")) && (
         <span className="mt-1 block font-mono text-xs">{place.join(", ")}</span>
       )}

@@ -4,6 +4,7 @@ import { api, unwrap } from "@/api/client";
 import type { Schemas } from "@/api/types";
 import { Button } from "@/ui/button";
 import { Card, CardHeader } from "@/ui/layout";
+import { Message } from "@/ui/message";
 import { ErrorNotice } from "@/ui/states";
 
 type Code = Schemas["GeneratedCode"];
@@ -57,7 +58,7 @@ export function CodeDownloads({ runId }: { runId: string }) {
         </div>
         {[...Map.groupBy(lacking, ({ reason }) => reason)].map(([reason, codes]) => (
           <p key={reason} className="text-muted text-xs">
-            {codes.map(({ label }) => label).join(", ")}: {reason}
+            {codes.map(({ label }) => label).join(", ")}: <Message text={reason ?? ""} />
           </p>
         ))}
         <ErrorNotice error={list.error ?? saving.error} />

@@ -40,12 +40,12 @@ export function AndroidKit({ link }: { link: Schemas["IssuedDeviceLink"] }) {
               Download the project
             </a>
             {link.local_only && (
-              <CopyField
+              <Command
                 label="Let the phone reach this computer"
                 value={`adb reverse tcp:${port} tcp:${port}`}
               />
             )}
-            <CopyField
+            <Command
               label="Run in the project’s folder"
               value={`gradle connectedAndroidTest -Plink='${link.url}'`}
             />
@@ -58,5 +58,16 @@ export function AndroidKit({ link }: { link: Schemas["IssuedDeviceLink"] }) {
         )}
       </div>
     </Disclosure>
+  );
+}
+
+function Command({ label, value }: { label: string; value: string }) {
+  return (
+    <div>
+      <p aria-hidden className="mb-1 text-muted text-xs">
+        {label}
+      </p>
+      <CopyField label={label} value={value} />
+    </div>
   );
 }

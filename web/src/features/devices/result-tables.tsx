@@ -7,7 +7,9 @@ import { NotAvailable, RowHeader, Table, Td, Th } from "@/ui/table";
 import type { Trial } from "./measuring/trials";
 import { pointName } from "./setup-form";
 
-const METRICS = ["decode_read", "build_encode", "request_to_model", "request_to_model_gzip"];
+// Two tables, since a phone has room for two figures in a row.
+const CODING = ["decode_read", "build_encode"];
+const REQUESTS = ["request_to_model", "request_to_model_gzip"];
 
 function median(samples: number[] = []): number | undefined {
   const sorted = [...samples].sort((a, b) => a - b);
@@ -23,34 +25,25 @@ export function ResultTables({ trials }: { trials: Trial[] }) {
   const failures = new Set(trials.flatMap((trial) => trial.failure ?? []));
   return (
     <>
-      {[...new Set(shown.map((trial) => pointName(trial.case)))].map((point) => (
-        <Card key={point}>
-          <CardHeader
-            title={point}
-            description="Median time for one message. A browser cannot measure memory."
-          />
-          <Table label={`Times for ${point}`}>
-            <thead>
-              <tr>
-                <Th>Codec</Th>
-                {METRICS.map((metric) => (
-                  <Th key={metric} numeric className="whitespace-normal!">
-                    {metricLabel(metric)}
-                  </Th>
-                ))}
-              </tr>
-            </thead>
-            <tbody>
-              {shown
-                .filter((trial) => pointName(trial.case) === point)
-                .sort((a, b) => speed(a) - speed(b))
-                .map((trial) => (
-                  <Row key={trial.id} trial={trial} />
-                ))}
-            </tbody>
-          </Table>
-        </Card>
-      ))}
+      {[...new Set(shown.map((trial) => pointName(trial.case)))].map((point) => {
+        const rows = shown
+          .filter((trial) => pointName(trial.case) === point)
+          .sort((a, b) => speed(a) - speed(b));
+        return (
+          <Card key={point}>
+            <CardHeader
+              title={point}
+              description="Median time for one message. A browser cannot measure memory."
+            />
+            <Times label={`Times for ${point}`} metrics={CODING} trials={rows} />
+            {rows.some((trial) => trial.samples.request_to_model?.length) && (
+              <div className="border-t pt-2">
+                <Times label={`Requests for ${point}`} metrics={REQUESTS} trials={rows} />
+              </div>
+            )}
+          </Card>
+        );
+      })}
       {failures.size > 0 && (
         <Notice tone="warn" title="Not everything could be measured">
           {[...failures].join("\n")}
@@ -60,7 +53,29 @@ export function ResultTables({ trials }: { trials: Trial[] }) {
   );
 }
 
-function Row({ trial }: { trial: Trial }) {
+function Times({ label, metrics, trials }: { label: string; metrics: string[]; trials: Trial[] }) {
+  return (
+    <Table label={label}>
+      <thead>
+        <tr>
+          <Th>Codec</Th>
+          {metrics.map((metric) => (
+            <Th key={metric} numeric className="whitespace-normal! w-[28%]">
+              {metricLabel(metric)}
+            </Th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {trials.map((trial) => (
+          <Row key={trial.id} metrics={metrics} trial={trial} />
+        ))}
+      </tbody>
+    </Table>
+  );
+}
+
+function Row({ metrics, trial }: { metrics: string[]; trial: Trial }) {
   return (
     <tr>
       <RowHeader>
@@ -69,7 +84,7 @@ function Row({ trial }: { trial: Trial }) {
           {(trial.lossy || trial.case.fidelity === "lossy") && <Badge tone="warn">Lossy</Badge>}
         </FormatName>
       </RowHeader>
-      {METRICS.map((metric) => {
+      {metrics.map((metric) => {
         const ns = median(trial.samples[metric]);
         return (
           <Td key={metric} numeric>

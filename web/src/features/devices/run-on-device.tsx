@@ -110,7 +110,7 @@ function HowToReach({ url }: { url: URL }) {
       <p>It leads only to this computer. To get a QR code for a phone on the same network:</p>
       <ol className="mt-2 flex list-decimal flex-col gap-1 pl-5">
         <li>
-          Restart with <code>./run up --host 0.0.0.0</code>. Your runs are kept.
+          Start Payloadbench again, adding <code>--host 0.0.0.0</code>. Your runs are kept.
         </li>
         <li>If it prints a link for a first account, open it. Sign-in then stays on for good.</li>
         <li>

@@ -61,7 +61,7 @@ export function MappingForm({ run, preview, onBack, onDone }: MappingFormProps) 
         <p className="flex flex-wrap items-center gap-2 text-muted text-sm sm:pb-1.5">
           <Badge tone="accent">{preview.label}</Badge>
           {emulator && <Badge tone="warn">Emulator</Badge>}
-          {[os, runtime].filter(Boolean).join(", ")}
+          {[os, runtime].filter((fact) => fact && fact !== preview.label).join(", ")}
         </p>
       </div>
       {sharedNotes.length > 0 && <Notice>{sharedNotes.join("\n")}</Notice>}

@@ -9,7 +9,7 @@ const BOXES = [
   { value: "schema", label: "Schema" },
 ] as const;
 const HINTS = {
-  payload: '{"id": 7, "name": "A typical message"}',
+  payload: '{"id": 7, "name": "A sample"}',
   schema: "Optional. Without one, a schema is inferred.",
 };
 

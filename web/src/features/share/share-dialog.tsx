@@ -18,7 +18,7 @@ const LEVELS = [
   {
     value: "figures",
     label: "Figures only",
-    hint: "Results, codecs, machines and the name you gave. Nothing from your files.",
+    hint: "Results, codecs, machines and any name you gave the run. Nothing from your files, not even their names.",
   },
   {
     value: "structure",
