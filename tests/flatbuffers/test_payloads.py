@@ -109,3 +109,11 @@ def test_flatcs_json_has_errors_with_lines_and_no_includes(fleet):
     assert (caught.value.file, caught.value.line) == ("ship.bin", 2)
     with pytest.raises(InputError, match="neither"):
         read_payload(b'include "schema.bfbs"; {}', fleet)
+
+
+def test_a_flexbuffer_with_a_wide_key_is_refused():
+    schema = read(FLATBUFFERS, "table T { a: [ubyte] (flexbuffer); }")
+    # The key "k", the offset back to it, its type with a width of two bytes, and the root's width.
+    (buffer,) = FLATBUFFERS.coder(schema).encode([{"a": b"k\0\2\x11\1"}])
+    with pytest.raises(InputError, match="a FlexBuffer in it is damaged"):
+        read_payload(buffer, schema)

@@ -207,9 +207,8 @@ def avro_schemas():
     amount = {"type": "fixed", "name": "F", "size": 4, "logicalType": "decimal", "precision": 5}
     protocol = {"protocol": "P", "namespace": "n", "types": [point, line], "messages": {}}
     derived = LANGUAGES["avro"].derive(LANGUAGES["thrift"].read({"a.thrift": _THRIFT_FORMS}).model)
-    return [derived.compiled] + _json(
-        _AVRO, [point, line], uuids, amount, protocol, {"schema": json.dumps(point)}
-    )
+    reply = {"schema": json.dumps(point)}
+    return [derived.compiled, *_json(_AVRO, [point, line], uuids, amount, protocol, reply)]
 
 
 def avro_data():

@@ -34,8 +34,9 @@ def check(schema: Schema) -> None:
                     raise MalformedError(
                         f"{name}.{field.name} has no valid number, type or default"
                     )
-        elif bounds := INTEGER_RANGES.get(record.base):
-            if not all(bounds[0] <= member.number <= bounds[1] for member in record.members):
+        else:
+            low, high = INTEGER_RANGES.get(record.base, (0, 0))
+            if not all(low <= member.number <= high for member in record.members):
                 raise MalformedError(f"a value of {name} does not fit its type")
 
 

@@ -24,7 +24,8 @@ def pack(value: Value) -> bytes:
 def unpack(data: bytes, allowance: Allowance) -> Value:
     try:
         return _read(flexbuffers.GetRoot(data), allowance)
-    except (struct.error, LookupError, TypeError, ValueError, OverflowError):
+    # The library checks some widths with `assert`.
+    except (struct.error, AssertionError, LookupError, TypeError, ValueError, OverflowError):
         raise MalformedError("a FlexBuffer in it is damaged") from None
 
 
