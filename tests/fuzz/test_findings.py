@@ -1,12 +1,28 @@
-"""Inputs that once crashed a reader or were misread. Those of one format are in its own tests."""
+"""Inputs that once crashed a reader or were misread. Others are in their formats' tests."""
 
+import io
 import json
+import zipfile
 
 import pytest
 
 from payloadbench.errors import InputError, LimitError
 from payloadbench.limits import Limits
 from payloadbench.payloads.reading import read_payload
+from payloadbench.prepare.events import Job
+from payloadbench.prepare.inputs import read_inputs
+from payloadbench.results import RunOptions
+from tests.support.prepared import uploads
+
+
+def documents(payloads=None, schemas=None):
+    job = Job(uploads(payloads), uploads(schemas), RunOptions(), Limits())
+    return read_inputs(job).payloads[0].documents
+
+
+def avro_record(type_):
+    record = {"type": "record", "name": "A", "fields": [{"name": "a", "type": type_}]}
+    return {"a.avsc": json.dumps(record)}
 
 
 def har(*contents):
@@ -32,3 +48,39 @@ def test_a_capture_names_the_line_of_its_first_broken_body():
     with pytest.raises(InputError) as caught:
         read_payload("a.txt", content, {}, Limits())
     assert (caught.value.line, caught.value.column) == (6, 4)
+
+
+def test_a_zip_member_with_no_name_is_passed_over():
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        archive.writestr("?", "[0]")
+        archive.writestr("a.json", "[1]")
+    # A name ends at its first zero.
+    assert documents({"a.zip": stream.getvalue().replace(b"?", b"\0")}) == [[1]]
+
+
+@pytest.mark.parametrize("logical", ["", "decimal"])
+def test_a_sample_of_a_fixed_with_no_bytes_is_empty(logical):
+    fixed = {"type": "fixed", "name": "F", "size": 0, "logicalType": logical}
+    assert documents(schemas=avro_record(fixed)) == [{"a": ""}]
+
+
+def test_a_sample_leaves_out_types_that_have_no_value():
+    enum = {"type": "enum", "name": "E", "symbols": []}
+    assert documents(schemas=avro_record(["null", enum])) == [{}]
+    assert documents(schemas={"a.fbs": "union U {} table T { u: U; }"}) == [{}]
+    with pytest.raises(InputError, match="E is required, but has no values"):
+        documents(schemas=avro_record(enum))
+
+
+@pytest.mark.parametrize(
+    ("type_", "message", "value"),
+    [
+        ({"type": "bytes", "json_form": "uuid"}, b"\2\1", b"\1"),
+        ({"type": "string", "json_form": "number"}, b"\2\1", "\1"),
+        ({"type": "bytes", "logicalType": "decimal"}, b"\xa0\x1f" + b"\1" * 2000, b"\1" * 2000),
+    ],
+    ids=["uuid", "number", "decimal"],
+)
+def test_a_value_that_its_form_cannot_spell_stays_as_it_is(type_, message, value):
+    assert documents({"a.bin": message}, avro_record(type_)) == [{"a": value}]

@@ -31,8 +31,10 @@ _BYTES: dict[str, Callable[[bytes], Document]] = {
     "hex": lambda data: data.hex() if len(data) in (8, 16) else _base64(data),
     "latin1": lambda data: data.decode("latin-1"),
     "octets": list,
-    "uuid": lambda data: str(uuid.UUID(bytes=data)),
+    "uuid": lambda data: str(uuid.UUID(bytes=data)) if len(data) == 16 else data,
 }
+# The digits of a longer one would not be read back as a number.
+_LONGEST_DECIMAL = 160
 
 
 def render(
@@ -59,7 +61,16 @@ def _real(number: float) -> Document:
     return "NaN" if math.isnan(number) else "Infinity" if number > 0 else "-Infinity"
 
 
-def _decimal(data: bytes, scale: int) -> str:
+def _integer(text: str) -> Document:
+    try:
+        return int(text)
+    except ValueError:
+        return text
+
+
+def _decimal(data: bytes, scale: int) -> Document:
+    if len(data) > _LONGEST_DECIMAL:
+        return data
     return f"{Decimal(f'{int.from_bytes(data, signed=True)}e-{scale}'):f}"
 
 
@@ -119,7 +130,7 @@ class _Renderer:
         if logical == "unsigned":
             return lambda number: number % 2**64
         if logical == "number":
-            return int
+            return _integer
         match scalar.kind:
             case "bytes" if logical == "decimal":
                 return lambda data: _decimal(data, int(detail))

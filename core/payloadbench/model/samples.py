@@ -105,6 +105,9 @@ class _Sampler:
                 }
         definition = self.model.definitions[type_.name]
         if isinstance(definition, Enum):
+            if self.is_empty(type_):
+                detail = f"The enum {definition.name} is required, but has no values."
+                raise InputError("No sample can be generated", detail)
             # Members are mostly added at the end, which leaves this one as it was.
             return definition.members[:2][-1].number if definition.members else 0
         return self.record(definition, path, (*above, definition.name))
@@ -120,6 +123,8 @@ class _Sampler:
                 return self.stops(inner, above)
             case Scalar() if nested := embedded_record(type_):
                 return self.stops(nested, above)
+            case Ref() if self.is_empty(type_):
+                return True
             case Ref(name) if record := self.model.record(type_):
                 if name in above or len(above) >= self.depth or record.logical == "any":
                     return True
@@ -144,6 +149,13 @@ class _Sampler:
         chosen = list(groups.values()) or list(record.fields[:is_union])
         return {f.name: self.value(f.type, f"{path}.{f.name}", above) for f in chosen}
 
+    def is_empty(self, type_: Ref) -> bool:
+        """Whether the type has no value at all."""
+        definition = self.model.definitions[type_.name]
+        if isinstance(definition, Enum):
+            return not (definition.members or definition.open)
+        return definition.layout == "union" and not definition.fields
+
     def is_null(self, type_: Type) -> bool:
         enum = self.model.enum(type_)
         return bool(enum and enum.null) or type_ == Scalar("null")
@@ -165,7 +177,8 @@ def _scalar(scalar: Scalar, path: str) -> Value:
         case "bytes" if logical.startswith("decimal"):
             return random.randrange(1, 10).to_bytes(scalar.size or 1, "big")
         case "bytes":
-            text = "".join(random.choices("abcdef0123456789", k=scalar.size or 16))
+            size = 16 if scalar.size is None else scalar.size
+            text = "".join(random.choices("abcdef0123456789", k=size))
             return text.encode()
     return _string(logical, words, random)
 

@@ -57,7 +57,7 @@ def unzip(
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             for member in archive.infolist():
                 path = _path(name, member)
-                if member.is_dir() or is_clutter(path) or not wanted(path):
+                if not path.rpartition("/")[2] or is_clutter(path) or not wanted(path):
                     continue
                 total += member.file_size
                 limits.check(limit, total, f"The unzipped size of {name}")
