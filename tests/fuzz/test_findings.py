@@ -84,3 +84,10 @@ def test_a_sample_leaves_out_types_that_have_no_value():
 )
 def test_a_value_that_its_form_cannot_spell_stays_as_it_is(type_, message, value):
     assert documents({"a.bin": message}, avro_record(type_)) == [{"a": value}]
+
+
+def test_an_unknown_thrift_string_cannot_run_past_the_end():
+    # Field 2 is a map from strings to doubles, and its one key claims nearly 2^70 bytes.
+    message = b"\x2b\x01\x87" + b"\xff" * 9 + b"\x7f\0"
+    with pytest.raises(InputError, match="string at byte 3 runs past the end"):
+        documents({"a.bin": message}, {"a.thrift": "struct A { 1: i32 a }"})

@@ -159,7 +159,10 @@ class Decoder:
         if wire == "uuid":
             return at + _UUID_SIZE
         if wire == "binary":
-            return sum(protocol.readers["size"](data, at))
+            end: int = sum(protocol.readers["size"](data, at))
+            if end > len(data):
+                raise MalformedError(f"the string at byte {at:,} runs past the end")
+            return end
         if wire == "struct":
             return self._read_struct("", data, at)[1]
         *codes, count, at = (protocol.read_map if wire == "map" else protocol.read_list)(data, at)
