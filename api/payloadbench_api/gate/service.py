@@ -82,7 +82,7 @@ def answer(db: Database, site: Site, caller: Caller, head_id: str, plan: GatePla
 
 
 def _new_plan(session: Session, caller: Caller, head: RunRow, request: GateRequest) -> GatePlan:
-    base, note = None, "No baseline was asked for, so only budgets apply."
+    base, note = None, "Only budgets apply: this run is not compared with another."
     if request.base:
         caller.check_runs(session, [request.base])
         base = get_run(session, request.base)
