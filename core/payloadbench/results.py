@@ -47,9 +47,9 @@ class Result(BaseModel):
 class Levels(Result):
     """Compression levels."""
 
-    gzip: int = Field(6, ge=1, le=9)
-    zstd: int = Field(3, ge=1, le=22)
-    brotli: int = Field(5, ge=0, le=11)
+    gzip: int = Field(default=6, ge=1, le=9)
+    zstd: int = Field(default=3, ge=1, le=22)
+    brotli: int = Field(default=5, ge=0, le=11)
 
 
 class RunOptions(Result):
