@@ -118,7 +118,7 @@ def test_a_phone_scans_the_code_and_joins_the_charts(site, desktop, phone):
     assert device["details"]["HTTP version"] == "http/1.1"
 
     charts = desktop.locator("#charts")
-    expect(charts.get_by_role("button", name="browser/protobufjs: ")).to_be_visible()
+    expect(charts.get_by_role("img", name="browser/protobufjs: ")).to_be_visible()
     expect(charts.get_by_text("Self-reported").first).to_be_visible()
     expect(charts.get_by_text("Not available", exact=True).first).to_be_visible()
     expect(desktop.get_by_role("img", name=re.compile(r"s measured\)")).first).to_be_visible()
