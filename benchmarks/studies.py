@@ -1,4 +1,4 @@
-"""The five studies at their default settings: how long each takes, and what it finds."""
+"""The five studies on Python and Node: how long each takes, and what it finds."""
 
 import time
 from collections import defaultdict
@@ -10,8 +10,13 @@ from payloadbench.examples import EXAMPLES
 from tests.support.api import post
 from tests.support.stack import Stack, running_stack
 
-STUDIES = [id_ for id_ in EXAMPLES if id_.startswith("study-")]
-METRICS = ("decode_read", "build_encode", "encode", "decompress_gzip", "memory_allocated")
+# Each at its default settings, then the variants that answer a further question.
+RUNS = [(id_, each.variants[0].id) for id_, each in EXAMPLES.items() if id_.startswith("study-")]
+FURTHER = [("study-5", "small"), ("study-3", "large"), ("study-4", "large")]
+METRICS = (
+    *("decode_read", "decode", "build_encode", "encode", "round_trip"),
+    *("decompress_gzip", "memory_allocated"),
+)
 
 
 def report(stack: Stack, title: str, start: Callable[[], dict[str, Any]]) -> None:
@@ -20,7 +25,7 @@ def report(stack: Stack, title: str, start: Callable[[], dict[str, Any]]) -> Non
     run = start()
     while run["status"] in ("queued", "running"):
         run = stack.client.get(f"/api/v1/runs/{run['id']}", params={"wait": 60}).json()
-    print(f"{title}: {run['status']} in {time.monotonic() - began:.0f} s (target: 300)")
+    print(f"{title}: {run['status']} in {time.monotonic() - began:.0f} s (target: 300 by default)")
     items = max((size["items"] or 0 for size in run["sizes"]), default=0) or None
     sizes = [size for size in run["sizes"] if size["items"] == items]
     cells = (f"{s['format']} {s['bytes']:,} ({s['compressed']['gzip']:,})" for s in sizes)
@@ -38,6 +43,7 @@ def report(stack: Stack, title: str, start: Callable[[], dict[str, Any]]) -> Non
 
 def main(smoke: bool) -> None:
     with running_stack() as stack:
-        for id_ in STUDIES:
-            body = {"profile": "size"} if smoke else {}
-            report(stack, id_, partial(post, stack.client, f"/examples/{id_}/runs", body))
+        for id_, variant in RUNS if smoke else RUNS + FURTHER:
+            body = {"variant": variant} | ({"profile": "size"} if smoke else {})
+            start = partial(post, stack.client, f"/examples/{id_}/runs", body)
+            report(stack, f"{id_} ({variant})", start)

@@ -1,4 +1,4 @@
-"""Studies 1 and 3 on the JVM and study 2 on Ruby, with the libraries that their authors used."""
+"""The studies with their authors' libraries on the JVM and Ruby, and gRPC against REST in Go."""
 
 from fnmatch import fnmatchcase
 from functools import partial
@@ -13,11 +13,14 @@ RUNS = (
     ("study-2", "integer-array", "ruby"),
     ("study-1", "sweep", "jvm"),
     ("study-3", "feed", "jvm"),
+    ("study-3", "deep", "jvm"),
+    ("study-3", "wide", "jvm"),
+    ("study-4", "transport", "go"),
 )
 
 
 def main(smoke: bool) -> None:
-    with running_stack(env={"PAYLOADBENCH_RUNTIMES": "jvm,ruby"}) as stack:
+    with running_stack(env={"PAYLOADBENCH_RUNTIMES": "jvm,ruby,go"}) as stack:
         known = get(stack.client, "/codecs")["items"]
         for example, variant, runtime in RUNS[: 1 if smoke else None]:
             job = next(each for each in EXAMPLES[example].variants if each.id == variant).job()

@@ -1,6 +1,5 @@
 """Sets an optional runtime's figures against another harness's, in alternate turns."""
 
-import time
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import closing
@@ -19,7 +18,7 @@ from payloadbench_worker.runtimes.registry import RUNTIMES
 from tests.support.measuring import cases_of
 
 CODECS = ("json", "protobuf")
-SECONDS = 95
+PAIRS = 15
 
 
 def compare(
@@ -30,13 +29,13 @@ def compare(
     codecs: tuple[str, str] = CODECS,
 ) -> None:
     """`theirs` times a codec on a payload, and gives nanoseconds by metric."""
-    runtime, deadline = RUNTIMES[runtime_id], time.monotonic() + (0 if smoke else SECONDS)
+    runtime = RUNTIMES[runtime_id]
     disagreements = defaultdict(list)
     with TemporaryDirectory() as folder:
         stage = Stage(Plan(runtime_id, cases_of(PAYLOADS, SCHEMA)), runtime, Path(folder))
         for codec in select_codecs(runtime, [f"{runtime_id}/{name}" for name in codecs]):
             list(stage.add(codec))
-        while not disagreements or time.monotonic() < deadline:
+        for _ in range(1 if smoke else PAIRS):
             for name in CODECS:
                 trials = [each for each in stage.trials if each.codec.format == name]
                 with closing(Round(runtime, "quick", trials, Budget(600))) as ours:
