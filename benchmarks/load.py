@@ -45,8 +45,9 @@ def main(smoke: bool) -> None:
     with running_stack() as stack:
         _large_upload(stack, 8 if smoke else 60)
         _large_store(stack, 2_000 if smoke else 100_000, repeats=5 if smoke else 60)
-        _burst(stack, runs=4 if smoke else 200, pages=5 if smoke else 100)
-        _pushes(stack, devices=3 if smoke else 50, pages=5 if smoke else 100)
+        with _client_for_many(stack) as client:
+            _burst(client, runs=4 if smoke else 200, pages=5 if smoke else 100)
+            _pushes(client, devices=3 if smoke else 50, pages=5 if smoke else 100)
 
 
 def _large_upload(stack: Stack, mebibytes: int) -> None:
@@ -97,9 +98,7 @@ def _fill(database: Database, run_id: str, points: int) -> int:
     return len(run.measurements)
 
 
-def _burst(stack: Stack, runs: int, pages: int) -> None:
-    client = _client_for_many(stack)
-
+def _burst(client: httpx.Client, runs: int, pages: int) -> None:
     def start(number: int) -> str:
         payload = {"order.json": json.dumps({"id": number, "lines": [{"sku": "A", "count": 2}]})}
         return str(submit(client, payload, project="busy")["id"])
@@ -111,7 +110,6 @@ def _burst(stack: Stack, runs: int, pages: int) -> None:
 
     began = time.perf_counter()
     with (
-        client,
         ThreadPoolExecutor(runs + pages) as pool,
         _sampled(lambda: _seconds(client, "/runs"), every=0.2) as listings,
     ):
@@ -128,9 +126,8 @@ def _burst(stack: Stack, runs: int, pages: int) -> None:
     print(f"  Listing meanwhile, 95th percentile: {_p95(listings) * 1000:.0f} ms")
 
 
-def _pushes(stack: Stack, devices: int, pages: int) -> None:
+def _pushes(client: httpx.Client, devices: int, pages: int) -> None:
     """All to one run, whose row each push locks and each page waits on."""
-    client = _client_for_many(stack)
     run = run_to_end(client)
     path = f"/runs/{run['id']}"
     bearer = {"Authorization": f"Bearer {post(client, f'{path}/device-links', {})['token']}"}
@@ -154,7 +151,7 @@ def _pushes(stack: Stack, devices: int, pages: int) -> None:
                 raise TimeoutError("A page never saw every device.")
             seen = get(client, path, wait=25, after=seen["version"])
 
-    with client, ThreadPoolExecutor(devices + pages) as pool:
+    with ThreadPoolExecutor(devices + pages) as pool:
         followers = pool.map(follow, [run] * pages)
         began = time.perf_counter()
         taken = list(pool.map(push, range(devices)))
