@@ -7,9 +7,8 @@ encodes the large payload, which a runner, like a long-running server, does not.
 
 from collections import defaultdict
 from itertools import product
-from statistics import median
 
-from benchmarks.handwritten import under_pyperf
+from benchmarks.handwritten import disagreement, under_pyperf
 from payloadbench_worker.runtimes.registry import RUNTIMES
 from tests.support.measuring import cases_of, measure, people
 
@@ -22,9 +21,9 @@ VALUE_NS = 15e6
 def main(smoke: bool) -> None:
     cases = cases_of(PAYLOADS, under_pyperf.SCHEMA)
     ids = [f"python/{codec}" for codec in CODECS]
-    disagreements = defaultdict(list)
+    ratios: disagreement.Ratios = defaultdict(list)
     with under_pyperf.workspace(PAYLOADS) as folder:
-        for _ in range(1 if smoke else 30):
+        for _ in range(1 if smoke else 60):
             ours = measure(RUNTIMES["python"], cases, profile="quick", codecs=ids, until=METRICS[0])
             for codec, payload in product(CODECS, PAYLOADS):
                 figures = [ours.one(f"python/{codec}", m, payload=payload).value for m in METRICS]
@@ -33,8 +32,5 @@ def main(smoke: bool) -> None:
                 names = [f"{payload}:{metric}" for metric in METRICS]
                 theirs = under_pyperf.run(folder, codec, names, options)
                 for metric, name, figure in zip(METRICS, names, figures, strict=True):
-                    disagreements[codec, payload, metric].append(figure / theirs[name] - 1)
-    print("Median signed disagreement with pyperf (target: within 10%, aim for 5%)")
-    for (codec, payload, metric), found in disagreements.items():
-        size = len(PAYLOADS[payload].encode())
-        print(f"  {codec:9}{size:8,} B  {metric:13}{median(found):+7.1%} over {len(found)} pairs")
+                    ratios[codec, payload, metric].append(figure / theirs[name])
+    disagreement.report("pyperf", ratios)

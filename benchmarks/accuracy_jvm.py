@@ -47,4 +47,4 @@ def main(smoke: bool) -> None:
                 for each in json.loads((folder / "results.json").read_text())
             }
 
-        alternately.compare("jvm", "JMH", theirs, smoke, codecs=("jackson", "protobuf"))
+        alternately.compare("jvm", "JMH", theirs, smoke, ("jackson", "protobuf"), pairs=15)

@@ -8,10 +8,9 @@ import json
 import subprocess
 from collections import defaultdict
 from itertools import product
-from statistics import median
 
 from benchmarks.accuracy import METRICS, PAYLOADS
-from benchmarks.handwritten import under_pyperf
+from benchmarks.handwritten import disagreement, under_pyperf
 from payloadbench_worker.runtimes.registry import RUNTIMES
 from tests.support.measuring import cases_of, measure
 
@@ -23,7 +22,7 @@ MILLISECONDS = 150
 def main(smoke: bool) -> None:
     cases = cases_of(PAYLOADS, under_pyperf.SCHEMA)
     ids = [f"node/{codec}" for codec in CODECS]
-    disagreements = defaultdict(list)
+    ratios: disagreement.Ratios = defaultdict(list)
     with under_pyperf.workspace(PAYLOADS) as folder:
         for _ in range(1 if smoke else 30):
             ours = measure(RUNTIMES["node"], cases, profile="quick", codecs=ids, until=METRICS[0])
@@ -39,8 +38,5 @@ def main(smoke: bool) -> None:
                 for payload, metric in product(PAYLOADS, METRICS):
                     figure = ours.one(f"node/{codec}", metric, payload=payload).value
                     ratio = figure / theirs[f"{payload}:{metric}"]
-                    disagreements[codec, payload, metric].append(ratio - 1)
-    print("Median signed disagreement with tinybench (target: within 10%, aim for 5%)")
-    for (codec, payload, metric), found in disagreements.items():
-        size = len(PAYLOADS[payload].encode())
-        print(f"  {codec:11}{size:8,} B  {metric:13}{median(found):+7.1%} over {len(found)} pairs")
+                    ratios[codec, payload, metric].append(ratio)
+    disagreement.report("tinybench", ratios)

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from contextlib import closing
 from itertools import product
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.accuracy import METRICS, PAYLOADS
+from benchmarks.handwritten import disagreement
 from benchmarks.handwritten.under_pyperf import SCHEMA
 from payloadbench_worker.conductor.budget import Budget
 from payloadbench_worker.conductor.plan import Plan, select_codecs
@@ -18,7 +18,6 @@ from payloadbench_worker.runtimes.registry import RUNTIMES
 from tests.support.measuring import cases_of
 
 CODECS = ("json", "protobuf")
-PAIRS = 15
 
 
 def compare(
@@ -27,15 +26,16 @@ def compare(
     theirs: Callable[[str, str], dict[str, float]],
     smoke: bool,
     codecs: tuple[str, str] = CODECS,
+    pairs: int = 45,
 ) -> None:
     """`theirs` times a codec on a payload, and gives nanoseconds by metric."""
     runtime = RUNTIMES[runtime_id]
-    disagreements = defaultdict(list)
+    ratios: disagreement.Ratios = defaultdict(list)
     with TemporaryDirectory() as folder:
         stage = Stage(Plan(runtime_id, cases_of(PAYLOADS, SCHEMA)), runtime, Path(folder))
         for codec in select_codecs(runtime, [f"{runtime_id}/{name}" for name in codecs]):
             list(stage.add(codec))
-        for _ in range(1 if smoke else PAIRS):
+        for _ in range(1 if smoke else pairs):
             for name in CODECS:
                 trials = [each for each in stage.trials if each.codec.format == name]
                 with closing(Round(runtime, "quick", trials, Budget(600))) as ours:
@@ -45,8 +45,5 @@ def compare(
                 for trial, metric in product(trials, METRICS):
                     payload = trial.case.bundle.payload
                     ratio = trial.series[metric].samples[-1] / figures[payload][metric]
-                    disagreements[name, payload, metric].append(ratio - 1)
-    print(f"Median signed disagreement with {harness} (target: within 10%)")
-    for (name, payload, metric), found in disagreements.items():
-        size = len(PAYLOADS[payload].encode())
-        print(f"  {name:9}{size:8,} B  {metric:13}{median(found):+7.1%} over {len(found)} pairs")
+                    ratios[name, payload, metric].append(ratio)
+    disagreement.report(harness, ratios)

@@ -79,6 +79,8 @@ class Round:
             for metric, operation in metrics.operations(trial.codec, self._profile).items():
                 timers.append(timer := Timer(trial, metric, operation, host, pace))
                 yield from self._attempt(trial, timer.warm_up)
+        for timer in timers:
+            yield from self._attempt(timer.trial, timer.rewarm)
         for timer in interleave(timers):
             yield from self._attempt(timer.trial, timer.run_batch)
         for timer in timers:

@@ -60,6 +60,16 @@ class Timer:
         fewest = 3 if self._pass_ns < LONG_PASS_NS else 1
         self.batches = max(fewest, round(pace.timed * SECOND / (self._passes * self._pass_ns)))
 
+    def rewarm(self) -> None:
+        """Discard batches until nothing has been compiled for the pace's `rewarm`."""
+        if self._pass_ns >= LONG_PASS_NS:
+            return
+        pace, spent, since_compiling = self._pace, 0.0, 0.0
+        while since_compiling < pace.rewarm * SECOND and spent < pace.warm_up_cap * SECOND:
+            timing = self._run(self._passes, discard_first=False)
+            spent += timing.wall_ns
+            since_compiling = 0 if timing.compiled else since_compiling + timing.ns
+
     def run_batch(self) -> None:
         self._host.start()
         if self._generation != self._host.generation:

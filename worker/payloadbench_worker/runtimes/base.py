@@ -43,6 +43,9 @@ class Pace:
     batch: float
     # All the timed batches together.
     timed: float
+    # A second warm-up, after every operation has had its first. With a JIT compiler, a later case
+    # can take a new branch, and the code compiled for the earlier ones is then thrown away.
+    rewarm: float = 0
 
 
 class Runtime(ABC):

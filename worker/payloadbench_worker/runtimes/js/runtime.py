@@ -50,7 +50,7 @@ class NodeRuntime(Runtime):
             # The work is done in C, so there is little to compile.
             return Pace(warm_up=0.005, warm_up_cap=0.03, batch=0.003, timed=0.02)
         # Timings rest on a plateau while V8 compiles and grows its heap, which looks steady.
-        return Pace(warm_up=0.1, warm_up_cap=0.5, batch=0.005, timed=0.04)
+        return Pace(warm_up=0.1, warm_up_cap=0.5, batch=0.005, timed=0.04, rewarm=0.02)
 
     def generate(self, codec: Codec, schema: Schema) -> Program:
         return CODECS[codec.id.removeprefix("node/")].generate(schema)

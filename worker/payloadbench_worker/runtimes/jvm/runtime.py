@@ -54,7 +54,7 @@ class JvmRuntime(Runtime):
         if codec.compression:
             # The work is done in C, so there is little to compile.
             return Pace(warm_up=0.005, warm_up_cap=0.05, batch=0.003, timed=0.015)
-        return Pace(warm_up=0.05, warm_up_cap=1.0, batch=0.005, timed=0.04)
+        return Pace(warm_up=0.05, warm_up_cap=1.0, batch=0.005, timed=0.04, rewarm=0.02)
 
     def generate(self, codec: Codec, schema: Schema) -> Program:
         return write_program(codec.id.removeprefix("jvm/"), schema)

@@ -37,6 +37,7 @@ export class Round {
       this.report(`warming up ${trial.codec.id}`, (0.5 * index) / this.trials.length);
       await this.attempt(trial, async () => void timers.push(...(await this.prepare(trial))));
     }
+    for (const timer of timers) await this.attempt(timer.trial, () => timer.rewarm());
     const batches = interleave(timers);
     for (const [index, timer] of batches.entries()) {
       // The page draws on the same processor, so it is told little while the clock runs.

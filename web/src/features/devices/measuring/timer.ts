@@ -6,6 +6,7 @@ const MS = 1e6;
 const CLOCK_STEPS = 25;
 const SHORTEST_BATCH = 8 * MS;
 const BATCHES = 4;
+const REWARM_BATCHES = 2;
 const WARM_UP = 100 * MS;
 const WARM_UP_CAP = 1000 * MS;
 // Warm-up goes on while batches still gain this much.
@@ -42,6 +43,12 @@ export class Timer {
       this.passes = Math.ceil(batchNs / this.passNs);
     }
     this.batches = this.passNs < LONG_PASS ? BATCHES : 1;
+  }
+
+  /** A later case can make the engine throw away the code that it compiled for this one. */
+  async rewarm(): Promise<void> {
+    if (!this.trial.codec.code || this.passNs >= LONG_PASS) return;
+    for (let batch = 0; batch < REWARM_BATCHES; batch++) await this.run(false);
   }
 
   async runBatch(): Promise<void> {
