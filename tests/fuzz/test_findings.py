@@ -91,3 +91,14 @@ def test_an_unknown_thrift_string_cannot_run_past_the_end():
     message = b"\x2b\x01\x87" + b"\xff" * 9 + b"\x7f\0"
     with pytest.raises(InputError, match="string at byte 3 runs past the end"):
         documents({"a.bin": message}, {"a.thrift": "struct A { 1: i32 a }"})
+
+
+@pytest.mark.parametrize(("name", "map_of_one"), [("a.msgpack", b"\x81"), ("a.cbor", b"\xa1")])
+def test_maps_as_keys_cannot_double_without_end(name, map_of_one):
+    def nested(levels):
+        return map_of_one * levels + b"\x01" * (levels + 1)
+
+    limits = Limits(max_payload_bytes=100_000)
+    assert read_payload(name, nested(2), {}, limits).documents == [{'{"1":1}': 1}]
+    with pytest.raises(LimitError, match="MAX_PAYLOAD_BYTES"):
+        read_payload(name, nested(22), {}, limits)

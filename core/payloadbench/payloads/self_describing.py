@@ -110,13 +110,16 @@ class _Converter:
         if self.values > self.limits.max_values:
             raise self.limits.refusal("max_values", f"The number of values in {self.name}")
 
+    def weigh(self, size: int) -> None:
+        self.size += size
+        if self.size > self.limits.max_payload_bytes:
+            raise self.limits.refusal("max_payload_bytes", f"The expanded size of {self.name}")
+
     def document(self, value: Any, depth: int) -> Document:
         if type(value) in _FIXED_SIZE:
             return value
         if type(value) is str or type(value) is bytes:
-            self.size += len(value)
-            if self.size > self.limits.max_payload_bytes:
-                raise self.limits.refusal("max_payload_bytes", f"The expanded size of {self.name}")
+            self.weigh(len(value))
             return value
         if depth > self.limits.max_depth:
             raise self.limits.refusal("max_depth", f"The nesting in {self.name}")
@@ -139,7 +142,13 @@ class _Converter:
         plain = self.document(key, depth + 1)
         if type(plain) is bytes:
             return base64.b64encode(plain).decode()
-        return plain if type(plain) is str else json.dumps(plain, separators=(",", ":"))
+        if type(plain) is str:
+            return plain
+        text = json.dumps(plain, separators=(",", ":"))
+        if type(plain) in (dict, list):
+            # A key within a key is escaped again, which doubles it at each level.
+            self.weigh(len(text))
+        return text
 
 
 def _untagged(value: Any) -> Any:
