@@ -26,7 +26,7 @@ def _app(words: Words, rank: int) -> Document:
         "packageName": f"com.{maker}.{words.word()}",
         "displayName": words.title(),
         "tagline": words.sentence(),
-        "description": words.paragraph(24),
+        "description": words.paragraph(38),
         "releaseNotes": words.paragraph(4),
         "versionName": f"{words.randint(1, 12)}.{words.randrange(20)}.{words.randrange(10)}",
         "versionCode": words.randrange(10**5),
