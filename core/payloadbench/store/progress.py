@@ -15,10 +15,16 @@ _PREPARING = 0.1
 
 
 def progress_of(session: Session, run: RunRow) -> Progress | None:
-    tasks = tasks_of(session, run.id) if run.status in ACTIVE else []
+    """None exactly when `run` has ended, since clients poll for as long as there is progress."""
+    if run.status not in ACTIVE:
+        return None
+    tasks = tasks_of(session, run.id)
     unfinished = [task for task in tasks if task.state != "finished"]
     if not unfinished:
-        return None
+        # The last task ended after the run's row was read.
+        if run.options["profile"] == "size":
+            return Progress(stage="preparing", label="Finishing", fraction=1)
+        return Progress(stage="measuring", label="Finishing", fraction=1)
     fraction = _fraction(run, tasks)
     current = next((task for task in unfinished if task.state == "claimed"), None)
     if current is None:
