@@ -86,8 +86,9 @@ def _installation() -> Iterator[Finding]:
         if (program := toolchain.locate(tool)) is None:
             yield Finding("note", tool.program, "Not installed. `payloadbench setup` installs it.")
             continue
+        command = [str(program), tool.version_argument]
         try:
-            answer = subprocess.check_output([program, "--version"], text=True, timeout=60)
+            answer = subprocess.check_output(command, text=True, timeout=60)
         except (OSError, subprocess.SubprocessError) as error:
             advice = f"Remove {tool.prefix} and run `payloadbench setup`."
             yield Finding("PROBLEM", tool.program, f"It does not run ({error}). {advice}")

@@ -20,12 +20,12 @@ def test_two_workers_share_a_queue_with_only_the_urls_in_common(start_stack):
     runs = [submit(stack.client, profile="thorough", codecs="python/orjson") for _ in range(2)]
 
     def both_are_measuring():
-        queues = get(stack.client, "/workers")["queues"]
-        running = {queue["name"]: queue["running"] for queue in queues}
-        return running == {"prepare": 0, "measure": 2}
+        status = get(stack.client, "/workers")
+        running = {queue["name"]: queue["running"] for queue in status["queues"]}
+        tasks = [worker["tasks"] for worker in status["items"]]
+        return running == {"prepare": 0, "measure": 2} and tasks == [1, 1]
 
-    eventually(both_are_measuring, "both runs to be measured at once")
-    assert [worker["tasks"] for worker in workers()] == [1, 1]
+    eventually(both_are_measuring, "each worker to measure one run")
     for run in runs:
         address = f"/runs/{run['id']}"
         eventually(lambda at=address: get(stack.client, at)["measurements"], "timings", 600)

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.api import get, post, run_to_end
 from tests.support.generated_code import generated_files
-from tests.support.stack import finished_run, running_stack
+from tests.support.stack import finished_run, run_cli, running_stack
 
 ALL_METRICS = {
     *("decode_read", "decode", "build_encode", "encode", "first_decode"),
@@ -62,3 +62,9 @@ def test_transports_are_set_against_json_over_http_1(client):
     }
     assert standings.keys() == {"go/http1-json", "go/grpc"}
     assert standings["go/http1-json"] == "baseline"
+
+
+def test_doctor_finds_their_tools_in_order(go, ruby):
+    examined = run_cli("doctor", env={"PAYLOADBENCH_RUNTIMES": "go,ruby"})
+    assert examined.returncode == 0, examined.stdout
+    assert "go version go1." in examined.stdout

@@ -16,7 +16,9 @@ from payloadbench_cli.setup.commands import run_command
 from payloadbench_cli.setup.toolchain import Tool
 from payloadbench_cli.terminal import step
 
-GO = Tool("Go", ("go-nocgo 1.26.*",), "go", off_path=("/usr/local/go/bin",))
+GO = Tool(
+    "Go", ("go-nocgo 1.26.*",), "go", off_path=("/usr/local/go/bin",), version_argument="version"
+)
 
 
 def environment() -> dict[str, str]:

@@ -26,6 +26,7 @@ class Tool:
     optional: bool = False
     off_path: tuple[str, ...] = ()
     """Patterns for where a system's own package puts the program, if not on PATH."""
+    version_argument: str = "--version"
 
     @property
     def prefix(self) -> Path:
