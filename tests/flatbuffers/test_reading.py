@@ -119,8 +119,9 @@ def test_a_union_with_no_branch_is_left_out():
     [
         ("enum E: short { A = 1 }", "enum E: short { A = 255 }", b"\0\0\1", "does not fit"),
         ("struct S { a: [byte:1]; }", "struct S { a: [byte:2]; }", b"\0", "no valid"),
+        ("enum E:  short { A }", "enum E: ushort { A }", b"\x0c", "not an integer"),
     ],
-    ids=["enum value", "array length"],
+    ids=["enum value", "array length", "enum type"],
 )
 def test_a_compiled_schema_that_flatc_would_not_write_is_refused(one, other, damage, reason):
     first, second = (read(FLATBUFFERS, f"{text} table T {{}}").compiled for text in (one, other))

@@ -34,8 +34,10 @@ def check(schema: Schema) -> None:
                     raise MalformedError(
                         f"{name}.{field.name} has no valid number, type or default"
                     )
+        elif record.base not in INTEGER_RANGES:
+            raise MalformedError(f"the type of the enum {name} is not an integer")
         else:
-            low, high = INTEGER_RANGES.get(record.base, (0, 0))
+            low, high = INTEGER_RANGES[record.base]
             if not all(low <= member.number <= high for member in record.members):
                 raise MalformedError(f"a value of {name} does not fit its type")
 
