@@ -40,6 +40,16 @@ export function retained(
   const copies = Math.min(MOST_COPIES, ENOUGH_BYTES / Math.max(allocatedByOne, length, 1));
   // At least three, and whole passes, so that every message weighs the same.
   const count = Math.ceil(Math.max(copies, 3) / messages.length) * messages.length;
+  // The median, since V8 now and then frees something of its own between the two collections.
+  const readings = [0, 1, 2].map(() => heldByEach(messages, decode, count));
+  return readings.sort((a, b) => a - b)[1] as number;
+}
+
+function heldByEach(
+  messages: Uint8Array[],
+  decode: (bytes: Uint8Array) => unknown,
+  count: number,
+): number {
   const held = Array.from({ length: count + 1 }, (_, i) => {
     const message = messages[i % messages.length] as Uint8Array;
     const own = Buffer.allocUnsafeSlow(message.length);
