@@ -1,8 +1,8 @@
 """What a run asks for and what it yields. The API serves these as they are."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 Profile = Literal["size", "quick", "standard", "thorough"]
 Fidelity = Literal["exact", "lossy"]
@@ -110,6 +110,16 @@ class FieldBytes(Result):
     value_bytes: int
 
 
+class Flag(Result):
+    """A warning on a figure. It quotes nothing, since every share shows it."""
+
+    # "incomplete" has fewer rounds than were asked for.
+    kind: Literal["lossy", "unsteady", "incomplete"]
+    text: str
+    # Unlike the text it holds no figures, so many codecs can have the same one.
+    cause: str = ""
+
+
 class Measurement(Result):
     payload: str
     items: int | None = None
@@ -126,7 +136,22 @@ class Measurement(Result):
     # One figure per process. On a worker, those at one index come from one round, and a round
     # that the codec sat out is left off the end.
     samples: list[float] = []
-    warnings: list[str] = []
+    flags: list[Flag] = []
+    warnings: list[str] = Field(default=[], description="The flags, as sentences.")
+
+    @model_validator(mode="after")
+    def _match_warnings_and_flags(self) -> Self:
+        self.flags = self.flags or [_stored_flag(sentence) for sentence in self.warnings]
+        self.warnings = [f"{flag.text} {flag.cause}".strip() for flag in self.flags]
+        return self
+
+
+def _stored_flag(sentence: str) -> Flag:
+    """Revision 0003 stored only the sentences."""
+    if sentence.startswith("Unsteady: "):
+        text, stop, cause = sentence.partition(". ")
+        return Flag(kind="unsteady", text=text + stop.strip(), cause=cause)
+    return Flag(kind="lossy" if sentence.startswith("Lossy: ") else "incomplete", text=sentence)
 
 
 class Adoption(Result):

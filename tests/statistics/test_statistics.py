@@ -4,6 +4,7 @@ from math import log
 import pytest
 from scipy import stats
 
+from payloadbench.results import Measurement
 from payloadbench.statistics.comparison import compare, holm, ratio, tied_for_fastest
 from payloadbench.statistics.steadiness import unsteadiness
 from payloadbench.statistics.summary import Summary, summarise
@@ -97,7 +98,21 @@ def test_ties_for_fastest():
     ],
 )
 def test_unsteady_results_name_a_cause(samples, context, cause):
-    assert cause in unsteadiness(samples, **context)
+    flag = unsteadiness(samples, **context)
+    assert flag.kind == "unsteady" and cause in flag.cause
+
+
+def test_warnings_stored_as_sentences_get_their_kinds():
+    sentences = [
+        "Lossy: the library rounded 2 values when writing.",
+        "Only 3 of 6 rounds fitted in the time budget.",
+        "Unsteady: some rounds took 1.5 times as long as others. Other programs ran. Rerun.",
+    ]
+    names = dict.fromkeys(["payload", "codec", "format", "environment", "metric"], "x")
+    found = Measurement(**names, unit="ns", value=1, warnings=sentences)
+    assert [flag.kind for flag in found.flags] == ["lossy", "incomplete", "unsteady"]
+    assert found.flags[2].cause == "Other programs ran. Rerun."
+    assert found.warnings == sentences
 
 
 def test_steady_results_have_no_warning():

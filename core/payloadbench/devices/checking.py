@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from payloadbench.devices.results_pb2 import Device, Push, Result, Skip
 from payloadbench.errors import InputError
-from payloadbench.results import METRIC_UNITS, Environment, Measurement, Skipped, Unit
+from payloadbench.results import METRIC_UNITS, Environment, Flag, Measurement, Skipped, Unit
 from payloadbench.statistics.steadiness import unsteadiness
 from payloadbench.statistics.summary import summarise
 
@@ -31,6 +31,12 @@ _POSSIBLE: dict[Unit, tuple[float, float, str]] = {
     "ns": (0.1, 3600e9, "a time for one message lies between 0.1 ns and an hour"),
     "bytes": (0, 2**40, "memory lies between 0 bytes and 1 TiB"),
 }
+_LOSSY = Flag(kind="lossy", text="Lossy: the device reports that the library changed a value.")
+_UNSTEADY = Flag(
+    kind="unsteady",
+    text="Unsteady: the samples differ widely.",
+    cause="Heat, power saving, other apps or, for a request, the network are the likely causes.",
+)
 
 
 @dataclass(frozen=True)
@@ -171,18 +177,8 @@ def _measurement(
         n=summary.n,
         fidelity="lossy" if lossy else "exact",
         samples=samples,
-        warnings=_warnings(samples, lossy and not target.lossy),
+        flags=[_LOSSY] * (lossy and not target.lossy) + [_UNSTEADY] * bool(unsteadiness(samples)),
     )
-
-
-def _warnings(samples: list[float], changes_values: bool) -> list[str]:
-    warnings = ["Lossy: the device reports that the library changed a value."] * changes_values
-    if unsteadiness(samples):
-        warnings.append(
-            "Unsteady: the samples differ widely. Heat, power saving, other apps or, for a "
-            "request, the network are the likely causes."
-        )
-    return warnings
 
 
 def _skipped(at: str, skip: Skip, targets: Sequence[Target]) -> Skipped:

@@ -1,6 +1,5 @@
 """A run as a document: the verdict, then the charts, then the tables and the method."""
 
-import re
 from collections.abc import Iterator
 from datetime import UTC
 
@@ -135,10 +134,9 @@ def _notes(focus: Focus) -> Iterator[str]:
         by_note.setdefault(f"Skipped. {skipped.reason}", {})[what] = None
     for measurement in run.measurements:
         if (measurement.payload, measurement.items) == (selection.payload, selection.items):
-            for warning in measurement.warnings:
-                # Without its own figures, one cause is one line for all the codecs that have it.
-                cause = re.sub(r"^Unsteady: .*?\. ", "Unsteady. ", warning)
-                by_note.setdefault(cause, {})[measurement.codec] = None
+            for flag in measurement.flags:
+                note = f"{flag.kind.capitalize()}. {flag.cause}" if flag.cause else flag.text
+                by_note.setdefault(note, {})[measurement.codec] = None
     for note, subjects in by_note.items():
         yield f"{wording.listing(list(subjects), 6)}: {note}"
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import log
 from statistics import median, stdev
 
+from payloadbench.results import Flag
 from payloadbench.statistics.summary import summarise
 
 # An interval wider than this, relative to the figure, is unsteady.
@@ -18,7 +19,7 @@ def unsteadiness(
     machine: Sequence[float] = (),
     cpu_share: float | None = None,
     warmed_up: bool = True,
-) -> str | None:
+) -> Flag | None:
     """Say why the samples disagree, if they do.
 
     `machine` is how slow each round was for all codecs together, and `cpu_share` is CPU time over
@@ -26,10 +27,8 @@ def unsteadiness(
     """
     if len(samples) < 3 or min(samples) <= 0 or _width(samples) <= WIDEST_INTERVAL:
         return None
-    opening = (
-        f"Unsteady: some rounds took {max(samples) / min(samples):.1f} times as long as others."
-    )
-    return f"{opening} {_cause(samples, machine, cpu_share, warmed_up)}"
+    text = f"Unsteady: some rounds took {max(samples) / min(samples):.1f} times as long as others."
+    return Flag(kind="unsteady", text=text, cause=_cause(samples, machine, cpu_share, warmed_up))
 
 
 def _cause(

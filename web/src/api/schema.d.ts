@@ -2003,6 +2003,24 @@ export interface components {
             /** Head */
             head: number;
         };
+        /**
+         * Flag
+         * @description A warning on a figure. It quotes nothing, since every share shows it.
+         */
+        Flag: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "lossy" | "unsteady" | "incomplete";
+            /** Text */
+            text: string;
+            /**
+             * Cause
+             * @default
+             */
+            cause: string;
+        };
         /** Gate */
         Gate: {
             /**
@@ -2481,7 +2499,13 @@ export interface components {
              */
             samples: number[];
             /**
+             * Flags
+             * @default []
+             */
+            flags: components["schemas"]["Flag"][];
+            /**
              * Warnings
+             * @description The flags, as sentences.
              * @default []
              */
             warnings: string[];

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from statistics import median
 
-from payloadbench.results import METRIC_UNITS, Measurement
+from payloadbench.results import METRIC_UNITS, Flag, Measurement
 from payloadbench.statistics.steadiness import unsteadiness
 from payloadbench.statistics.summary import summarise
 from payloadbench_worker.conductor.events import Measured
@@ -24,7 +24,7 @@ def publish(trials: Sequence[Trial], environment: str) -> Iterator[Measured]:
 def _measurement(trial: Trial, metric: str, environment: str, machine: list[float]) -> Measurement:
     bundle, series = trial.case.bundle, trial.series[metric]
     summary = summarise(series.samples)
-    warnings = list(trial.losses)
+    flags = [Flag(kind="lossy", text=loss) for loss in trial.losses]
     if METRIC_UNITS[metric] == "ns":
         unsteady = unsteadiness(
             series.samples,
@@ -32,7 +32,8 @@ def _measurement(trial: Trial, metric: str, environment: str, machine: list[floa
             cpu_share=series.clock_ns / series.wall_ns if series.wall_ns else None,
             warmed_up=series.warmed_up,
         )
-        warnings += filter(None, (trial.shortfall, unsteady))
+        shortfall = Flag(kind="incomplete", text=trial.shortfall) if trial.shortfall else None
+        flags += filter(None, (shortfall, unsteady))
     return Measurement(
         payload=bundle.payload,
         items=bundle.items,
@@ -47,7 +48,7 @@ def _measurement(trial: Trial, metric: str, environment: str, machine: list[floa
         n=summary.n,
         fidelity="lossy" if bundle.lossy or trial.losses else "exact",
         samples=list(series.samples),
-        warnings=warnings,
+        flags=flags,
     )
 
 

@@ -56,8 +56,7 @@ def about_the_measuring(
     if metric in _PART_OF_THE_JOB:
         yield _PART_OF_THE_JOB[metric]
     involved = {focus.selection.baseline_codec, (decision.pick or decision.leader).choice.codec}
-    unsteady = [m.codec for m in focus.figures[metric] if m.warnings and m.codec in involved]
-    if unsteady:
-        yield f"See the warning on the figure for {listing(unsteady)}."
+    if flagged := [m.codec for m in focus.figures[metric] if m.flags and m.codec in involved]:
+        yield f"See the warning on the figure for {listing(flagged)}."
     if focus.environment and focus.environment.kind == "device":
         yield "The device reported these figures itself."

@@ -40,7 +40,7 @@ export function MeasurementTables({
             <SelfReported environment={environment} />
           </>
         }
-        description="Per message. Under each figure: its interval, and its standing against the baseline. A triangle marks unsteady rounds."
+        description="Per message. Under each figure: its interval, and its standing against the baseline. A triangle marks a warning."
       />
       {codecs.length > 0 && (
         <Figures {...props} label={`Codecs, ${environment.label}`} rows={codecs} />
@@ -131,7 +131,7 @@ function Figure({ view, row, onOpen }: TableProps & { row: Measurement }) {
         {row.warnings.length > 0 && (
           <TriangleAlert
             role="img"
-            aria-label="Unsteady"
+            aria-label={row.flags.map((flag) => flag.kind).join(", ")}
             className="mr-1 mb-0.5 inline size-3 text-warn"
           />
         )}

@@ -84,7 +84,7 @@ function figure(view: View, row: Measurement) {
     text: view.choices.relative && ratio ? times(ratio.relative) : absolute,
     baseline: ratio?.standing === "baseline",
     note: note && { ...note, good: note.good && !lossy },
-    warning: lossy ? "lossy" : row.warnings.length > 0 ? "unsteady" : undefined,
+    warning: lossy ? "lossy" : row.flags[0]?.kind,
     tooltip: lines.filter(Boolean).join("\n"),
   };
 }
