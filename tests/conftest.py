@@ -16,7 +16,18 @@ from tests.support.stack import Stack, isolate_environment, running_stack, tempo
 
 
 def pytest_addoption(parser):
-    parser.addoption("--all", action="store_true", help="install and test the optional runtimes")
+    parser.addoption("--all", action="store_true", help="run the tests marked `slow` as well")
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Bytes stay out of ids: gzip and zip stamp them with the time, and processes must agree."""
+    return argname if isinstance(val, bytes) else None
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("all"):
+        config.hook.pytest_deselected(items=[it for it in items if it.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
 
 
 def pytest_configure(config):
