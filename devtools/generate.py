@@ -1,5 +1,6 @@
 """The committed files that are generated from others."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -47,6 +48,8 @@ def _write_all(root: Path) -> None:
         _output(sys.executable, "-m", "grpc_tools.protoc", "-Iprotos", *outputs, proto)
     (root / OPENAPI).write_bytes(_output(sys.executable, "-m", "payloadbench_api.openapi"))
     _output("node_modules/.bin/openapi-typescript", root / OPENAPI, "--output", root / _TYPESCRIPT)
+    levels = json.loads((root / OPENAPI).read_bytes())["components"]["schemas"]["Levels"]
+    (root / _TYPESCRIPT).with_name("compressors.json").write_text(json.dumps(levels["properties"]))
 
 
 def _output(*command: str | Path) -> bytes:

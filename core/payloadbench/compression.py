@@ -1,18 +1,58 @@
-"""Compressed sizes. Messages are compressed one by one, as on a queue."""
+"""The compressors. The API, the CLI, exports and pages all take their names from here."""
 
 import gzip
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, Literal, NamedTuple
 
 import brotli
 import zstandard
+from pydantic import BaseModel, Field
 
-from payloadbench.results import Levels
+Compression = Literal["none", "gzip", "zstd", "brotli"]
+Transform = Callable[[bytes], bytes]
+
+
+class Compressor(NamedTuple):
+    levels: range
+    usual_level: int
+    at_level: Callable[[int], Transform]
+    decompress: Transform
+
+
+COMPRESSORS: dict[str, Compressor] = {
+    "gzip": Compressor(
+        range(1, 10), 6, lambda n: partial(gzip.compress, compresslevel=n, mtime=0), gzip.decompress
+    ),
+    "zstd": Compressor(
+        range(1, 23),
+        3,
+        lambda n: zstandard.ZstdCompressor(level=n).compress,
+        # As a stream, since a frame need not say how long its content is.
+        lambda packed: zstandard.ZstdDecompressor().decompressobj().decompress(packed),
+    ),
+    "brotli": Compressor(
+        range(12), 5, lambda n: partial(brotli.compress, quality=n), brotli.decompress
+    ),
+}
+
+
+def level_field(name: str, *, optional: bool = False) -> Any:
+    levels, usual = COMPRESSORS[name][:2]
+    return Field(default=None if optional else usual, ge=levels[0], le=levels[-1])
+
+
+class Levels(BaseModel, json_schema_serialization_defaults_required=True):
+    """Compression levels."""
+
+    gzip: int = level_field("gzip")
+    zstd: int = level_field("zstd")
+    brotli: int = level_field("brotli")
 
 
 def compressed_sizes(messages: Sequence[bytes], levels: Levels) -> dict[str, int]:
-    zstd = zstandard.ZstdCompressor(level=levels.zstd)
+    """Messages are compressed one by one, as on a queue."""
     return {
-        "gzip": sum(len(gzip.compress(message, levels.gzip, mtime=0)) for message in messages),
-        "zstd": sum(len(zstd.compress(message)) for message in messages),
-        "brotli": sum(len(brotli.compress(message, quality=levels.brotli)) for message in messages),
+        name: sum(map(len, map(compressor.at_level(getattr(levels, name)), messages)))
+        for name, compressor in COMPRESSORS.items()
     }

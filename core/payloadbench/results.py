@@ -4,6 +4,9 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from payloadbench.compression import COMPRESSORS
+from payloadbench.compression import Levels as Levels
+
 Profile = Literal["size", "quick", "standard", "thorough"]
 Fidelity = Literal["exact", "lossy"]
 Unit = Literal["ns", "bytes"]
@@ -21,7 +24,7 @@ FORMAT_LABELS = {
     "protobuf-bytes": "Protobuf (array as bytes)",
     "json-base64": "JSON (array as base64)",
 }
-COMPRESSIONS = ("gzip", "zstd", "brotli")
+COMPRESSIONS = tuple(COMPRESSORS)
 METRIC_UNITS: dict[str, Unit] = {
     "decode_read": "ns",
     "decode": "ns",
@@ -42,14 +45,6 @@ METRIC_UNITS: dict[str, Unit] = {
 class Result(BaseModel):
     # Fields with defaults are always sent, and generated clients should know it.
     model_config = ConfigDict(json_schema_serialization_defaults_required=True)
-
-
-class Levels(Result):
-    """Compression levels."""
-
-    gzip: int = Field(default=6, ge=1, le=9)
-    zstd: int = Field(default=3, ge=1, le=22)
-    brotli: int = Field(default=5, ge=0, le=11)
 
 
 class RunOptions(Result):

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, StringConstraints
 
+from payloadbench.compression import level_field
 from payloadbench.results import Environment, Measurement, Profile, Result, RunOptions
 from payloadbench.store.reading import RunFilter
 from payloadbench_api.schemas import Body, Label
@@ -34,9 +35,9 @@ class RunFields(Body):
         default_factory=list, description="Comma-separated item counts."
     )
     sweep_path: Name | None = Field(None, description="The list to scale. Default: the largest.")
-    gzip_level: int | None = Field(None, ge=1, le=9)
-    zstd_level: int | None = Field(None, ge=1, le=22)
-    brotli_level: int | None = Field(None, ge=0, le=11)
+    gzip_level: int | None = level_field("gzip", optional=True)
+    zstd_level: int | None = level_field("zstd", optional=True)
+    brotli_level: int | None = level_field("brotli", optional=True)
     name: Label | None = Field(None, description="Default: the payload's name.")
     project: Label | None = Field(None, description="Its name or id. Default: your first.")
     branch: Label | None = None

@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from payloadbench import compression
+
 Style = Literal["text", "json", "markdown", "junit"]
 
 DEFAULT_URL = "http://127.0.0.1:3000"
@@ -52,7 +54,7 @@ Formats = Annotated[
     Option(help="The formats to gate. Default: your schema's, else json.", rich_help_panel=_GATE),
 ]
 Compression = Annotated[
-    Literal["none", "gzip", "zstd", "brotli"] | None,
+    compression.Compression | None,
     Option(help="Gate compressed sizes.", rich_help_panel=_GATE),
 ]
 MaxGrowth = Annotated[

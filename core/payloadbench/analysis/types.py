@@ -4,10 +4,10 @@ from typing import Literal
 
 from pydantic import Field
 
+from payloadbench.compression import Compression as Compression
 from payloadbench.results import Result
 
 Priority = Literal["bytes", "time", "memory", "end_to_end"]
-Compression = Literal["none", "gzip", "zstd", "brotli"]
 NetworkId = Literal["slow-3g", "3g", "4g", "broadband", "datacenter"]
 # "better" is faster or smaller. "estimate" is a figure with too few samples to judge.
 Standing = Literal["baseline", "better", "worse", "tie", "estimate"]

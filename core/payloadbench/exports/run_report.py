@@ -142,11 +142,10 @@ def _notes(focus: Focus) -> Iterator[str]:
 
 
 def _method(run: Run) -> Iterator[str]:
-    levels = run.options.levels
+    levels = ", ".join(f"{name} {level}" for name, level in run.options.levels)
     yield (
         "Every format was decoded again and compared with the payload. One that changed a value "
-        f"is lossy, and is never picked. Levels: gzip {levels.gzip}, zstd {levels.zstd}, "
-        f"brotli {levels.brotli}."
+        f"is lossy, and is never picked. Levels: {levels}."
     )
     if any(environment.kind == "worker" for environment in run.environments):
         yield (

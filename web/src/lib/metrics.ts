@@ -1,9 +1,12 @@
+import compressors from "@/api/compressors.json";
+
 interface Metric {
   label: string;
   meaning: string;
 }
 
-export const COMPRESSIONS = ["gzip", "zstd", "brotli"] as const;
+export const COMPRESSIONS = Object.keys(compressors) as (keyof typeof compressors)[];
+export const COMPRESSIONS_AND_NONE = ["none", ...COMPRESSIONS] as const;
 export const ROUND_TRIP = "round_trip";
 
 const METRICS = new Map<string, Metric>([

@@ -1,13 +1,10 @@
 """Decides from a runner's evidence whether a codec may be timed, and whether it is lossy."""
 
-import gzip
-from collections.abc import Callable
 from functools import cached_property
 
-import brotli
 import msgpack
-import zstandard
 
+from payloadbench.compression import COMPRESSORS
 from payloadbench.formats.base import Coder
 from payloadbench.formats.registry import FORMATS
 from payloadbench.model.types import Value
@@ -19,12 +16,6 @@ from payloadbench_worker.conductor.runner_pb2 import Evidence
 from payloadbench_worker.runtimes.base import Codec
 
 LARGEST_EXACT_DOUBLE = 2**53
-_DECOMPRESS: dict[str, Callable[[bytes], bytes]] = {
-    "gzip": gzip.decompress,
-    # As a stream, since a frame need not say how long its content is.
-    "zstd": lambda packed: zstandard.ZstdDecompressor().decompressobj().decompress(packed),
-    "brotli": brotli.decompress,
-}
 
 
 class Judge:
@@ -49,7 +40,7 @@ class Judge:
 
     def _check_compression(self, name: str, packed: list[bytes], unpacked: list[bytes]) -> None:
         try:
-            ours = list(map(_DECOMPRESS[name], packed))
+            ours = list(map(COMPRESSORS[name].decompress, packed))
         except Exception as error:
             raise RunnerError(f"wrote bytes that are not {name}: {error}") from error
         if not ours == unpacked == self._messages:

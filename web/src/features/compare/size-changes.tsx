@@ -4,7 +4,7 @@ import { Bars } from "@/charts/bars";
 import { ChartCard } from "@/charts/chart-card";
 import { compressedWith } from "@/features/run/wording";
 import { formatColor, formatLabel } from "@/lib/formats";
-import { COMPRESSIONS } from "@/lib/metrics";
+import { COMPRESSIONS_AND_NONE } from "@/lib/metrics";
 import { bytes, change, count } from "@/lib/numbers";
 import { useUrlChoice } from "@/lib/url-state";
 import { Segmented } from "@/ui/choices";
@@ -15,14 +15,12 @@ import { letterOf } from "./sides";
 type Comparison = Schemas["Comparison"];
 type SizeChange = Schemas["SizeChange"];
 
-const CHOICES = ["none", ...COMPRESSIONS] as const;
-
 function sizeOf(row: SizeChange, side: "base" | "head", compression: string): number | null {
   return compression === "none" ? row[side] : (row[`${side}_compressed`][compression] ?? null);
 }
 
 export function SizeChanges({ comparisons }: { comparisons: Comparison[] }) {
-  const [compression, choose] = useUrlChoice("compression", CHOICES);
+  const [compression, choose] = useUrlChoice("compression", COMPRESSIONS_AND_NONE);
   const all = comparisons.flatMap(({ sizes }) => sizes);
   const baseSize = (row: SizeChange) => sizeOf(row, "base", compression) ?? Number.MAX_VALUE;
   const bases = [...new Map(all.map((row) => [row.format, row])).values()].sort(
@@ -68,7 +66,7 @@ export function SizeChanges({ comparisons }: { comparisons: Comparison[] }) {
           hideLabel
           label="Compression"
           value={compression}
-          options={CHOICES.map((value) => ({
+          options={COMPRESSIONS_AND_NONE.map((value) => ({
             value,
             label: value === "none" ? "Uncompressed" : value,
           }))}

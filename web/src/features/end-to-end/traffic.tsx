@@ -1,12 +1,11 @@
 import type { View } from "@/features/run/view";
-import { COMPRESSIONS } from "@/lib/metrics";
+import { COMPRESSIONS_AND_NONE } from "@/lib/metrics";
 import { bytes, change } from "@/lib/numbers";
 import { Badge, FormatName } from "@/ui/badge";
 import { Card, Section } from "@/ui/layout";
 import { NotAvailable, RowHeader, Table, Td, Th } from "@/ui/table";
 import { NumberField } from "./network-fields";
 
-const COLUMNS = ["none", ...COMPRESSIONS];
 const DEFAULT_RATE = 100;
 
 export function Traffic({ view: { analysis, choices, shown } }: { view: View }) {
@@ -29,7 +28,7 @@ export function Traffic({ view: { analysis, choices, shown } }: { view: View }) 
           <thead>
             <tr>
               <Th>Format</Th>
-              {COLUMNS.map((name) => (
+              {COMPRESSIONS_AND_NONE.map((name) => (
                 <Th key={name} numeric className="pr-20!">
                   {name === "none" ? "Uncompressed" : name}
                 </Th>
@@ -47,7 +46,7 @@ export function Traffic({ view: { analysis, choices, shown } }: { view: View }) 
                     </Badge>
                   )}
                 </RowHeader>
-                {COLUMNS.map((name) => {
+                {COMPRESSIONS_AND_NONE.map((name) => {
                   const row = rows.find((each) => each.compression === name);
                   const saved = row?.saved ?? null;
                   return (

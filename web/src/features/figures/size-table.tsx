@@ -3,14 +3,12 @@ import { sourceUrl } from "@/api/source";
 import type { Size } from "@/api/types";
 import { sizeWith, type View } from "@/features/run/view";
 import { formatLabel } from "@/lib/formats";
-import { COMPRESSIONS } from "@/lib/metrics";
+import { COMPRESSIONS_AND_NONE } from "@/lib/metrics";
 import { bytes, count, times } from "@/lib/numbers";
 import { Badge, FormatName } from "@/ui/badge";
 import { buttonClass } from "@/ui/button";
 import { Card, CardHeader } from "@/ui/layout";
 import { NotAvailable, RowHeader, Table, Td, Th } from "@/ui/table";
-
-const COLUMNS = ["none", ...COMPRESSIONS] as const;
 
 export function SizeTable({ view }: { view: View }) {
   const { run, source, sizes, baselineSize, choices } = view;
@@ -41,7 +39,7 @@ export function SizeTable({ view }: { view: View }) {
           <tr>
             <Th>Format</Th>
             <Th>Fidelity</Th>
-            {COLUMNS.map((name) => (
+            {COMPRESSIONS_AND_NONE.map((name) => (
               <Th key={name} numeric>
                 {name === "none" ? "Uncompressed" : `${name} ${run.options.levels[name]}`}
               </Th>
@@ -62,7 +60,7 @@ export function SizeTable({ view }: { view: View }) {
                 <Td className="text-muted">
                   {size.fidelity === "lossy" ? <Badge tone="warn">Lossy</Badge> : "Exact"}
                 </Td>
-                {COLUMNS.map((name) => (
+                {COMPRESSIONS_AND_NONE.map((name) => (
                   <Td key={name} numeric>
                     {cell(size, name)}
                   </Td>

@@ -5,6 +5,7 @@ import type { Schemas } from "@/api/types";
 import { ChartCard } from "@/charts/chart-card";
 import { Lines } from "@/charts/lines";
 import { formatColor, formatLabel, formatsOf } from "@/lib/formats";
+import { COMPRESSIONS_AND_NONE } from "@/lib/metrics";
 import { bytes, roundAmount } from "@/lib/numbers";
 import { oneOf } from "@/lib/one-of";
 import { updateUrl, useUrlChoice } from "@/lib/url-state";
@@ -14,7 +15,6 @@ import { Empty, ErrorNotice, Loading } from "@/ui/states";
 import { rowsOf, subjectsOf } from "./rows";
 import { SeriesTable } from "./series-table";
 
-const COMPRESSIONS = ["none", "gzip", "zstd", "brotli"] as const;
 const TRUNKS = ["main", "master", "trunk"];
 const NO_BRANCH = "(no branch)";
 
@@ -62,7 +62,7 @@ interface SeriesProps {
 }
 
 function Series({ points, branch, branches }: SeriesProps) {
-  const [compression, setCompression] = useUrlChoice("compression", COMPRESSIONS);
+  const [compression, setCompression] = useUrlChoice("compression", COMPRESSIONS_AND_NONE);
   const subjectOf = subjectsOf(points);
   const sizes = points.toReversed().flatMap((point) => point.sizes);
   const subjects = [...new Set(sizes.map(subjectOf))];
@@ -90,7 +90,7 @@ function Series({ points, branch, branches }: SeriesProps) {
         <LabelledSelect
           label="Compression"
           value={compression}
-          options={options(COMPRESSIONS)}
+          options={options(COMPRESSIONS_AND_NONE)}
           onChange={setCompression}
         />
       </div>

@@ -1,4 +1,6 @@
+import compressors from "@/api/compressors.json";
 import { useProjects } from "@/features/projects/queries";
+import { COMPRESSIONS } from "@/lib/metrics";
 import { RadioCards } from "@/ui/choices";
 import { LabelledSelect, TextField } from "@/ui/field";
 import { CodecPicker } from "./codec-picker";
@@ -10,11 +12,6 @@ const PROFILES = [
   { value: "standard", label: "Standard", hint: "6 rounds of every metric." },
   { value: "thorough", label: "Thorough", hint: "20 rounds, for small differences." },
 ];
-const LEVELS = [
-  { name: "gzip", min: 1, max: 9, placeholder: "6" },
-  { name: "zstd", min: 1, max: 22, placeholder: "3" },
-  { name: "brotli", min: 0, max: 11, placeholder: "5" },
-] as const;
 
 interface OptionsProps {
   settings: Settings;
@@ -44,12 +41,14 @@ export function Options({ settings, onChange }: OptionsProps) {
           {...field("name")}
         />
         <div className="grid grid-cols-3 gap-2">
-          {LEVELS.map(({ name, ...range }) => (
+          {COMPRESSIONS.map((name) => (
             <TextField
               key={name}
               label={`${name} level`}
               type="number"
-              {...range}
+              min={compressors[name].minimum}
+              max={compressors[name].maximum}
+              placeholder={`${compressors[name].default}`}
               {...field(`${name}_level`)}
             />
           ))}

@@ -1,5 +1,11 @@
 import type { Run } from "@/api/types";
+import { COMPRESSIONS } from "@/lib/metrics";
 import type { InputFile } from "./inputs";
+
+function levelFields(text: (name: (typeof COMPRESSIONS)[number]) => string) {
+  const fields = Object.fromEntries(COMPRESSIONS.map((name) => [`${name}_level`, text(name)]));
+  return fields as Record<`${(typeof COMPRESSIONS)[number]}_level`, string>;
+}
 
 /** The form's options, under the API's field names. Empty text is left to the API's default. */
 export const DEFAULT_SETTINGS = {
@@ -10,9 +16,7 @@ export const DEFAULT_SETTINGS = {
   codecs: "",
   sweep: "",
   sweep_path: "",
-  gzip_level: "",
-  zstd_level: "",
-  brotli_level: "",
+  ...levelFields(() => ""),
 };
 export type Settings = typeof DEFAULT_SETTINGS;
 
@@ -27,9 +31,7 @@ export function settingsOf({ name, project, options, files }: Run): Settings {
     codecs: options.codecs.join(","),
     sweep: options.sweep.join(", "),
     sweep_path: options.sweep_path ?? "",
-    gzip_level: `${options.levels.gzip}`,
-    zstd_level: `${options.levels.zstd}`,
-    brotli_level: `${options.levels.brotli}`,
+    ...levelFields((name) => `${options.levels[name]}`),
   };
 }
 
