@@ -2,7 +2,8 @@
 
 import os
 import uuid
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from unittest import mock
 
 import pytest
 
@@ -113,22 +114,44 @@ def redis_url(servers):
 
 
 @pytest.fixture(scope="session")
-def stack():
-    """The API and a worker in local mode, shared by all tests."""
-    with running_stack() as running:
+def light_stack(create_database, servers):
+    """`with light_stack(...)` gives a `LightStack` on a new database, and takes its options."""
+    from tests.support.light_stack import LightStack
+
+    def start(database_url=None, **options):
+        if options.get("web"):
+            parts.set_up(parts.WEB)
+        return closing(LightStack(database_url or create_database(), servers.redis_url, **options))
+
+    # A run that takes a twentieth of a second should not be waited for twice as long.
+    with mock.patch("payloadbench_api.runs.waiting._POLL_SECONDS", 0.03):
+        yield start
+
+
+@pytest.fixture(scope="session")
+def stack(light_stack, js_runner):
+    """A light stack in local mode, shared by all tests."""
+    with light_stack(runtimes=("python", "node")) as running:
         yield running
 
 
 @pytest.fixture(scope="session")
-def web_stack():
+def web_stack(light_stack, js_runner):
     """Like `stack`, behind the built web server."""
+    with light_stack(runtimes=("python", "node"), web=True) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def real_stack():
+    """All of `payloadbench up`, with its sandbox and at its real pace, shared by all tests."""
     with running_stack(web=True) as running:
         yield running
 
 
 @pytest.fixture
 def start_stack():
-    """Starts stacks that last for one test. Takes the options of `running_stack`."""
+    """Starts a real `payloadbench up` for one test. Takes the options of `running_stack`."""
     with ExitStack() as stacks:
         yield lambda **options: stacks.enter_context(running_stack(**options))
 

@@ -22,15 +22,20 @@ from payloadbench_api.runs.waiting import Watcher
 def create_app() -> FastAPI:
     settings = Settings()
     configure_logs(settings)
+    app = connected_app(settings)
+    # A large run is many thousands of objects, and collecting among them took most of its time.
+    gc.freeze()
+    gc.set_threshold(50_000)
+    return app
+
+
+def connected_app(settings: Settings) -> FastAPI:
     app = unconnected_app()
     app.state.settings = settings
     app.state.database = connect(settings)
     app.state.broker = open_broker(settings.redis_url)
     app.state.watcher = Watcher(app.state.database)
     send_wakes(app.state.database, app.state.broker)
-    # A large run is many thousands of objects, and collecting among them took most of its time.
-    gc.freeze()
-    gc.set_threshold(50_000)
     return app
 
 

@@ -3,14 +3,13 @@ import uuid
 import pytest
 
 from tests.support.api import join, post
-from tests.support.stack import running_stack
 
 
 @pytest.fixture(scope="package")
-def server():
+def server(light_stack):
     """A stack in server mode."""
     env = {"PAYLOADBENCH_PUBLIC_URL": "{url}", "PAYLOADBENCH_METRICS_TOKEN": "scrape-me"}
-    with running_stack(env=env) as stack:
+    with light_stack(env=env) as stack:
         yield stack
 
 

@@ -2,7 +2,6 @@ import pytest
 
 from tests.client.shop import Shop
 from tests.support.api import join
-from tests.support.stack import running_stack
 
 
 @pytest.fixture
@@ -11,9 +10,9 @@ def shop(tmp_path):
 
 
 @pytest.fixture(scope="module")
-def team():
+def team(light_stack):
     """A stack in server mode, whose client is signed in as the administrator."""
-    with running_stack(env={"PAYLOADBENCH_PUBLIC_URL": "{url}"}) as stack:
+    with light_stack(env={"PAYLOADBENCH_PUBLIC_URL": "{url}"}) as stack:
         stack.client.close()
         stack.client = join(stack, stack.setup_url, "admin@example.test")
         yield stack

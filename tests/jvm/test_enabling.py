@@ -15,8 +15,7 @@ def offered(stack):
     return {codec["id"] for codec in codecs if codec["runtime"] == "jvm" and codec["available"]}
 
 
-def test_a_default_worker_does_not_offer_it(stack):
-    assert offered(stack) == set()
+def test_without_it_an_android_project_names_the_command(stack):
     run = run_to_end(stack.client)
     refusal = problem(stack.client.post(f"{API}/runs/{run['id']}/android-kit"), 409)
     assert "payloadbench setup --runtime jvm" in refusal

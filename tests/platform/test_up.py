@@ -9,7 +9,7 @@ import pytest
 
 from payloadbench_cli.services import sockets
 from payloadbench_cli.services.addresses import Address
-from tests.support.api import run_to_end
+from tests.support.api import get, run_to_end
 from tests.support.processes import descendants, still_running
 from tests.support.stack import eventually, run_cli, running_stack
 
@@ -55,20 +55,25 @@ def test_services_that_die_are_started_again(start_stack):
     assert run_to_end(stack.client)["sizes"]
 
 
-def test_the_embedded_servers_are_private_and_unprivileged(stack):
-    assert stat.S_IMODE(sockets.current_folder(stack.home).stat().st_mode) == 0o700
+def test_the_embedded_servers_are_private_and_unprivileged(real_stack):
+    assert stat.S_IMODE(sockets.current_folder(real_stack.home).stat().st_mode) == 0o700
     for name in ("postgres", "redis"):
-        server = psutil.Process(stack.pid(name))
+        server = psutil.Process(real_stack.pid(name))
         assert server.uids().effective != 0
         assert server.net_connections("inet") == []
 
 
-def test_a_second_up_on_one_home_is_refused(stack):
-    before = stack.pids()
-    result = run_cli("up", "--port=0", env=stack.env)
+def test_a_second_up_on_one_home_is_refused(real_stack):
+    before = real_stack.pids()
+    result = run_cli("up", "--port=0", env=real_stack.env)
     assert result.returncode == 2
-    assert f"process {stack.up.process.pid}" in result.stderr
-    assert stack.pids() == before
+    assert f"process {real_stack.up.process.pid}" in result.stderr
+    assert real_stack.pids() == before
+
+
+def test_a_default_worker_offers_no_optional_runtime(real_stack):
+    codecs = get(real_stack.client, "/codecs")["items"]
+    assert {each["runtime"] for each in codecs if each["available"]} == {"python", "node"}
 
 
 def test_a_port_in_use_is_named(home):

@@ -25,14 +25,6 @@ def metrics_by_codec(run):
     return found
 
 
-def test_a_default_worker_offers_neither(stack):
-    run_to_end(stack.client)
-    offered = {
-        each["runtime"] for each in get(stack.client, "/codecs")["items"] if each["available"]
-    }
-    assert offered == {"python", "node"}
-
-
 def test_study_2_runs_on_ruby_with_its_original_libraries(client):
     run = finished_run(client, post(client, "/examples/study-2/runs", {})["id"])
     assert (run["status"], run["skipped"]) == ("done", [])

@@ -27,6 +27,22 @@ from payloadbench_worker.runtimes.registry import RUNTIMES
 
 def serve(settings: Settings, queues: Sequence[Queue]) -> None:
     """Returns once the worker has been told to stop and has handed back its tasks."""
+    context, lanes, broker = assemble(settings, queues)
+    for lane in lanes:
+        lane.children.restock()
+    signals.worker_ready.connect(lambda **_: start_housekeeping(context, lanes, broker), weak=False)
+    signals.worker_shutting_down.connect(lambda **_: context.stopping.set(), weak=False)
+    try:
+        _consume(broker, lanes)
+    finally:
+        context.stopping.set()
+        for lane in lanes:
+            lane.children.close()
+        with suppress(SQLAlchemyError), context.database.begin() as session:
+            report_stopped(session, context.worker.id)
+
+
+def assemble(settings: Settings, queues: Sequence[Queue]) -> tuple[Context, list[Lane], Celery]:
     codecs = _codecs() if "measure" in queues else []
     runtimes = {codec.runtime for codec in codecs if codec.available}
     worker = WorkerRow(
@@ -40,19 +56,7 @@ def serve(settings: Settings, queues: Sequence[Queue]) -> None:
     context = Context(worker, settings, connect(settings), runtimes)
     broker = open_broker(settings.redis_url)
     send_wakes(context.database, broker)
-    lanes = [_lane(context, queue) for queue in queues]
-    for lane in lanes:
-        lane.children.restock()
-    signals.worker_ready.connect(lambda **_: start_housekeeping(context, lanes, broker), weak=False)
-    signals.worker_shutting_down.connect(lambda **_: context.stopping.set(), weak=False)
-    try:
-        _consume(broker, lanes)
-    finally:
-        context.stopping.set()
-        for lane in lanes:
-            lane.children.close()
-        with suppress(SQLAlchemyError), context.database.begin() as session:
-            report_stopped(session, worker.id)
+    return context, [_lane(context, queue) for queue in queues], broker
 
 
 def _codecs() -> list[Codec]:
