@@ -8,7 +8,6 @@ import pytest
 
 from payloadbench.errors import InputError, LimitError
 from payloadbench.limits import Limits
-from payloadbench.payloads.reading import read_payload
 from payloadbench.prepare.events import Job
 from payloadbench.prepare.inputs import read_inputs
 from payloadbench.results import RunOptions
@@ -18,6 +17,10 @@ from tests.support.prepared import uploads
 def documents(payloads=None, schemas=None):
     job = Job(uploads(payloads), uploads(schemas), RunOptions(), Limits())
     return read_inputs(job).payloads[0].documents
+
+
+def read(name, content, limits=None):
+    return read_inputs(Job(uploads({name: content}), limits=limits or Limits())).payloads[0]
 
 
 def avro_record(type_):
@@ -32,7 +35,7 @@ def har(*contents):
 
 def test_a_har_body_that_is_not_base64_is_left_out():
     content = har({"encoding": "base64", "text": "é"}, {"text": "[1]"})
-    payload = read_payload("a.har", content, {}, Limits())
+    payload = read("a.har", content)
     assert payload.documents == [[1]]
     assert "left out (1)" in payload.notes[0]
 
@@ -40,13 +43,13 @@ def test_a_har_body_that_is_not_base64_is_left_out():
 def test_a_har_body_over_a_limit_is_not_left_out():
     content = har({"text": "[1]"}, {"text": "[1]\n" * 101})
     with pytest.raises(LimitError, match="MAX_VALUES"):
-        read_payload("a.har", content, {}, Limits(max_values=100))
+        read("a.har", content, Limits(max_values=100))
 
 
 def test_a_capture_names_the_line_of_its_first_broken_body():
     content = b"".join(b"HTTP/2 200\n\n%s\n" % body for body in (b"[1]", b"[2 3]", b"[4 5]"))
     with pytest.raises(InputError) as caught:
-        read_payload("a.txt", content, {}, Limits())
+        read("a.txt", content)
     assert (caught.value.line, caught.value.column) == (6, 4)
 
 
@@ -99,6 +102,6 @@ def test_maps_as_keys_cannot_double_without_end(name, map_of_one):
         return map_of_one * levels + b"\x01" * (levels + 1)
 
     limits = Limits(max_payload_bytes=100_000)
-    assert read_payload(name, nested(2), {}, limits).documents == [{'{"1":1}': 1}]
+    assert read(name, nested(2), limits).documents == [{'{"1":1}': 1}]
     with pytest.raises(LimitError, match="MAX_PAYLOAD_BYTES"):
-        read_payload(name, nested(22), {}, limits)
+        read(name, nested(22), limits)

@@ -13,6 +13,7 @@ from payloadbench.limits import Limits
 from payloadbench.model.documents import survey
 from payloadbench.payloads.counting import check_cbor, check_json
 from payloadbench.payloads.json_text import read_json
+from payloadbench.payloads.payload import File
 from payloadbench.payloads.self_describing import read_self_describing
 
 TEXT = st.text('"\\[]{},: /aé\n', max_size=4)
@@ -44,14 +45,15 @@ def test_the_count_before_parsing_is_exact(document, indent):
             check("a", content, limits(max_values=found.values - 1))
     with pytest.raises(LimitError, match="MAX_DEPTH"):
         check_json("a", text, limits(max_values=found.values, max_depth=found.depth - 1))
-    assert read_self_describing("msgpack", "a", msgpack.packb(document), at_most).documents
+    assert read_self_describing("msgpack", File("a", msgpack.packb(document), at_most)).documents
 
 
 @pytest.mark.parametrize(
     "text", ['[1, /* " 1 1 [[[[ */ "1 1 1 1"]', '{"a": 1, "b" /**/: 2}', "{a: 1, true: 2,}"]
 )
 def test_comments_and_bare_keys_are_not_values(text):
-    assert survey(read_json("a", text, limits(max_values=3, max_depth=1)).documents).values == 3
+    file = File("a", text.encode(), limits(max_values=3, max_depth=1))
+    assert survey(read_json(file).documents).values == 3
 
 
 @pytest.mark.parametrize(
@@ -64,12 +66,12 @@ def test_comments_and_bare_keys_are_not_values(text):
 )
 def test_a_message_is_refused_before_its_end(format_, content):
     with pytest.raises(LimitError, match="MAX_VALUES"):
-        read_self_describing(format_, "a", content, limits(max_values=100))
+        read_self_describing(format_, File("a", content, limits(max_values=100)))
     with pytest.raises(InputError, match="a is not"):
-        read_self_describing(format_, "a", content, DEFAULTS)
+        read_self_describing(format_, File("a", content, DEFAULTS))
 
 
 @pytest.mark.parametrize(("format_", "head"), [("cbor", b"\x9a"), ("msgpack", b"\xdd")])
 def test_a_length_beyond_the_file_is_damage_and_not_a_limit(format_, head):
     with pytest.raises(InputError, match="a is not"):
-        read_self_describing(format_, "a", head + b"\x01" * 200, limits(max_values=100))
+        read_self_describing(format_, File("a", head + b"\x01" * 200, limits(max_values=100)))

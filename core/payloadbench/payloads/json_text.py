@@ -4,22 +4,18 @@ import json
 import math
 import re
 
-from payloadbench.errors import InputError
-from payloadbench.limits import Limits
+from payloadbench.errors import InputError, LimitError
 from payloadbench.model.documents import rewrite
 from payloadbench.model.types import Document
 from payloadbench.payloads.counting import check_json
-from payloadbench.payloads.payload import Payload
+from payloadbench.payloads.payload import LINES_SUFFIXES, File, Payload
 from payloadbench.payloads.relaxed_json import relax
-from payloadbench.payloads.text import error_at
-
-LINES_SUFFIXES = (".jsonl", ".ndjson", ".jsonlines", ".ldjson")
+from payloadbench.payloads.text import decode_text, error_at
 
 # RFC 7464 starts each message with a record separator, and DOS ends a file with Ctrl-Z.
-_GAP = re.compile(r"[ \t\n\x1e\x1a\ufeff]*")
+_VALUE = re.compile(r"[^ \t\n\x1e\x1a\ufeff]")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_START = 64
 _PROBLEMS = {
     "Expecting value": "expected a value",
     "Expecting ',' delimiter": "expected a comma or a closing bracket",
@@ -30,26 +26,26 @@ _PROBLEMS = {
 }
 
 
-def read_json(name: str, text: str, limits: Limits) -> Payload:
+def read_json(file: File) -> Payload:
+    text = decode_text(file.name, file.data)
     try:
-        return _Reader(name, text, limits).read()
+        return _Reader(file, text).read()
     except InputError as error:
         # A binary payload can be valid UTF-8, and relaxing it would only take time.
-        if error.line is None or "\0" in text[:_START]:
+        if isinstance(error, LimitError) or ("\0" in text[:64] and not file.line):
             raise
-        relaxed, liberties = relax(text)
-        if not liberties:
+        # Blank lines make an error's line number that of the capture.
+        relaxed, liberties = relax("\n" * (file.line - 1) + text)
+        if not liberties and not file.line:
             raise
-    payload = _Reader(name, relaxed, limits).read()
-    payload.notes.append(f"{name} is not strict JSON: it has {' and '.join(liberties)}.")
+    payload = _Reader(file, relaxed).read()
+    payload.notes.append(f"{file.name} is not strict JSON: it has {' and '.join(liberties)}.")
     return payload
 
 
 class _Reader:
-    def __init__(self, name: str, text: str, limits: Limits) -> None:
-        self.name = name
-        self.text = text
-        self.limits = limits
+    def __init__(self, file: File, text: str) -> None:
+        self.name, self.limits, self.text = file.name, file.limits, text
         self.notes: dict[str, None] = {}
         self.decoder = json.JSONDecoder(
             object_pairs_hook=self._object, parse_constant=self._constant, parse_float=_float
@@ -78,13 +74,13 @@ class _Reader:
         check_json(self.name, self.text, self.limits)
         documents: list[Document] = []
         lines: list[int] = []
-        line, counted, end = 1, 0, 0
-        while (start := _skip(self.text, end)) < len(self.text) or not documents:
-            on_new_line = "\n" in self.text[end:start]
-            line += self.text.count("\n", counted, start)
-            counted = start
+        line, start, end = 1, 0, 0
+        while (found := _VALUE.search(self.text, end)) or not documents:
+            last, start = start, found.start() if found else len(self.text)
+            line += self.text.count("\n", last, start)
+            on_same_line = documents and "\n" not in self.text[end:start]
             document, end = self._message(start)
-            if documents and not on_new_line and not _are_containers(documents[-1], document):
+            if on_same_line and not {type(documents[-1]), type(document)} <= {dict, list}:
                 raise self._error(start, "expected the end of the line after a complete value")
             documents.append(document)
             lines.append(line)
@@ -128,15 +124,6 @@ class _Reader:
 
     def _error(self, offset: int, problem: str) -> InputError:
         return error_at("Invalid JSON", self.name, self.text, offset, problem)
-
-
-def _skip(text: str, offset: int) -> int:
-    gap = _GAP.match(text, offset)
-    return gap.end() if gap else offset
-
-
-def _are_containers(*documents: Document) -> bool:
-    return all(type(document) in (dict, list) for document in documents)
 
 
 def _float(text: str) -> float:

@@ -1,10 +1,40 @@
-"""An uploaded sample, once it has been read."""
+"""An uploaded sample, before and after it is read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from payloadbench.formats.base import Decoded
+from payloadbench.limits import Limits
 from payloadbench.model.documents import Survey
 from payloadbench.model.types import Document
+from payloadbench.payloads.text import looks_like_text, preview
+
+LINES_SUFFIXES = (".jsonl", ".ndjson", ".jsonlines", ".ldjson")
+_SUFFIXES = {
+    "json": (".json", ".jsonc", ".json5", ".geojson", ".har", *LINES_SUFFIXES),
+    "msgpack": (".msgpack", ".mpk", ".mp", ".msgp"),
+    "cbor": (".cbor", ".cborseq"),
+}
+
+
+@dataclass
+class File:
+    name: str
+    data: bytes
+    limits: Limits
+    uploaded_bytes: int = 0
+    # For a capture: its kind, and a file for each body.
+    capture: str = ""
+    bodies: Sequence["File"] = ()
+    # For a body: its type, and the capture's line on which it starts, if it stands there as text.
+    media_type: str = ""
+    line: int = 0
+
+    def __post_init__(self) -> None:
+        self.start, self.is_text = preview(self.data).lstrip(), looks_like_text(self.data)
+        self.starts_as_json = self.start.startswith(("[", "{", "//", "/*"))
+        name = self.name.lower().removesuffix(".gz")
+        self.named = next((id_ for id_, ends in _SUFFIXES.items() if name.endswith(ends)), None)
 
 
 @dataclass

@@ -1,115 +1,75 @@
-"""Decides what an uploaded payload is, from its content, its name and the uploaded schemas."""
+"""The second step: reads an unwrapped file with the first reader that claims it and succeeds."""
 
-import re
-from collections.abc import Callable, Mapping
-from typing import TypeAlias
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Literal, NamedTuple, TypeAlias
 
 from payloadbench.errors import InputError, LimitError
-from payloadbench.limits import Limits
-from payloadbench.payloads import captures
-from payloadbench.payloads.json_text import LINES_SUFFIXES, read_json
-from payloadbench.payloads.payload import Payload
-from payloadbench.payloads.self_describing import SUFFIXES, read_self_describing
+from payloadbench.payloads.captures import read_bodies
+from payloadbench.payloads.json_text import read_json
+from payloadbench.payloads.payload import File, Payload
+from payloadbench.payloads.self_describing import guess, read_self_describing
 from payloadbench.payloads.sniffing import signature, unreadable
-from payloadbench.payloads.text import decode_text, looks_like_text, preview
+from payloadbench.payloads.text import decode_text
 
-# By language: reads a payload (name, content) with the schema uploaded in it.
-SchemaReaders: TypeAlias = Mapping[str, Callable[[str, bytes], Payload]]
-
-_JSON_SUFFIXES = (".json", ".jsonc", ".json5", ".geojson", ".har", *LINES_SUFFIXES)
-_JSON_START = re.compile(r"[\[{\x1e]|/[/*]")
-_CBOR_SELF_DESCRIBED = b"\xd9\xd9\xf7"
+# sure: no later reader is tried. likely: its error is worth reporting. maybe: it is only tried.
+Claim: TypeAlias = Literal["sure", "likely", "maybe", None]
 
 
-def read_payload(name: str, data: bytes, readers: SchemaReaders, limits: Limits) -> Payload:
-    """`data` is already unzipped."""
-    plain_name = name.lower().removesuffix(".gz")
-    named = next((id_ for id_, endings in SUFFIXES.items() if plain_name.endswith(endings)), None)
-    is_text = looks_like_text(data)
-    if not data or (is_text and not named and not decode_text(name, data, "replace").strip()):
-        raise InputError("Empty payload", f"{name} is empty (line 1 has no value).", file=name)
-    starts_as_json = bool(_JSON_START.match(preview(data))) and not signature(data)
-    if named and not starts_as_json:
-        return read_self_describing(named, name, data, limits)
-    try:
-        return _read_text(name, data, limits)
-    except LimitError:
-        raise
-    except InputError as error:
-        as_json = error
-    if captures.is_http_capture(data) or as_json.title == captures.NO_JSON:
-        raise as_json
-    is_named_json = plain_name.endswith(_JSON_SUFFIXES)
-    if starts_as_json and (is_text or is_named_json or not readers):
-        # It may be flatc's dialect, or binary by chance. If not, JSON's error is the best guide.
-        others = [r for id_, r in readers.items() if id_ == "flatbuffers" or not is_named_json]
-        found, failures = _first(others, name, data)
-        if found is None:
-            # Whichever reader got further found the real fault.
-            raise max([as_json, *failures], key=lambda error: error.line or 0)
-        return found
-    if signature(data):
-        raise unreadable(name, data, None)
-    found, failures = _first(list(readers.values()), name, data)
-    if found is None and not is_text:
-        found = _guess(name, data, limits)
-    if found:
-        return found
-    if failures and not (is_text and is_named_json):
-        detail = " ".join(failure.detail for failure in failures)
-        first = failures[0]
-        raise InputError(first.title, detail, file=name, line=first.line, column=first.column)
-    raise unreadable(name, data, as_json if is_text or is_named_json else None)
+class Reader(NamedTuple):
+    claim: Callable[[File], Claim]
+    read: Callable[[File], Payload | None]
 
 
-def _read_text(name: str, data: bytes, limits: Limits) -> Payload:
-    if captures.is_http_capture(data):
-        return captures.read_http_capture(name, data, limits)
-    text = decode_text(name, data)
-    if text.startswith("HTTP/") and captures.is_http_capture(text.encode()):
-        return captures.read_http_capture(name, text.encode(), limits)
-    payload = read_json(name, text, limits)
-    entries = captures.har_entries(payload.documents[0]) if len(payload.documents) == 1 else None
-    return payload if entries is None else captures.read_har(name, entries, limits)
+def _by_name(format_: str) -> Reader:
+    return Reader(
+        lambda file: "sure" if file.named == format_ and not file.starts_as_json else None,
+        partial(read_self_describing, format_),
+    )
 
 
-def _first(
-    readers: list[Callable[[str, bytes], Payload]], name: str, data: bytes
-) -> tuple[Payload | None, list[InputError]]:
-    failures: list[InputError] = []
-    for read in readers:
+def _as_json(file: File) -> Claim:
+    if file.media_type:
+        return "sure"
+    if file.starts_as_json and (file.is_text or file.named == "json"):
+        return "likely"
+    return "maybe" if file.is_text or file.starts_as_json or file.named == "json" else None
+
+
+def schema_claim(language: str, file: File) -> Claim:
+    if file.named != "json":
+        return "likely"
+    if file.starts_as_json:
+        # flatc has a dialect of JSON.
+        return "likely" if language == "flatbuffers" else None
+    return "maybe" if file.is_text else "likely"
+
+
+_JSON = Reader(_as_json, read_json)
+_UNNAMED = Reader(lambda file: None if file.is_text else "likely", guess)
+
+
+def read_payload(file: File, schemas: Sequence[Reader] = ()) -> Payload:
+    """`schemas` has a reader for each kind of file that needs one of the run's, or brings one."""
+    if file.capture:
+        return read_bodies(file, lambda body: read_payload(body, schemas))
+    if not file.data or (file.is_text and not decode_text("", file.data, "replace").strip()):
+        detail = f"{file.name} is empty (line 1 has no value)."
+        raise InputError("Empty payload", detail, file=file.name)
+    failures: dict[Claim, list[InputError]] = {"sure": [], "likely": [], "maybe": []}
+    readers = (_by_name("msgpack"), _by_name("cbor"), _JSON, *schemas, _UNNAMED)
+    claims = [(reader.claim(file), reader.read) for reader in readers if not signature(file.data)]
+    for claim, read in [each for each in claims if each[0] == "sure"][:1] or claims:
         try:
-            return read(name, data), failures
+            if claim and (payload := read(file)):
+                return payload
         except LimitError:
             raise
         except InputError as error:
-            failures.append(error)
-    return None, failures
-
-
-def _guess(name: str, data: bytes, limits: Limits) -> Payload | None:
-    """Nearly any bytes are some scalars in either format, so every message must be a container."""
-    if data[0] < 0x80:
-        return None
-    found = []
-    over = None
-    for format_ in ("cbor",) if data.startswith(_CBOR_SELF_DESCRIBED) else SUFFIXES:
-        try:
-            payload = read_self_describing(format_, name, data, limits)
-        except LimitError as error:
-            # Bytes of the one format can look endless in the other.
-            over = over or error
-            continue
-        except InputError:
-            continue
-        if all(type(document) in (dict, list) for document in payload.documents):
-            found.append(payload)
-    if over and not found:
-        raise over
-    if len(found) > 1:
-        raise InputError(
-            "Ambiguous payload",
-            f"{name} reads both as MessagePack and as CBOR. End its name with .msgpack or .cbor.",
-            file=name,
-        )
-    return found[0] if found else None
+            failures[claim].append(error)
+    if not (errors := failures["sure"] or failures["likely"]):
+        raise unreadable(file, next(iter(failures["maybe"]), None))
+    # Whichever reader got furthest found the real fault.
+    best = max(errors, key=lambda error: error.line or 0)
+    detail = " ".join(error.detail for error in errors)
+    raise best if best.line or len(errors) == 1 else InputError(best.title, detail, file=file.name)

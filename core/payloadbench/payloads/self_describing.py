@@ -10,15 +10,15 @@ from typing import Any
 import cbor2
 import msgpack
 
-from payloadbench.errors import InputError
+from payloadbench.errors import InputError, LimitError
+from payloadbench.formats.allowance import Allowance
 from payloadbench.limits import Limits
 from payloadbench.model.types import Document
 from payloadbench.payloads.counting import check_cbor
-from payloadbench.payloads.payload import Payload
+from payloadbench.payloads.payload import File, Payload
 from payloadbench.results import FORMAT_LABELS
 
-SUFFIXES = {"msgpack": (".msgpack", ".mpk", ".mp", ".msgp"), "cbor": (".cbor", ".cborseq")}
-
+_MALFORMED = (ValueError, TypeError, OverflowError, msgpack.UnpackException, cbor2.CBORError)
 _FIXED_SIZE = frozenset((type(None), bool, int, float))
 
 
@@ -26,19 +26,33 @@ class _Pairs(list[tuple[Any, Any]]):
     """A map as it was written, since its keys may be anything."""
 
 
-def read_self_describing(format_: str, name: str, data: bytes, limits: Limits) -> Payload:
-    label = FORMAT_LABELS[format_]
+def guess(file: File) -> Payload | None:
+    """Nearly any bytes are some scalars in either format, so every message must be a container."""
+    found, over = [], []
+    for format_ in ("msgpack", "cbor") * (file.data[0] >= 0x80):
+        try:
+            found.append(read_self_describing(format_, file))
+        except LimitError as error:
+            # Bytes of the one format can look endless in the other.
+            over.append(error)
+        except InputError:
+            pass
+    found = [each for each in found if set(map(type, each.documents)) <= {dict, list}]
+    if len(found) > 1:
+        detail = "reads both as MessagePack and as CBOR. End its name with .msgpack or .cbor."
+        raise InputError("Ambiguous payload", f"{file.name} {detail}", file=file.name)
+    if over and not found:
+        raise over[0]
+    return found[0] if found else None
+
+
+def read_self_describing(format_: str, file: File) -> Payload:
+    name, data, limits, label = file.name, file.data, file.limits, FORMAT_LABELS[format_]
     converter = _Converter(name, limits)
     messages = (_msgpack if format_ == "msgpack" else _cbor)(name, data, limits)
     try:
-        documents = [converter.message(message) for message in messages]
-    except (
-        ValueError,
-        TypeError,
-        OverflowError,
-        msgpack.UnpackException,
-        cbor2.CBORError,
-    ) as error:
+        documents = [converter.document([message], -1)[0] for message in messages]
+    except _MALFORMED as error:
         if isinstance(error, msgpack.StackError) or "depth" in str(error):
             raise limits.refusal("max_depth", f"The nesting in {name}") from None
         reason = str(error) or "it holds a byte that starts no value"
@@ -53,14 +67,12 @@ def read_self_describing(format_: str, name: str, data: bytes, limits: Limits) -
 
 
 def _msgpack(name: str, data: bytes, limits: Limits) -> Iterator[Any]:
-    left = limits.max_values
+    allowance = Allowance(name, limits)
+    allowance.spend(1, 0)
 
     def counted(items: list[Any]) -> list[Any]:
         # One byte can be a whole list or map, so the count cannot wait for the message's end.
-        nonlocal left
-        left -= len(items)
-        if left < 1:
-            raise limits.refusal("max_values", f"The number of values in {name}")
+        allowance.spend(len(items), 0)
         return items
 
     unpacker = msgpack.Unpacker(
@@ -96,42 +108,26 @@ class _Converter:
     """Counts values and bytes as it goes, as CBOR's shared references can expand without end."""
 
     def __init__(self, name: str, limits: Limits) -> None:
-        self.name = name
-        self.limits = limits
-        self.values = self.size = 0
+        self.name, self.limits, self.spend = name, limits, Allowance(name, limits).spend
         self.converted: set[str] = set()
-
-    def message(self, value: Any) -> Document:
-        self.count(1)
-        return self.document(value, depth=0)
-
-    def count(self, values: int) -> None:
-        self.values += values
-        if self.values > self.limits.max_values:
-            raise self.limits.refusal("max_values", f"The number of values in {self.name}")
-
-    def weigh(self, size: int) -> None:
-        self.size += size
-        if self.size > self.limits.max_payload_bytes:
-            raise self.limits.refusal("max_payload_bytes", f"The expanded size of {self.name}")
 
     def document(self, value: Any, depth: int) -> Document:
         if type(value) in _FIXED_SIZE:
             return value
         if type(value) is str or type(value) is bytes:
-            self.weigh(len(value))
+            self.spend(0, len(value))
             return value
         if depth > self.limits.max_depth:
             raise self.limits.refusal("max_depth", f"The nesting in {self.name}")
         if isinstance(value, _Pairs | Mapping):
             pairs = value if isinstance(value, _Pairs) else value.items()
-            self.count(len(pairs))
+            self.spend(len(pairs), 0)
             found = {self.key(key, depth): self.document(item, depth + 1) for key, item in pairs}
             if len(found) < len(pairs):
                 raise ValueError("two keys of one map are the same when written as strings")
             return found
         if type(value) in (list, tuple, set, frozenset):
-            self.count(len(value))
+            self.spend(len(value), 0)
             return [self.document(item, depth + 1) for item in value]
         self.converted.add("tagged or extension values")
         return self.document(_untagged(value), depth + 1)
@@ -147,7 +143,7 @@ class _Converter:
         text = json.dumps(plain, separators=(",", ":"))
         if type(plain) in (dict, list):
             # A key within a key is escaped again, which doubles it at each level.
-            self.weigh(len(text))
+            self.spend(0, len(text))
         return text
 
 

@@ -3,7 +3,7 @@
 import re
 
 from payloadbench.errors import InputError
-from payloadbench.payloads.text import looks_like_text, preview
+from payloadbench.payloads.payload import File
 
 ACCEPTED = (
     "Payloads may be JSON, JSON Lines, MessagePack, CBOR, an Avro container, a HAR file or "
@@ -44,19 +44,10 @@ def signature(data: bytes) -> str | None:
     return next((label for magic, label in _SIGNATURES.items() if data.startswith(magic)), None)
 
 
-def unreadable(name: str, data: bytes, as_json: InputError | None) -> InputError:
-    if looks := signature(data):
-        return _refusal(name, f"{name} looks like {looks}.")
-    if not looks_like_text(data):
-        where = f" As JSON, it fails at line {as_json.line}." if as_json and as_json.line else ""
-        return _refusal(name, f"{name} looks like binary data, perhaps without its schema.{where}")
-    start = preview(data)
-    looks = next((label for form, label in _TEXTS.items() if re.match(form, start)), "plain text")
-    error = _refusal(name, f"{name} looks like {looks}.{f' {as_json.detail}' if as_json else ''}")
-    if as_json:
-        error.line, error.column = as_json.line, as_json.column
-    return error
-
-
-def _refusal(name: str, finding: str) -> InputError:
-    return InputError("Unreadable payload", f"{finding} {ACCEPTED}", file=name)
+def unreadable(file: File, tried: InputError | None) -> InputError:
+    texts = (label for form, label in _TEXTS.items() if re.match(form, file.start))
+    plain = "binary data, perhaps without its schema"
+    looks = signature(file.data) or (next(texts, "plain text") if file.is_text else plain)
+    detail = f"{file.name} looks like {looks}.{f' {tried.detail}' if tried else ''} {ACCEPTED}"
+    line, column = (tried.line, tried.column) if tried else (None, None)
+    return InputError("Unreadable payload", detail, file=file.name, line=line, column=column)

@@ -1,25 +1,21 @@
 """Reads a job's uploads: schemas with their roots, and payloads as documents."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 
 from payloadbench.errors import InputError
 from payloadbench.formats.avro import container
 from payloadbench.formats.base import Decoded, Schema
 from payloadbench.formats.registry import LANGUAGES, coder_for
-from payloadbench.limits import Limits
 from payloadbench.model.documents import survey
 from payloadbench.model.rendering import render
 from payloadbench.model.samples import sample
 from payloadbench.model.types import Ref
-from payloadbench.payloads.archives import gunzip, is_zip, unzip
-from payloadbench.payloads.payload import Payload
-from payloadbench.payloads.reading import read_payload
-from payloadbench.payloads.text import looks_like_text
+from payloadbench.payloads.payload import File, Payload
+from payloadbench.payloads.reading import Claim, Reader, read_payload, schema_claim
+from payloadbench.payloads.unwrapping import unwrap
 from payloadbench.prepare import root_type
-from payloadbench.prepare.events import Job, Upload
+from payloadbench.prepare.events import Job
 from payloadbench.prepare.schema_files import read_schemas
 from payloadbench.results import FORMAT_LABELS
 
@@ -56,10 +52,10 @@ class _Reader:
     def read(self) -> Inputs:
         self.apply_message()
         payloads: list[Payload] = []
-        uploads = list(islice(_files(self.job.payloads, self.limits), self.limits.max_payloads + 1))
-        self.limits.check("max_payloads", len(uploads), "The number of payloads")
-        for upload in uploads:
-            payloads.append(self.payload(upload, {payload.name for payload in payloads}))
+        uploads = (File(u.name, u.content, self.limits, len(u.content)) for u in self.job.payloads)
+        for file in unwrap(uploads):
+            self.limits.check("max_payloads", len(payloads) + 1, "The number of payloads")
+            payloads.append(self.payload(file, {payload.name for payload in payloads}))
         if not payloads and self.job.payloads:
             name = self.job.payloads[0].name
             raise InputError("Empty payload", f"{name} holds no files.", file=name)
@@ -98,19 +94,17 @@ class _Reader:
         self.schemas[id_] = schema
         self.settled.add(id_)
 
-    def payload(self, upload: Upload, taken: set[str]) -> Payload:
-        name, copies = upload.name, 1
+    def payload(self, file: File, taken: set[str]) -> Payload:
+        name, copies = file.name, 1
         while name in taken:
             copies += 1
-            name = f"{upload.name} ({copies})"
-        self.limits.check("max_payload_bytes", len(upload.content), f"The size of {name}")
-        data = gunzip(name, upload.content, self.limits)
-        if data.startswith(container.MAGIC):
-            payload = self.avro_container(name, data)
-        else:
-            readers = {id_: partial(self.with_schema, id_) for id_ in self.schemas}
-            payload = read_payload(upload.name, data, readers, self.limits)
-        payload.name, payload.uploaded_bytes = name, len(upload.content)
+            name = f"{file.name} ({copies})"
+        readers = [Reader(_is_container, self.avro_container)] + [
+            Reader(partial(schema_claim, id_), partial(self.with_schema, id_))
+            for id_ in self.schemas
+        ]
+        payload = read_payload(file, readers)
+        payload.name, payload.uploaded_bytes = name, file.uploaded_bytes
         if not payload.documents:
             raise InputError("Empty payload", f"{name} holds no messages.", file=name)
         payload.survey = survey(payload.documents, partial(self.check_extent, name))
@@ -137,8 +131,8 @@ class _Reader:
             "measured as a message."
         )
 
-    def with_schema(self, id_: str, name: str, data: bytes) -> Payload:
-        language, schema = LANGUAGES[id_], self.schemas[id_]
+    def with_schema(self, id_: str, file: File) -> Payload:
+        name, data, language, schema = file.name, file.data, LANGUAGES[id_], self.schemas[id_]
         if id_ in self.settled:
             decoded = language.read_payload(name, data, schema, self.limits)
         else:
@@ -147,14 +141,15 @@ class _Reader:
             )
             self.settle(id_, schema)
         label = FORMAT_LABELS[decoded.format]
-        is_text = looks_like_text(data) and decoded.encoded != [data]
+        is_text = file.is_text and decoded.encoded != [data]
         payload = _from_decoded(name, f"{label} text" if is_text else label, decoded)
         if not is_text and len(decoded.documents) == 1:
             payload.own_format, payload.own_bytes = decoded.format, len(data)
         return payload
 
-    def avro_container(self, name: str, data: bytes) -> Payload:
-        schema, decoded = container.read_container(name, data, self.limits)
+    def avro_container(self, file: File) -> Payload:
+        name = file.name
+        schema, decoded = container.read_container(name, file.data, self.limits)
         if "avro" not in self.schemas:
             self.settle("avro", schema)
         if self.schemas["avro"].model.reachable() != schema.model.reachable():
@@ -195,10 +190,5 @@ def _from_decoded(name: str, kind: str, decoded: Decoded) -> Payload:
     return Payload(name, kind, decoded.documents, notes=list(decoded.notes), decoded=decoded)
 
 
-def _files(uploads: list[Upload], limits: Limits) -> Iterator[Upload]:
-    for upload in uploads:
-        if upload.name.lower().endswith(".zip") and is_zip(upload.content):
-            members = unzip(upload.name, upload.content, bool, limits, "max_payload_bytes")
-            yield from (Upload(path, content) for path, content in members)
-        else:
-            yield upload
+def _is_container(file: File) -> Claim:
+    return "sure" if file.data.startswith(container.MAGIC) else None
