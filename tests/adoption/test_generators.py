@@ -1,5 +1,7 @@
 """The generators and costs that come with the optional runtimes."""
 
+import json
+
 import pytest
 
 from payloadbench_worker.adoption.costs import weigh
@@ -44,9 +46,9 @@ def cases():
 def test_each_language_gets_every_file(optional_runtime, cases, runtime, target, path, text):
     optional_runtime(runtime)
     [schema] = [case.schema for case in cases if case.bundle.format == "protobuf"]
-    [written] = write_code((target, schema))
-    assert text in written.files[path]
-    assert not any("money" in name.lower() for name in written.files)
+    files = json.loads(next(write_code(target, schema)).content)
+    assert text in files[path]
+    assert not any("money" in name.lower() for name in files)
 
 
 @pytest.mark.parametrize("runtime", ["python", "jvm", "go", "ruby"])

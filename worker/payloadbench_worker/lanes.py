@@ -16,6 +16,7 @@ from payloadbench.store.tables.work import Queue, WorkerRow
 from payloadbench.store.workers import report_alive
 from payloadbench_worker.attempts import Attempt
 from payloadbench_worker.child.supply import ChildSupply
+from payloadbench_worker.errands import do_errand
 
 log = logging.getLogger(__name__)
 
@@ -81,5 +82,5 @@ class Lane:
             attempt = Attempt(
                 claim, context.settings, context.database, self.children, context.stopping
             )
-            attempt.perform(self.task)
+            attempt.perform(do_errand if claim.errand_id else self.task)
             return True

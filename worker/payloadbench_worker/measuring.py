@@ -13,12 +13,10 @@ from payloadbench.store import reports
 from payloadbench.store.encodings import load_prepared
 from payloadbench.store.planning import split_by_runtime
 from payloadbench.store.reports import Report
-from payloadbench.store.runs import get_run
 from payloadbench.store.tables.runs import RunRow
 from payloadbench.store.tables.work import TaskRow
 from payloadbench.store.tasks import finish_task
 from payloadbench_worker.adoption.costs import Weighed, weigh
-from payloadbench_worker.adoption.downloads import generate_code
 from payloadbench_worker.attempts import Attempt
 from payloadbench_worker.conductor.conduct import conduct
 from payloadbench_worker.conductor.events import (
@@ -43,9 +41,6 @@ def measure_run(attempt: Attempt) -> None:
     runtime = attempt.claim.runtime
     if runtime is None:
         attempt.write(split_by_runtime)
-        return
-    if attempt.read(lambda session: get_run(session, attempt.claim.run_id).kind) == "code":
-        generate_code(attempt)
         return
     budget = attempt.settings.measure_seconds
     events = attempt.in_child(

@@ -11,25 +11,16 @@ from payloadbench.prepare.pipeline import prepare
 from payloadbench.results import RunOptions, Skipped
 from payloadbench.store import encodings
 from payloadbench.store.blobs import read_blob
-from payloadbench.store.runs import get_run, input_files
+from payloadbench.store.runs import input_files
 from payloadbench.store.tables.runs import RunRow
 from payloadbench.store.tables.work import TaskRow
 from payloadbench.store.tasks import add_task, finish_task
-from payloadbench_worker.adoption.downloads import generate_code
-from payloadbench_worker.android.task import prepare_android_kit
 from payloadbench_worker.attempts import Attempt
-from payloadbench_worker.kits import prepare_kit
 
 PRELOAD = [prepare.__module__]
-# The tasks of hidden runs that make something of another run.
-_MAKERS = {"kit": prepare_kit, "android-kit": prepare_android_kit, "code": generate_code}
 
 
 def prepare_run(attempt: Attempt) -> None:
-    kind = attempt.read(lambda session: get_run(session, attempt.claim.run_id).kind)
-    if kind in _MAKERS:
-        _MAKERS[kind](attempt)
-        return
     job = attempt.write(partial(_begin, attempt.settings.limits))
     events = attempt.in_child(
         prepare,

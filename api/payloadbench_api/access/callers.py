@@ -41,9 +41,7 @@ class Caller:
         return self.project_ids is None or project_id in self.project_ids
 
     def reaches_run(self, session: Session, run_id: str) -> bool:
-        query = select(RunRow.project_id).where(
-            RunRow.id == run_id, RunRow.kind.not_in(["together", "code", "kit", "android-kit"])
-        )
+        query = select(RunRow.project_id).where(RunRow.id == run_id, RunRow.kind != "together")
         project_id = session.scalar(query)
         return project_id is not None and self.reaches(project_id)
 

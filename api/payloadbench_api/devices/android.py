@@ -5,7 +5,7 @@ from pydantic import Field
 
 from payloadbench.devices.kit import AndroidKit
 from payloadbench.results import Result
-from payloadbench.store.devices.android import android_kit, request_android_kit
+from payloadbench.store.devices.kits import android_kit, request_android_kit
 from payloadbench.store.devices.readiness import require_encodable
 from payloadbench.store.errors import ConflictError
 from payloadbench.store.runs import get_run

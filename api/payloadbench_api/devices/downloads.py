@@ -13,7 +13,7 @@ from payloadbench.run import SchemaFiles
 from payloadbench.store import encodings
 from payloadbench.store.devices import kits
 from payloadbench.store.devices.readiness import require_encodable, require_encoded
-from payloadbench.store.errors import ConflictError, NotFoundError
+from payloadbench.store.errors import NotFoundError
 from payloadbench.store.runs import get_run
 from payloadbench.store.tables.blobs import BlobRow
 from payloadbench_api.context import Db
@@ -119,14 +119,7 @@ def get_browser_kit(measurer: RunMeasurer, db: Db) -> KitState:
     """The libraries and generated code that the device page runs. A device link has it made."""
     with db.begin() as session:
         require_encodable(get_run(session, measurer.run_id))
-        if made := kits.kits_of(session, measurer.run_id):
-            return KitState(kit=made[0])
-        maker = kits.kit_run(session, measurer.run_id)
-    if maker is None:
-        raise NotFoundError("The run has no kit. Make a device link for it.")
-    if maker.error:
-        raise ConflictError(maker.error["title"], maker.error["detail"])
-    return KitState(kit=None)
+        return KitState(kit=kits.browser_kit(session, measurer.run_id))
 
 
 @router.get("/browser-kit/{file}", response_class=Response, responses=BINARY_REPLY)

@@ -1,5 +1,6 @@
 """A run's Protobuf schema as code. It shows the schema, so share links have none of it."""
 
+import json
 from typing import Literal
 
 from fastapi import APIRouter, Response
@@ -7,13 +8,12 @@ from pydantic import Field
 from sqlalchemy.orm import Session
 
 from payloadbench.results import Result
-from payloadbench.run import ACTIVE
 from payloadbench.store import encodings
-from payloadbench.store import generated_code as store
+from payloadbench.store.blobs import read_blob
+from payloadbench.store.errands import add_errand, errands_of
 from payloadbench.store.errors import ConflictError, NotFoundError
-from payloadbench.store.generated_code import TARGETS, Target
+from payloadbench.store.generated_code import KEPT_FOR, TARGETS, Target, route_for
 from payloadbench.store.runs import get_run
-from payloadbench.store.tables.runs import RunRow
 from payloadbench_api.access.rules import RunId
 from payloadbench_api.context import Db
 from payloadbench_api.downloads import BINARY_REPLY
@@ -34,24 +34,23 @@ class GeneratedCode(Result):
 def list_generated_code(run_id: RunId, db: Db) -> Page[GeneratedCode]:
     """Each language in which the run's Protobuf schema can be had."""
     with db.begin() as session:
-        makers = store.makers_of(session, run_id)
-        return Page(items=[_state(session, target, makers.get(target)) for target in TARGETS])
+        return Page(items=[_state(session, run_id, target) for target in TARGETS])
 
 
 @router.post("/{target}", status_code=202)
 def request_generated_code(run_id: RunId, target: Target, db: Db) -> GeneratedCode:
     """Have a worker generate the code, unless that is done or under way."""
     with db.begin() as session:
-        run = get_run(session, run_id, lock=True)
+        get_run(session, run_id, lock=True)
         if not encodings.has_schema(session, run_id, "protobuf"):
             raise NotFoundError("The run has no Protobuf schema.")
-        state = _state(session, target, store.makers_of(session, run_id).get(target))
+        state = _state(session, run_id, target)
         if state.status in ("generating", "ready"):
             return state
-        route = store.route_for(session, target)
+        route = route_for(session, target)
         if route is None:
             raise ConflictError("No worker can generate this code", _advice(target))
-        store.order_code(session, run, target, route)
+        add_errand(session, "code", [run_id], KEPT_FOR, target, route)
     return GeneratedCode(target=target, label=state.label, status="generating")
 
 
@@ -59,25 +58,22 @@ def request_generated_code(run_id: RunId, target: Target, db: Db) -> GeneratedCo
 def download_generated_code(run_id: RunId, target: Target, db: Db) -> Response:
     """A zip of the source files, once they are ready."""
     with db.begin() as session:
-        maker = store.makers_of(session, run_id).get(target)
-        files = store.load_code(session, maker) if maker else {}
-    if not files:
-        raise NotFoundError("This code is not ready. Request it, and wait until it is.")
+        errands = errands_of(session, "code", [run_id], target)
+        if not errands or errands[0].result is None:
+            raise NotFoundError("This code is not ready. Request it, and wait until it is.")
+        files = json.loads(read_blob(session, errands[0].result["file"]))
     return zip_download(files, f"protobuf-{target}.zip")
 
 
-def _state(session: Session, target: Target, maker: RunRow | None) -> GeneratedCode:
+def _state(session: Session, run_id: str, target: Target) -> GeneratedCode:
     state = GeneratedCode(target=target, label=TARGETS[target][0], status="available")
-    if maker is None:
-        if store.route_for(session, target) is None:
+    if not (errands := errands_of(session, "code", [run_id], target)):
+        if route_for(session, target) is None:
             state.status, state.reason = "unavailable", _advice(target)
-    elif maker.status in ACTIVE:
-        state.status = "generating"
-    elif maker.error or maker.skipped:
-        state.status = "failed"
-        state.reason = maker.error["detail"] if maker.error else maker.skipped[0]["reason"]
+    elif errands[0].error:
+        state.status, state.reason = "failed", errands[0].error["detail"]
     else:
-        state.status = "ready"
+        state.status = "ready" if errands[0].result else "generating"
     return state
 
 

@@ -8,12 +8,13 @@ from typing import IO
 
 import zstandard
 from sqlalchemy import delete, exists, select
-from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.dialects.postgresql import array, insert
 from sqlalchemy.orm import Session
 
 from payloadbench.store.database import Database
 from payloadbench.store.errors import NotFoundError
 from payloadbench.store.tables.blobs import BlobRow, BlobUseRow, ChunkRow
+from payloadbench.store.tables.work import ErrandRow
 
 # Part of the stored format: offsets are found by dividing by it.
 CHUNK_BYTES = 1024 * 1024
@@ -91,7 +92,8 @@ def drop_unused(session: Session, blob_ids: Collection[str]) -> None:
         # Lock first, so that the next statement sees every use that was committed meanwhile.
         session.execute(select(BlobRow.id).where(among).order_by(BlobRow.id).with_for_update())
         used = exists().where(BlobUseRow.blob_id == BlobRow.id)
-        session.execute(delete(BlobRow).where(among, ~used))
+        kept = exists().where(ErrandRow.blob_ids.contains(array([BlobRow.id])))
+        session.execute(delete(BlobRow).where(among, ~used, ~kept))
 
 
 def read_blob(session: Session, blob_id: str) -> bytes:

@@ -10,8 +10,11 @@ from sqlalchemy.orm import Session, aliased
 
 from payloadbench.run import ACTIVE
 from payloadbench.store.tables.runs import RunRow
-from payloadbench.store.tables.work import Queue, TaskRow, TurnRow
+from payloadbench.store.tables.work import ErrandRow, Queue, TaskRow, TurnRow
 from payloadbench.store.tasks import retry_task
+
+# Or an errand on an old run would go ahead of the sizes of newer ones.
+_HAS_ERRAND = TaskRow.errand_id.is_not(None)
 
 
 class SupersededError(Exception):
@@ -24,6 +27,7 @@ class Claim:
     attempt: int
     run_id: str
     runtime: str | None
+    errand_id: str | None
 
 
 def claim_task(
@@ -36,7 +40,7 @@ def claim_task(
         .join(RunRow, RunRow.id == TaskRow.run_id)
         .outerjoin(TurnRow, turn)
         .where(_claimable(queue, runtimes))
-        .order_by(TurnRow.served_at.nulls_first(), RunRow.number, TaskRow.id)
+        .order_by(TurnRow.served_at.nulls_first(), _HAS_ERRAND, RunRow.number, TaskRow.id)
         .limit(1)
         .with_for_update(of=[RunRow, TaskRow], key_share=True, skip_locked=True)
     ).first()
@@ -45,13 +49,14 @@ def claim_task(
     task, run = found
     task.state, task.worker_id, task.lease_until = "claimed", worker_id, func.now() + lease
     task.attempt += 1
-    run.status, run.started_at = "running", run.started_at or func.now()
-    run.version += 1
+    if task.errand_id is None:
+        run.status, run.started_at = "running", run.started_at or func.now()
+        run.version += 1
     served = insert(TurnRow).values(project_id=run.project_id, queue=queue, served_at=func.now())
     session.execute(
         served.on_conflict_do_update(constraint="turns_pkey", set_={"served_at": func.now()})
     )
-    return Claim(task.id, task.attempt, run.id, task.runtime)
+    return Claim(task.id, task.attempt, run.id, task.runtime, task.errand_id)
 
 
 def has_claimable(session: Session, queue: Queue, runtimes: Collection[str]) -> bool:
@@ -65,7 +70,7 @@ def hold(session: Session, claim: Claim) -> tuple[RunRow, TaskRow]:
     task = session.scalar(select(TaskRow).where(_current(claim)))
     if run is None or task is None:
         raise SupersededError
-    run.version += 1
+    run.version += task.errand_id is None
     return run, task
 
 
@@ -83,7 +88,7 @@ def retry_expired(session: Session) -> None:
         .with_for_update(key_share=True, skip_locked=True)
     )
     for task, run in expired.all():
-        run.version += 1
+        run.version += task.errand_id is None
         retry_task(session, run, task, "Its worker died or lost touch with the database.")
 
 
@@ -95,8 +100,9 @@ def _current(claim: Claim) -> ColumnElement[bool]:
 
 def _claimable(queue: Queue, runtimes: Collection[str]) -> ColumnElement[bool]:
     source = aliased(RunRow)
+    errand = select(ErrandRow.run_ids).where(ErrandRow.id == TaskRow.errand_id).correlate(TaskRow)
     awaits_encoding = exists().where(
-        source.id == any_(RunRow.member_sources),
+        source.id == any_(func.coalesce(errand.scalar_subquery(), RunRow.member_sources)),
         source.status.in_(ACTIVE),
         source.encoder_version.is_(None),
     )

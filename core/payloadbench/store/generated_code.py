@@ -1,16 +1,11 @@
-"""A run's Protobuf code in each language, which a worker makes as the task of a hidden run."""
+"""A run's Protobuf code in each language, which a worker makes as an errand."""
 
-from datetime import UTC, datetime, timedelta
-from typing import Literal, TypeAlias, cast
+from datetime import timedelta
+from typing import Literal, TypeAlias
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from payloadbench.store import reports
-from payloadbench.store.devices.kits import add_maker
-from payloadbench.store.tables.runs import RunRow
 from payloadbench.store.tables.work import Queue
-from payloadbench.store.tasks import add_task
 from payloadbench.store.workers import live_workers
 
 Target: TypeAlias = Literal[
@@ -29,7 +24,7 @@ TARGETS: dict[Target, tuple[str, tuple[str, ...]]] = {
     "ruby": ("Ruby", ("jvm", "ruby")),
 }
 # After this it is made again, by whichever generator is then installed.
-_KEPT_FOR = timedelta(days=1)
+KEPT_FOR = timedelta(days=1)
 
 
 def route_for(session: Session, target: Target) -> tuple[Queue, str] | None:
@@ -44,26 +39,3 @@ def route_for(session: Session, target: Target) -> tuple[Queue, str] | None:
         return None
     prepares, runtime = max(routes, key=lambda route: route[0])
     return "prepare" if prepares else "measure", runtime
-
-
-def order_code(session: Session, run: RunRow, target: Target, route: tuple[Queue, str]) -> None:
-    maker = add_maker(session, run, "code", target, datetime.now(UTC) + _KEPT_FOR)
-    add_task(session, maker, *route)
-
-
-def target_of(maker: RunRow) -> Target:
-    return cast(Target, maker.name)
-
-
-def makers_of(session: Session, run_id: str) -> dict[Target, RunRow]:
-    """The latest for each target."""
-    query = select(RunRow).filter_by(kind="code", rerun_of=run_id).order_by(RunRow.number)
-    return {target_of(maker): maker for maker in session.scalars(query)}
-
-
-def save_code(session: Session, maker: RunRow, files: dict[str, str]) -> None:
-    reports.save_timed_code(session, maker.id, maker.name, None, files)
-
-
-def load_code(session: Session, maker: RunRow) -> dict[str, str]:
-    return reports.timed_code(session, maker.id, maker.name, "")

@@ -50,6 +50,9 @@ def skip_lost_runtimes(session: Session) -> None:
     )
     for task, run in stranded.all():
         reason = f"No worker has the {task.runtime} runtime any longer."
+        if task.errand:
+            finish_task(session, run, task, RunError(title="No worker", detail=reason))
+            continue
         skip = Skipped(payload=None, format=None, codec=f"{task.runtime}/*", reason=reason)
         run.skipped = [*run.skipped, skip.model_dump()]
         run.version += 1

@@ -5,11 +5,12 @@ from datetime import timedelta
 from sqlalchemy import any_, delete, exists, func, select
 from sqlalchemy.orm import Session, aliased
 
+from payloadbench.store.errands import delete_errands
 from payloadbench.store.passwords import ATTEMPT_WINDOW
 from payloadbench.store.runs import delete_runs
 from payloadbench.store.tables.access import AttemptRow, LinkRow, SignInRow
 from payloadbench.store.tables.runs import RunRow, ShareRow
-from payloadbench.store.tables.work import WorkerRow
+from payloadbench.store.tables.work import ErrandRow, WorkerRow
 
 _BATCH = 500
 
@@ -22,6 +23,7 @@ def remove_expired(session: Session, retention_days: int | None) -> None:
         run_ids += _past_retention(session, timedelta(days=retention_days))
     if run_ids:
         delete_runs(session, run_ids)
+    delete_errands(session, ErrandRow.expires_at < now)
     session.execute(delete(SignInRow).where(SignInRow.expires_at < now))
     session.execute(delete(LinkRow).where(LinkRow.expires_at < now))
     session.execute(delete(AttemptRow).where(AttemptRow.created_at < now - ATTEMPT_WINDOW))

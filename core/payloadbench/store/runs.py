@@ -15,10 +15,11 @@ from payloadbench.results import RunOptions
 from payloadbench.run import ACTIVE, FileKind
 from payloadbench.store import blobs
 from payloadbench.store.blobs import Blob
+from payloadbench.store.errands import delete_errands
 from payloadbench.store.errors import BusyError, NotFoundError
 from payloadbench.store.tables.blobs import BlobUseRow
 from payloadbench.store.tables.runs import FileRow, RunKind, RunRow, ShareRow
-from payloadbench.store.tables.work import TaskRow
+from payloadbench.store.tables.work import ErrandRow, TaskRow
 from payloadbench.store.tasks import add_task
 
 PREVIEW_LIFE = timedelta(hours=1)
@@ -133,8 +134,7 @@ def delete_runs(session: Session, run_ids: Collection[str]) -> None:
     doomed = or_(
         RunRow.id.in_(run_ids),
         RunRow.members.overlap(list(run_ids)),
-        RunRow.kind.in_(["reencoding", "code", "kit", "android-kit"])
-        & RunRow.rerun_of.in_(run_ids),
+        (RunRow.kind == "reencoding") & RunRow.rerun_of.in_(run_ids),
     )
     ids = list(
         session.scalars(select(RunRow.id).where(doomed).order_by(RunRow.id).with_for_update())
@@ -142,7 +142,7 @@ def delete_runs(session: Session, run_ids: Collection[str]) -> None:
     used = set(session.scalars(select(BlobUseRow.blob_id).where(BlobUseRow.run_id.in_(ids))))
     session.execute(delete(ShareRow).where(ShareRow.run_ids.overlap(ids)))
     session.execute(delete(RunRow).where(RunRow.id.in_(ids)))
-    blobs.drop_unused(session, used)
+    delete_errands(session, ErrandRow.run_ids.overlap(ids), *used)
 
 
 def _earlier_run(session: Session, new: NewRun, key: str) -> RunRow | None:

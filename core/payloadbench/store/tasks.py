@@ -20,15 +20,20 @@ def add_task(session: Session, run: RunRow, queue: Queue, runtime: str | None = 
 
 
 def tasks_of(session: Session, run_id: str) -> list[TaskRow]:
-    return list(session.scalars(select(TaskRow).filter_by(run_id=run_id).order_by(TaskRow.id)))
+    own = select(TaskRow).filter_by(run_id=run_id, errand_id=None)
+    return list(session.scalars(own.order_by(TaskRow.id)))
 
 
 def finish_task(
     session: Session, run: RunRow, task: TaskRow, error: RunError | None = None
 ) -> None:
-    """The run ends with its last task, and fails if any did."""
+    """The run ends with its last task, and fails if any did. An errand leaves it as it is."""
     task.state, task.fraction = "finished", 1.0
     task.error = error.model_dump() if error else None
+    if task.errand:
+        task.errand.error = task.error
+        session.delete(task)
+        return
     tasks = tasks_of(session, run.id)
     if all(other.state == "finished" for other in tasks):
         run.error = next((other.error for other in tasks if other.error), None)
@@ -65,4 +70,4 @@ def cancel_run(session: Session, run: RunRow) -> None:
 
 def _end_run(session: Session, run: RunRow, status: Status) -> None:
     run.status, run.finished_at = status, func.now()
-    session.execute(delete(TaskRow).filter_by(run_id=run.id))
+    session.execute(delete(TaskRow).filter_by(run_id=run.id, errand_id=None))

@@ -15,6 +15,7 @@ from payloadbench.errors import PayloadbenchError
 from payloadbench.limits import MIB
 from payloadbench.prepare.events import Bundle
 from payloadbench.results import FORMAT_LABELS, Skipped
+from payloadbench_worker.child.frames import File
 from payloadbench_worker.conductor.budget import Budget
 from payloadbench_worker.conductor.events import Dropped
 from payloadbench_worker.conductor.plan import Plan
@@ -22,7 +23,7 @@ from payloadbench_worker.conductor.round import Round
 from payloadbench_worker.conductor.staging import Stage
 from payloadbench_worker.conductor.trial import Trial
 from payloadbench_worker.runtimes.builds import build_folder
-from payloadbench_worker.runtimes.js.kit import LARGEST_ENCODING, KitFile
+from payloadbench_worker.runtimes.js.kit import LARGEST_ENCODING
 from payloadbench_worker.runtimes.jvm.catalog import CODECS
 from payloadbench_worker.runtimes.jvm.installation import jars
 from payloadbench_worker.runtimes.jvm.program import package_of
@@ -57,7 +58,7 @@ class _Project:
         return out.getvalue()
 
 
-def make_project(plan: Plan) -> Iterator[KitFile | AndroidKit]:
+def make_project(plan: Plan) -> Iterator[File | AndroidKit]:
     """A codec goes in only once it has been compiled and verified here, as for a run on the JVM."""
     runtime = JvmRuntime()
     codecs = [codec for codec in runtime.codecs() if codec.id not in _NOT_ON_ANDROID]
@@ -77,7 +78,7 @@ def make_project(plan: Plan) -> Iterator[KitFile | AndroidKit]:
         if not any(trial.codec.format for trial in trials):
             raise PayloadbenchError("Nothing to measure on Android", " ".join(notes[:3]))
         content = _project(trials).zipped()
-    yield KitFile(content)
+    yield File(content)
     yield AndroidKit(
         file=hashlib.sha256(content).hexdigest(),
         bytes=len(content),

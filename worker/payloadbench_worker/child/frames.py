@@ -28,6 +28,12 @@ class OutOfMemory(msgspec.Struct):
     """The last frame of work that reached the cap."""
 
 
+class File(msgspec.Struct):
+    """Part of what an errand makes. It is kept under its SHA-256."""
+
+    content: bytes
+
+
 def write_frame(pipe: IO[bytes], event: object) -> None:
     named = (type(event).__name__, event)
     try:

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from sqlalchemy.orm import Mapped, mapped_column
 
-from payloadbench.store.tables.base import Base, Id, JsonObject, Now, owned_by
+from payloadbench.store.tables.base import Base, Id, Now, owned_by
 
 
 class DeviceLinkRow(Base):
@@ -29,11 +29,3 @@ class PushRow(Base):
     content: Mapped[str]
     environment: Mapped[str]
     measurements: Mapped[int]
-
-
-class KitRow(Base):
-    __tablename__ = "device_kits"
-
-    # The hidden run that made it, and that keeps its files alive.
-    run_id: Mapped[str] = mapped_column(owned_by("runs"), primary_key=True)
-    kit: Mapped[JsonObject]

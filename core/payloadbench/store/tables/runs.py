@@ -14,9 +14,7 @@ from payloadbench.store.tables.base import AnyText, Base, Id, JsonList, JsonObje
 #   preview     a size run that expires, made to look at its schemas
 #   reencoding  an old run's inputs, encoded by the present version
 #   together    measures its members' bundles, and has no inputs of its own
-#   code        generates code for the run in `rerun_of`, in the language that is its name
-#   kit         prepares the run in `rerun_of` for browsers, and expires with its device links
-RunKind = Literal["listed", "preview", "reencoding", "together", "code", "kit", "android-kit"]
+RunKind = Literal["listed", "preview", "reencoding", "together"]
 
 _LISTED = text("kind = 'listed'")
 

@@ -2,13 +2,13 @@
 
 import hashlib
 from collections.abc import Generator, Iterator
-from dataclasses import dataclass
 
 from payloadbench.devices.kit import Kit, KitCase, KitCodec
 from payloadbench.formats.base import Schema
 from payloadbench.limits import MIB
 from payloadbench.prepare.events import Bundle
 from payloadbench.results import FORMAT_LABELS
+from payloadbench_worker.child.frames import File
 from payloadbench_worker.runtimes.builds import build_folder
 from payloadbench_worker.runtimes.js.catalog import CODECS
 from payloadbench_worker.runtimes.js.program import FILE
@@ -19,27 +19,16 @@ from payloadbench_worker.runtimes.js.staging import stage
 LARGEST_ENCODING = 16 * MIB
 
 
-@dataclass(frozen=True)
-class KitOrder:
-    schemas: dict[str, Schema]
-    bundles: list[Bundle]
-
-
-@dataclass(frozen=True)
-class KitFile:
-    content: bytes
-
-
-def make_kit(order: KitOrder) -> Iterator[KitFile | Kit]:
+def make_kit(schemas: dict[str, Schema], bundles: list[Bundle]) -> Iterator[File | Kit]:
     """The files, and then the kit that names them."""
     folder, versions = build_folder("js") / "browser", package_versions()
     runner_file = yield from _file((folder / "runner.js").read_bytes())
     kit = Kit(runner_file=runner_file, codecs=[], cases=[])
     for name, entry in CODECS.items():
-        if entry.format not in order.schemas:
+        if entry.format not in schemas:
             continue
         try:
-            program = entry.generate(order.schemas[entry.format])
+            program = entry.generate(schemas[entry.format])
         # Whatever goes wrong in one codec's generator must not cost the others their results.
         except Exception as error:
             kit.notes.append(f"{name} is left out: {error}")
@@ -53,11 +42,11 @@ def make_kit(order: KitOrder) -> Iterator[KitFile | Kit]:
             program_file=(yield from _file(program.files[FILE])),
         )
         kit.codecs.append(codec)
-    yield from _add_cases(kit, order.bundles)
+    yield from _add_cases(kit, bundles)
     yield kit
 
 
-def _add_cases(kit: Kit, bundles: list[Bundle]) -> Iterator[KitFile]:
+def _add_cases(kit: Kit, bundles: list[Bundle]) -> Iterator[File]:
     formats = {codec.format for codec in kit.codecs}
     too_large: dict[str, list[str]] = {}
     for bundle in (bundle for bundle in bundles if bundle.format in formats):
@@ -82,6 +71,6 @@ def _add_cases(kit: Kit, bundles: list[Bundle]) -> Iterator[KitFile]:
     ]
 
 
-def _file(content: bytes) -> Generator[KitFile, None, str]:
-    yield KitFile(content)
+def _file(content: bytes) -> Generator[File, None, str]:
+    yield File(content)
     return hashlib.sha256(content).hexdigest()
