@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from payloadbench.errors import InputError, PayloadbenchError
 from payloadbench.formats.flatbuffers.layout import Layout, StructLayout
+from payloadbench.model.logical import Embedded, Hash
 from payloadbench.model.types import Field, ListOf, Model, Ref, Scalar
 from tests.flatbuffers.support import FLATBUFFERS, FLEET
 from tests.support.coding import read
@@ -21,8 +22,8 @@ def test_the_model_mirrors_the_schema():
     assert fields["crew"] == Field("crew", Scalar("int16"), 6, "implicit", default=12)
     assert fields["berth"].presence == "optional"
     assert fields["permits"].default == 2**63
-    assert fields["owner"].type.logical == "hash:fnv1a_32"
-    assert fields["sealed"].type.logical == "embedded:Fleet.Crate"
+    assert fields["owner"].type.logical == Hash("fnv1a", 32)
+    assert fields["sealed"].type.logical == Embedded("Fleet.Crate")
     assert [field.number for field in definitions["Fleet.Cargo"].fields] == [1, 2, 3, 9]
     position = StructLayout(16, 16, {"latitude": 0, "depth": 8})
     assert Layout.of(schema).structs["Fleet.Position"] == position

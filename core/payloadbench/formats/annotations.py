@@ -5,14 +5,25 @@ not know. With these in the text, a derived schema that is uploaded again binds 
 """
 
 import json
-import re
 from collections.abc import Container, Mapping
 from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
 
-from payloadbench.model.types import Enum, Field, ListOf, MapOf, Member, Record, Ref, Scalar, Type
+from payloadbench.model.logical import KINDS, Named, from_form
+from payloadbench.model.types import (
+    Enum,
+    Field,
+    ListOf,
+    MapOf,
+    Member,
+    Record,
+    Ref,
+    Scalar,
+    Type,
+    innermost,
+)
 
 # The document's key or spelling, where that is not the name.
 NAME = "json_name"
@@ -22,28 +33,13 @@ ESCAPED_NAME = "json_name_escaped"
 FORM = "json_form"
 KEY_FORM = "json_key_form"
 
-# The text is the user's, so a form counts only on a type that it fits.
-# By the fewest bits that hold them.
-_INTEGER_FORMS = {
-    16: re.compile(r"hash:fnv1a?_16"),
-    32: re.compile(r"date|time-millis|hash:fnv1a?_32"),
-    64: re.compile(r"unsigned|time-micros|(local-)?timestamp-(millis|micros|nanos)|hash:fnv1a?_64"),
-}
-_OTHER_FORMS = {
-    "bytes": re.compile(r"hex|latin1|text|uuid|octets|decimal:\d{1,3}"),
-    "string": re.compile("uuid|number"),
-}
 _LAYOUTS = ("wrapper", "choice", "entry")
 
 
 def of_field(field: Field) -> dict[str, str]:
-    values = innermost(field.type)
-    found = {
-        **of_name(field),
-        FORM: values.logical if isinstance(values, Scalar) else None,
-        KEY_FORM: ",".join(_key_forms(field.type)).rstrip(",") or None,
-    }
-    return {key: value for key, value in found.items() if value is not None}
+    key_forms = ",".join(_key_forms(field.type)).rstrip(",")
+    forms = {FORM: _form(innermost(field.type)), KEY_FORM: key_forms}
+    return of_name(field) | {key: form for key, form in forms.items() if form}
 
 
 def of_name(named: Field | Member) -> dict[str, str]:
@@ -54,13 +50,11 @@ def of_name(named: Field | Member) -> dict[str, str]:
     return {ESCAPED_NAME: json.dumps(named.key)[1:-1]}
 
 
-def of_record(record: Record) -> dict[str, str]:
-    form = record.logical or (record.layout if record.layout in _LAYOUTS else None)
+def of_definition(found: Record | Enum) -> dict[str, str]:
+    if isinstance(found, Enum):
+        return {FORM: "null"} if found.null else {FORM: "flags"} if found.flags else {}
+    form = _form(found) or (found.layout if found.layout in _LAYOUTS else None)
     return {FORM: form} if form else {}
-
-
-def of_enum(enum: Enum) -> dict[str, str]:
-    return {FORM: "null"} if enum.null else {FORM: "flags"} if enum.flags else {}
 
 
 def read_field(field: Field, found: Mapping[str, str], enums: Container[str] = ()) -> Field:
@@ -76,9 +70,8 @@ def read_member(member: Member, found: Mapping[str, str]) -> Member:
 
 def read_record(record: Record, found: Mapping[str, str]) -> Record:
     form: Any = found.get(FORM)
-    if form not in _record_forms(record):
-        return record
-    return replace(record, layout=form) if form in _LAYOUTS else replace(record, logical=form)
+    change = {"layout": form} if form in _LAYOUTS else {"logical": from_form(form or "")}
+    return replace(record, **change) if form in _record_forms(record) else record
 
 
 def _record_forms(record: Record) -> tuple[str, ...]:
@@ -87,19 +80,15 @@ def _record_forms(record: Record) -> tuple[str, ...]:
             return ("choice",)
         case "table", [("seconds", Scalar("int64")), ("nanos", Scalar("int32" | "int64"))]:
             return "timestamp", "duration"
-        case "table", [("key", key), ("value", _)] if _is_key(key):
+        case "table", [("key", Scalar(kind)), ("value", _)]:
+            return ("entry",) if kind in ("string", "bool") or "int" in kind else ()
+        case "table", [("key", Ref()), ("value", _)]:
             return ("entry",)
         case "table", [("paths", ListOf(Scalar("string")))]:
             return "field-mask", "wrapper"
         case "table", [_]:
             return ("wrapper",)
     return ()
-
-
-def _is_key(type_: Type) -> bool:
-    if isinstance(type_, Scalar):
-        return type_.kind in ("string", "bool") or "int" in type_.kind
-    return isinstance(type_, Ref)
 
 
 def read_enum(enum: Enum, found: Mapping[str, str]) -> Enum:
@@ -115,11 +104,8 @@ def _read_name(found: Mapping[str, str]) -> str | None:
     return found.get(NAME)
 
 
-def innermost(type_: Type) -> Type:
-    match type_:
-        case ListOf(inner) | MapOf(_, inner):
-            return innermost(inner)
-    return type_
+def _form(type_: Type | Record) -> str:
+    return str(getattr(type_, "logical", None) or "")
 
 
 def _key_forms(type_: Type) -> list[str]:
@@ -128,26 +114,20 @@ def _key_forms(type_: Type) -> list[str]:
         case ListOf(item):
             return _key_forms(item)
         case MapOf(key, value):
-            return [(isinstance(key, Scalar) and key.logical) or "", *_key_forms(value)]
+            return [_form(key), *_key_forms(value)]
     return []
 
 
 def _with_forms(type_: Type, form: str, key_forms: list[str], enums: Container[str]) -> Type:
     match type_:
-        case Scalar(kind) if _fits(form, kind, enums):
-            return replace(type_, logical=form)
+        # The text is the user's, so a form counts only on a type that it fits.
+        case Scalar(kind) if logical := from_form(form):
+            named = isinstance(logical, Named) and logical.enum in enums and "int" in kind
+            if named or kind in KINDS.get(logical, ()):
+                return replace(type_, logical=logical)
         case ListOf(item):
             return replace(type_, item=_with_forms(item, form, key_forms, enums))
         case MapOf(key, value):
             key = _with_forms(key, key_forms[0] if key_forms else "", [], enums)
             return MapOf(key, _with_forms(value, form, key_forms[1:], enums))
     return type_
-
-
-def _fits(form: str, kind: str, enums: Container[str]) -> bool:
-    if "int" not in kind:
-        return kind in _OTHER_FORMS and bool(_OTHER_FORMS[kind].fullmatch(form))
-    if form.startswith("enum:"):
-        return form.removeprefix("enum:") in enums
-    bits = int(kind.partition("int")[2])
-    return any(least <= bits and forms.fullmatch(form) for least, forms in _INTEGER_FORMS.items())

@@ -9,6 +9,8 @@ import msgspec
 from msgspec.structs import replace
 
 from payloadbench.formats import annotations
+from payloadbench.formats.annotations import FORM
+from payloadbench.model.logical import Named
 from payloadbench.model.names import pascal_case
 from payloadbench.model.types import (
     INTEGER_RANGES,
@@ -18,6 +20,7 @@ from payloadbench.model.types import (
     Member,
     Model,
     Record,
+    Ref,
     Scalar,
     Type,
 )
@@ -56,11 +59,10 @@ def parse_hint(found: object) -> Hint:
 
 
 def scalar_hint(scalar: Scalar, model: Model) -> Hint:
-    form, _, name = (scalar.logical or "").partition(":")
-    if form == "enum" and isinstance(enum := model.definitions[name], Enum):
+    if isinstance(scalar.logical, Named) and (enum := model.enum(Ref(scalar.logical.enum))):
         names = {member.key: member.number for member in enum.members}
-        return Hint(form=f"{'flags' if enum.flags else 'enum'}:{name}", names=names)
-    return Hint(form=scalar.logical)
+        return Hint(form=f"{'flags' if enum.flags else 'enum'}:{enum.name}", names=names)
+    return Hint(form=str(scalar.logical) if scalar.logical else None)
 
 
 def hinted_scalar(scalar: Scalar, hint: Hint, definitions: dict[str, Definition]) -> Type:
@@ -71,20 +73,16 @@ def hinted_scalar(scalar: Scalar, hint: Hint, definitions: dict[str, Definition]
         enum = Enum(f"{_NAMES}.{pascal_case(label)}", members, scalar.kind, True, form == "flags")
         while definitions.setdefault(enum.name, enum) != enum:
             enum = replace(enum, name=f"{enum.name}_")
-        return replace(scalar, logical=f"enum:{enum.name}")
-    return annotations.read_field(Field("", scalar, 0), _form(hint)).type
+        return replace(scalar, logical=Named(enum.name))
+    return annotations.read_field(Field("", scalar, 0), {FORM: hint.form or ""}).type
 
 
-def record_hint(record: Record) -> Hint:
-    return Hint(form=annotations.of_record(record).get(annotations.FORM))
+def definition_hint(definition: Definition) -> Hint:
+    return Hint(form=annotations.of_definition(definition).get(FORM))
 
 
 def hinted_record(record: Record, hint: Hint) -> Record:
-    return annotations.read_record(record, _form(hint))
-
-
-def enum_hint(enum: Enum) -> Hint:
-    return Hint(form=annotations.of_enum(enum).get(annotations.FORM))
+    return annotations.read_record(record, {FORM: hint.form or ""})
 
 
 def member_hint(member: Member) -> Hint:
@@ -97,8 +95,4 @@ def hinted_enum(enum: Enum, hint: Hint, of_members: list[Hint]) -> Enum:
         for member, own in zip(enum.members, of_members, strict=True)
     )
     enum = replace(enum, members=members)
-    return annotations.read_enum(enum, _form(hint)) if hint.form else enum
-
-
-def _form(hint: Hint) -> dict[str, str]:
-    return {annotations.FORM: hint.form or ""}
+    return annotations.read_enum(enum, {FORM: hint.form}) if hint.form else enum

@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 
-from payloadbench.model.types import Definition, ListOf, MapOf, Model, Nullable, Record, Ref, Type
+from payloadbench.model.types import Definition, Model, Record, Ref, innermost
 
 
-def referenced_by(names: Sequence[str], definitions: dict[str, Definition]) -> set[str | None]:
+def referenced_by(names: Sequence[str], definitions: dict[str, Definition]) -> set[str]:
     return {
-        used
+        used.name
         for name in names
         if isinstance(record := definitions[name], Record)
         for field in record.fields
         # A type that only itself and its nested types lead back to is still outermost.
-        if not f"{name}.".startswith(f"{(used := _named(field.type))}.")
+        if isinstance(used := innermost(field.type), Ref)
+        and not f"{name}.".startswith(f"{used.name}.")
     }
 
 
@@ -28,12 +29,3 @@ def ranked_roots(names: Sequence[str], definitions: dict[str, Definition]) -> tu
         (name for name in names if name not in referenced), key=richness, reverse=True
     )
     return (*outermost, *(name for name in names if name in referenced))
-
-
-def _named(type_: Type) -> str | None:
-    match type_:
-        case Ref(name):
-            return name
-        case ListOf(inner) | MapOf(_, inner) | Nullable(inner):
-            return _named(inner)
-    return None

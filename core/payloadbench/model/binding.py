@@ -143,7 +143,7 @@ class Binder:
             if reading == "union":
                 return self._union(matcher, value)
             if reading == "string":
-                fields = well_known.parse(matcher.form or "", value)
+                fields = well_known.parse(matcher.form, value)
                 if "nanos" in fields:
                     fields["nanos"] = math.trunc(fields["nanos"])
                 return table(fields)

@@ -3,6 +3,7 @@
 import math
 
 from payloadbench.model.floats import to_float32
+from payloadbench.model.logical import Decimal
 from payloadbench.model.paths import MismatchError
 from payloadbench.model.spellings import Meaning, enum_meaning, scalar_meaning
 from payloadbench.model.types import INTEGER_RANGES, Document, Enum, Model, Scalar, Value
@@ -15,7 +16,7 @@ def bind_scalar(scalar: Scalar, model: Model) -> Meaning:
     if scalar.kind in ("float32", "float64"):
         return _real(scalar.kind, meaning)
     if scalar.size is not None:
-        return _fixed(scalar.size, meaning, (scalar.logical or "").startswith("decimal"))
+        return _fixed(scalar.size, meaning, isinstance(scalar.logical, Decimal))
     if scalar.kind == "string" and scalar.logical is None:
         return lambda value: value if type(value) is str else meaning(value)
     return meaning

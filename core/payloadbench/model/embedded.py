@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from payloadbench.model.dynamic import DYNAMIC
+from payloadbench.model.logical import Embedded
 from payloadbench.model.paths import MismatchError
 from payloadbench.model.types import Document, Model, Record, Ref, Scalar, Type, Value
 
@@ -20,9 +21,8 @@ def packer_of(packer: Packer | None) -> Packer:
 
 
 def embedded_record(type_: Type) -> Ref | None:
-    if isinstance(type_, Scalar) and (type_.logical or "").startswith("embedded:"):
-        return Ref((type_.logical or "").partition(":")[2])
-    return None
+    logical = type_.logical if isinstance(type_, Scalar) else None
+    return Ref(logical.record) if isinstance(logical, Embedded) else None
 
 
 def is_unpacked(nested: Ref, value: Document) -> bool:

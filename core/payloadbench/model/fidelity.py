@@ -109,9 +109,9 @@ class Comparer:
             if reading == "wrapper":
                 return self._wrapper(record.fields[0], sent, got)
             if reading == "string":
-                fields = well_known.parse(matcher.form or "", sent)
+                fields = well_known.parse(matcher.form, sent)
                 same = all(got.get(name, value * 0) == value for name, value in fields.items())
-                return None if same else changed(sent, well_known.render(matcher.form or "", got))
+                return None if same else changed(sent, well_known.render(matcher.form, got))
             if record.logical == "any" and "@type" in sent:
                 if got.get("type_url") != sent["@type"]:
                     return changed(sent["@type"], got.get("type_url"))

@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from payloadbench.model.changes import Changes, changed
 from payloadbench.model.floats import shortest_float32
+from payloadbench.model.logical import Decimal, Hash
 from payloadbench.model.paths import MismatchError
 from payloadbench.model.spellings import Meaning, enum_meaning, scalar_meaning
 from payloadbench.model.types import Document, Enum, Model, Scalar, Value
@@ -21,16 +22,15 @@ def same_number(sent: float, got: float) -> bool:
 
 def check_scalar(scalar: Scalar, model: Model) -> Check:
     meaning = scalar_meaning(scalar, model)
-    logical = scalar.logical or ""
 
     def same(sent: Document, got: Value) -> bool:
-        if logical.startswith("hash:") and type(sent) is str:
+        if isinstance(scalar.logical, Hash) and type(sent) is str:
             return sent == str(got)
         meant = meaning(sent)
         if type(got) is float:
             short = scalar.kind == "float32" and meant != got
             return same_number(meant, shortest_float32(got) if short else got)
-        if logical.startswith("decimal:"):
+        if isinstance(scalar.logical, Decimal):
             return int.from_bytes(meant, signed=True) == int.from_bytes(got, signed=True)
         return bool(meant == got)
 

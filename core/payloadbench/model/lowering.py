@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from payloadbench.model.dialect import Dialect
 from payloadbench.model.dynamic import DYNAMIC, DYNAMIC_DEFINITIONS
+from payloadbench.model.logical import Embedded, Named
 from payloadbench.model.lowering_enums import lower_enum, needs_integer
 from payloadbench.model.names import Namer, field_names, pascal_case
 from payloadbench.model.types import (
@@ -24,6 +25,7 @@ from payloadbench.model.types import (
     Ref,
     Scalar,
     Type,
+    innermost,
 )
 
 Presence: TypeAlias = Literal["required", "optional", "implicit"]
@@ -99,9 +101,10 @@ class _Lowering:
     def type(self, type_: Type) -> Type:
         """The type as a field may have it."""
         match type_:
-            case Scalar(logical=logical):
-                form, _, name = (logical or "").partition(":")
-                return self.type(Ref(name)) if form in ("embedded", "enum") else self.scalar(type_)
+            case Scalar(logical=Embedded(name) | Named(name)):
+                return self.type(Ref(name))
+            case Scalar():
+                return self.scalar(type_)
             case Ref(name):
                 if name not in self.lowered:
                     self.lowered[name] = self.definition(self.source.definitions[name])
@@ -141,7 +144,7 @@ class _Lowering:
         if needs_integer(enum, self.dialect):
             # Kept, though no field refers to it, so that documents can still use its names.
             self.definitions[name] = replace(enum, name=name)
-            return self.scalar(Scalar(enum.base, logical=f"enum:{name}"))
+            return self.scalar(Scalar(enum.base, logical=Named(name)))
         self.definitions[name] = lower_enum(enum, name, self.dialect, self.type_names)
         return Ref(name)
 
@@ -279,25 +282,15 @@ class _Lowering:
                 case "tables" if self.layout(lowered) not in ("table", "wrapper"):
                     lowered = self.wrap(lowered)
                 case "types":
-                    ambiguous = self.layout(lowered) in _UNIONS or _avro_tag(lowered) in seen
                     # A union has no name there, so it can only recur through a record.
-                    if ambiguous or self.holds_union(lowered):
+                    if self.layout(innermost(lowered)) in _UNIONS or _avro_tag(lowered) in seen:
                         lowered = self.wrap(lowered, pascal_case(field.name))
                     seen.add(_avro_tag(lowered))
             branches.append(lowered)
         return branches
 
-    def holds_union(self, lowered: Type) -> bool:
-        match lowered:
-            case ListOf(inner) | Nullable(inner) | MapOf(_, inner):
-                return self.holds_union(inner)
-        return self.layout(lowered) in _UNIONS
-
 
 def _avro_tag(lowered: Type) -> str:
-    match lowered:
-        case Scalar(kind):
-            return kind
-        case Ref(name):
-            return name
-    return type(lowered).__name__
+    if isinstance(lowered, Scalar):
+        return lowered.kind
+    return lowered.name if isinstance(lowered, Ref) else type(lowered).__name__

@@ -1,16 +1,17 @@
 """Writes decoded values as their canonical JSON: the reverse of binding."""
 
 import base64
+import decimal
 import math
 import uuid
 from collections.abc import Callable, Sequence
-from decimal import Decimal
 from functools import cache
 from typing import TypeAlias
 
 from payloadbench.model import well_known
-from payloadbench.model.embedded import Packer, embedded_record, under_value_key
+from payloadbench.model.embedded import Packer, under_value_key
 from payloadbench.model.floats import shortest_float32
+from payloadbench.model.logical import Decimal, Embedded, Logical, Named
 from payloadbench.model.types import (
     Document,
     Enum,
@@ -27,7 +28,7 @@ from payloadbench.model.types import (
 
 Render: TypeAlias = Callable[[Value], Document]
 
-_BYTES: dict[str, Callable[[bytes], Document]] = {
+_BYTES: dict[Logical | None, Render] = {
     "hex": lambda data: data.hex() if len(data) in (8, 16) else _base64(data),
     "latin1": lambda data: data.decode("latin-1"),
     "octets": list,
@@ -71,7 +72,7 @@ def _integer(text: str) -> Document:
 def _decimal(data: bytes, scale: int) -> Document:
     if len(data) > _LONGEST_DECIMAL:
         return data
-    return f"{Decimal(f'{int.from_bytes(data, signed=True)}e-{scale}'):f}"
+    return f"{decimal.Decimal(f'{int.from_bytes(data, signed=True)}e-{scale}'):f}"
 
 
 def _key(key: Document) -> str:
@@ -122,20 +123,20 @@ class _Renderer:
         return _enum(definition) if isinstance(definition, Enum) else self._record(definition)
 
     def _scalar(self, scalar: Scalar) -> Render:
-        logical, _, detail = (scalar.logical or "").partition(":")
-        if nested := embedded_record(scalar):
-            return lambda data: self._unpacked(nested.name, data) if data else []
-        if logical == "enum":
-            return self.of(Ref(detail))
-        if logical == "unsigned":
-            return lambda number: number % 2**64
-        if logical == "number":
-            return _integer
+        match scalar.logical:
+            case Embedded(name):
+                return lambda data: self._unpacked(name, data) if data else []
+            case Named(name):
+                return self.of(Ref(name))
+            case Decimal(scale):
+                return lambda data: _decimal(data, scale)
+            case "unsigned":
+                return lambda number: number % 2**64
+            case "number":
+                return _integer
         match scalar.kind:
-            case "bytes" if logical == "decimal":
-                return lambda data: _decimal(data, int(detail))
             case "bytes":
-                return _text if logical == "text" else _BYTES.get(logical, _base64)
+                return _text if scalar.logical == "text" else _BYTES.get(scalar.logical, _base64)
             case "float32":
                 return lambda number: _real(shortest_float32(number))
             case "float64":
@@ -168,14 +169,12 @@ class _Renderer:
             return lambda value: self._bare(record, value)
         if record.logical == "any":
             return lambda value: self._any(record, value)
-        if record.logical:
-            form = record.logical
-
-            def string(value: Value) -> Document:
-                text = well_known.render(form, value)
-                return self._table(record, value) if text is None else text
-
-            return string
+        if form := record.logical:
+            return lambda value: (
+                self._table(record, value)
+                if (text := well_known.render(form, value)) is None
+                else text
+            )
         return lambda value: self._table(record, value)
 
     def _any(self, record: Record, value: Value) -> Document:

@@ -9,6 +9,7 @@ from uuid import UUID
 from payloadbench.errors import InputError
 from payloadbench.limits import Limits
 from payloadbench.model.embedded import Packer, embedded_record
+from payloadbench.model.logical import PER_SECOND, Decimal, Logical, Timestamp
 from payloadbench.model.names import snake_case
 from payloadbench.model.types import (
     INTEGER_RANGES,
@@ -23,6 +24,7 @@ from payloadbench.model.types import (
     Scalar,
     Type,
     Value,
+    innermost,
 )
 
 _WORDS = (
@@ -44,7 +46,6 @@ _WORDS = (
     "summit",
 )
 _SECONDS = range(1_700_000_000, 1_790_000_000)
-_PER_SECOND = {"millis": 10**3, "micros": 10**6, "nanos": 10**9}
 _ITEMS = 3
 # Records nested deeper than this get only what they require, so that wide schemas stay finite.
 _DEPTHS = (6, 4, 3, 2, 1)
@@ -118,9 +119,7 @@ class _Sampler:
         return 1 if path.count("[") >= 2 else _ITEMS
 
     def stops(self, type_: Type, above: tuple[str, ...]) -> bool:
-        match type_:
-            case ListOf(inner) | MapOf(_, inner) | Nullable(inner):
-                return self.stops(inner, above)
+        match type_ := innermost(type_):
             case Scalar() if nested := embedded_record(type_):
                 return self.stops(nested, above)
             case Ref() if self.is_empty(type_):
@@ -133,7 +132,7 @@ class _Sampler:
 
     def record(self, record: Record, path: str, above: tuple[str, ...]) -> Value:
         match record.logical:
-            case "timestamp":
+            case Timestamp():
                 random = Random(path)
                 return {"seconds": random.choice(_SECONDS), "nanos": random.randrange(1000) * 10**6}
             case "duration":
@@ -164,9 +163,8 @@ class _Sampler:
 def _scalar(scalar: Scalar, path: str) -> Value:
     random = Random(path)
     words = set(snake_case(path.rpartition(".")[2].partition("[")[0]).split("_"))
-    logical = scalar.logical or ""
     if scalar.kind in INTEGER_RANGES:
-        return _integer(scalar, logical, words, random)
+        return _integer(scalar, words, random)
     match scalar.kind:
         case "null":
             return None
@@ -174,27 +172,27 @@ def _scalar(scalar: Scalar, path: str) -> Value:
             return True
         case "float32" | "float64":
             return random.randrange(100, 100_000) / (4 if scalar.kind == "float32" else 100)
-        case "bytes" if logical.startswith("decimal"):
+        case "bytes" if isinstance(scalar.logical, Decimal):
             return random.randrange(1, 10).to_bytes(scalar.size or 1, "big")
         case "bytes":
             size = 16 if scalar.size is None else scalar.size
             text = "".join(random.choices("abcdef0123456789", k=size))
             return text.encode()
-    return _string(logical, words, random)
+    return _string(scalar.logical, words, random)
 
 
-def _integer(scalar: Scalar, logical: str, words: set[str], random: Random) -> int:
-    most = INTEGER_RANGES[scalar.kind][1]
+def _integer(scalar: Scalar, words: set[str], random: Random) -> int:
+    most, logical = INTEGER_RANGES[scalar.kind][1], scalar.logical
     if logical == "date":
         return random.choice(_SECONDS) // 86_400
-    if "timestamp" in logical:
-        return random.choice(_SECONDS) * _PER_SECOND[logical.rpartition("-")[2]]
+    if isinstance(logical, Timestamp) and logical.unit:
+        return random.choice(_SECONDS) * PER_SECOND[logical.unit]
     if words & {"time", "timestamp", "at"} and most > 2**32 and not logical:
         return random.choice(_SECONDS) * 1_000
     return random.randint(1, min(most, 10**7 if "id" in words or most > 2**32 else 1_000))
 
 
-def _string(logical: str, words: set[str], random: Random) -> str:
+def _string(logical: Logical | None, words: set[str], random: Random) -> str:
     if logical == "number":
         return str(random.getrandbits(70))
     if logical == "uuid" or words & {"id", "uuid", "guid"}:

@@ -5,32 +5,31 @@ fidelity check then sees the difference.
 """
 
 import base64
-import math
 import re
 import uuid
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from typing import TypeAlias
 
 from payloadbench.model import times
+from payloadbench.model.logical import PER_SECOND, Clock, Decimal, Hash, Logical, Named, Timestamp
 from payloadbench.model.names import fold
 from payloadbench.model.paths import MismatchError, listed
-from payloadbench.model.types import INTEGER_RANGES, Document, Enum, Model, Scalar, Value
+from payloadbench.model.types import INTEGER_RANGES, Document, Enum, Model, Ref, Scalar, Value
 
 Meaning: TypeAlias = Callable[[Document], Value]
 
 _NUMBER = re.compile(r"[-+]?(?:\d{1,400}\.?\d{0,400}|\.\d{1,400})(?:[eE][-+]?\d{1,3})?", re.ASCII)
 _NOT_FINITE = re.compile(r"[-+]?(?:nan|inf|infinity)", re.IGNORECASE)
 _HEX_ID = re.compile(r"(?:[0-9a-fA-F]{16}){1,2}")
-_PER_SECOND = {"millis": 10**3, "micros": 10**6, "nanos": 10**9}
 # Offset basis and prime, by width. The 64-bit basis is flatc's own, not the published one.
 _FNV = {32: (0x811C9DC5, 0x01000193), 64: (0xCBF29CE484222645, 0x100000001B3)}
 
 
 def scalar_meaning(scalar: Scalar, model: Model) -> Meaning:
     """Raises `MismatchError` for a value that the type cannot mean."""
-    logical, _, detail = (scalar.logical or "").partition(":")
-    read, expected = _reader(scalar, logical, detail, model)
+    read, expected = _reader(scalar, model)
 
     def meaning(value: Document) -> Value:
         try:
@@ -41,14 +40,15 @@ def scalar_meaning(scalar: Scalar, model: Model) -> Meaning:
     return meaning
 
 
-def _reader(scalar: Scalar, logical: str, detail: str, model: Model) -> tuple[Meaning, str]:
-    kind = scalar.kind
+def _reader(scalar: Scalar, model: Model) -> tuple[Meaning, str]:
+    kind, logical = scalar.kind, scalar.logical
     if kind in INTEGER_RANGES:
-        return _integer_reader(kind, logical, detail, model)
+        return _integer_reader(kind, logical, model)
     if kind == "bytes":
-        return _bytes_reader(logical, detail)
+        return _bytes_reader(logical)
     if kind == "string":
-        return (_digits, "a number") if logical == "number" else (_only(str), "a string")
+        digits = (lambda value: str(_whole(value)), "a number")
+        return digits if logical == "number" else (_only(str), "a string")
     if kind == "bool":
         return _only(bool), "true or false"
     if kind == "null":
@@ -63,10 +63,6 @@ def _only(kind: type) -> Meaning:
         return value
 
     return read
-
-
-def _digits(value: Document) -> str:
-    return str(_whole(value))
 
 
 def _real(value: Document) -> int | float:
@@ -87,13 +83,13 @@ def _exact(value: Document) -> Fraction:
 def _whole(value: Document) -> int:
     if type(value) is int:
         return value
-    number = Fraction(value) if type(value) is float else _exact(value)
+    number = Fraction(value) if type(value) in (float, Fraction) else _exact(value)
     if number.denominator != 1:
         raise ValueError
     return number.numerator
 
 
-def _integer_reader(kind: str, logical: str, detail: str, model: Model) -> tuple[Meaning, str]:
+def _integer_reader(kind: str, logical: Logical | None, model: Model) -> tuple[Meaning, str]:
     def signed(number: int) -> int:
         low, high = INTEGER_RANGES[kind]
         return number + 2 * low if high < number < -2 * low else number
@@ -105,35 +101,33 @@ def _integer_reader(kind: str, logical: str, detail: str, model: Model) -> tuple
 
         return read
 
-    unit = _PER_SECOND.get(logical.rpartition("-")[2], 1)
-    if logical == "unsigned":
-        return lambda value: signed(_whole(value)), "an integer (uint64)"
-    if logical == "hash":
-        hashed = or_text(lambda text: _fnv(detail, text))
-        return lambda value: signed(hashed(value)), "an integer or a string to hash"
-    if logical == "enum" and isinstance(enum := model.definitions[detail], Enum):
-        member = enum_meaning(enum)
-        return lambda value: signed(member(value)), "an integer"
-    if logical == "date":
-        days = or_text(lambda text: times.parse_date(text) // times.DAY)
-        return days, 'a date such as "2024-05-17", or a count of days'
-    if "timestamp" in logical:
-        ticks = or_text(lambda text: times.parse_timestamp(text) * unit)
-        return ticks, f'an integer ({logical}) or a time such as "2024-05-17T09:30:00Z"'
-    if logical.startswith("time-"):
-        ticks = or_text(lambda text: times.parse_clock(text) * unit)
-        return ticks, f'an integer ({logical}) or a time such as "09:30:00"'
+    match logical:
+        case "unsigned":
+            return lambda value: signed(_whole(value)), "an integer (uint64)"
+        case Hash():
+            hashed = or_text(partial(_fnv, logical))
+            return lambda value: signed(hashed(value)), "an integer or a string to hash"
+        case Named(name) if enum := model.enum(Ref(name)):
+            member = enum_meaning(enum)
+            return lambda value: signed(member(value)), "an integer"
+        case "date":
+            days = or_text(lambda text: times.parse_date(text) // times.DAY)
+            return days, 'a date such as "2024-05-17", or a count of days'
+        case Timestamp(str(unit)):
+            ticks = or_text(lambda text: times.parse_timestamp(text) * PER_SECOND[unit])
+            return ticks, f'an integer ({logical}) or a time such as "2024-05-17T09:30:00Z"'
+        case Clock(unit):
+            ticks = or_text(lambda text: times.parse_clock(text) * PER_SECOND[unit])
+            return ticks, f'an integer ({logical}) or a time such as "09:30:00"'
     return _whole, f"an integer ({kind})"
 
 
-def _fnv(name: str, text: str) -> int:
-    variant, _, width = name.partition("_")
-    bits = max(int(width), 32)
-    state, prime = _FNV[bits]
+def _fnv(hash_: Hash, text: str) -> int:
+    state, prime = _FNV[bits := max(hash_.bits, 32)]
     for byte in text.encode():
-        state = (state ^ byte) * prime if variant == "fnv1a" else (state * prime) ^ byte
+        state = (state ^ byte) * prime if hash_.variant == "fnv1a" else (state * prime) ^ byte
         state &= 2**bits - 1
-    return (state >> 16) ^ (state & 0xFFFF) if width == "16" else state
+    return (state >> 16) ^ (state & 0xFFFF) if hash_.bits == 16 else state
 
 
 def _base64(text: str) -> bytes:
@@ -141,8 +135,8 @@ def _base64(text: str) -> bytes:
     return base64.b64decode(standard + "=" * (-len(standard) % 4), validate=True)
 
 
-def _bytes_reader(logical: str, detail: str) -> tuple[Meaning, str]:
-    readers: dict[str, tuple[Callable[[str], bytes], str]] = {
+def _bytes_reader(logical: Logical | None) -> tuple[Meaning, str]:
+    readers: dict[Logical | None, tuple[Callable[[str], bytes], str]] = {
         "hex": (
             lambda text: bytes.fromhex(text) if _HEX_ID.fullmatch(text) else _base64(text),
             "an id in hex or base64",
@@ -150,30 +144,24 @@ def _bytes_reader(logical: str, detail: str) -> tuple[Meaning, str]:
         "latin1": (lambda text: text.encode("latin-1"), "bytes, as characters up to U+00FF"),
         "text": (str.encode, "a string"),
         "uuid": (lambda text: uuid.UUID(text).bytes, "a UUID"),
-        "decimal": (lambda text: text.encode("latin-1"), f"a decimal of at most {detail} places"),
     }
     parse, expected = readers.get(logical, (_base64, "bytes in base64"))
+    if isinstance(logical, Decimal):
+        parse, expected = readers["latin1"][0], f"a decimal of at most {logical.scale} places"
 
     def read(value: Document) -> bytes:
         if type(value) is bytes:
             return value
         if type(value) is list and set(map(type, value)) <= {int}:
             return bytes(value)
-        if logical == "decimal" and (type(value) is not str or _NUMBER.fullmatch(value)):
-            return _decimal(_exact(value) * 10 ** int(detail))
+        if isinstance(logical, Decimal) and (type(value) is not str or _NUMBER.fullmatch(value)):
+            number = _whole(_exact(value) * 10**logical.scale)
+            return number.to_bytes(max(number, ~number).bit_length() // 8 + 1, signed=True)
         if type(value) is not str:
             raise TypeError
         return parse(value)
 
     return read, expected
-
-
-def _decimal(unscaled: Fraction) -> bytes:
-    if unscaled.denominator != 1:
-        raise ValueError
-    number = unscaled.numerator
-    length = math.ceil(((~number if number < 0 else number).bit_length() + 1) / 8)
-    return number.to_bytes(length, "big", signed=True)
 
 
 def enum_meaning(enum: Enum) -> Meaning:

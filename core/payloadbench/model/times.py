@@ -25,8 +25,7 @@ def parse_date(text: str) -> int:
 
 
 def parse_clock(text: str) -> Fraction:
-    found = re.fullmatch(_CLOCK, text)
-    if not found:
+    if not (found := re.fullmatch(_CLOCK, text)):
         raise ValueError(text)
     return _clock(*found.groups())
 
@@ -38,8 +37,7 @@ def _clock(hours: str, minutes: str, seconds: str | None) -> Fraction:
 
 
 def parse_timestamp(text: str) -> Fraction:
-    found = _TIMESTAMP.fullmatch(text)
-    if not found:
+    if not (found := _TIMESTAMP.fullmatch(text)):
         raise ValueError(text)
     day, hours, minutes, seconds, sign, offset_hours, offset_minutes = found.groups()
     offset = int(offset_hours or 0) * 3_600 + int(offset_minutes or 0) * 60
@@ -56,10 +54,7 @@ def parse_duration(text: str) -> Fraction:
 
 
 def _fraction(nanos: int) -> str:
-    digits = f"{nanos:09d}"
-    while digits.endswith("000"):
-        digits = digits[:-3]
-    return f".{digits}" if digits else ""
+    return re.sub(r"\.?(000)+$", "", f".{nanos:09d}")
 
 
 def format_timestamp(seconds: int, nanos: int) -> str:

@@ -11,9 +11,12 @@ payloads. A *value* is a document bound to a Model, in the form that encoders ta
     scalar  bool, int, float, str or bytes; None only under `Nullable` or for the kind "null"
 """
 
+from collections.abc import Callable
 from typing import Any, Literal, TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, structs
+
+from payloadbench.model.logical import Logical, from_form
 
 Document: TypeAlias = Any
 Value: TypeAlias = Any
@@ -41,17 +44,16 @@ INTEGER_RANGES: dict[str, tuple[int, int]] = {
 }
 
 
-class Scalar(Struct, frozen=True, tag=True, omit_defaults=True):
+class _HasLogical(Struct, frozen=True):
+    def __post_init__(self: Any) -> None:
+        if isinstance(self.logical, str):
+            structs.force_setattr(self, "logical", from_form(self.logical))
+
+
+class Scalar(_HasLogical, frozen=True, tag=True, omit_defaults=True):
     kind: ScalarKind
     encoding: Literal["plain", "zigzag", "fixed"] = "plain"
-    # How documents may spell it, besides the plain way:
-    #   integers  "date", "time-millis", "time-micros", "timestamp-millis|micros|nanos",
-    #             "local-timestamp-millis|micros|nanos", "hash:fnv1_32" (fnv1a, 16 and 64 alike),
-    #             "unsigned" (a uint64's bits in an int64), "enum:<enum>" (by that enum's names)
-    #   bytes     "hex", "latin1" (Avro's JSON), "text" (UTF-8), "octets" (a list of numbers),
-    #             "uuid", "decimal:<scale>", "embedded:<record>" (a message in the same format)
-    #   string    "uuid", "number" (a number too wide for 64 bits, as digits)
-    logical: str | None = None
+    logical: Logical | None = None
     # The length of fixed-size bytes.
     size: int | None = None
 
@@ -91,6 +93,21 @@ class Nullable(Struct, frozen=True, tag=True):
 Type: TypeAlias = Scalar | Ref | ListOf | MapOf | Nullable
 
 
+def innermost(type_: Type) -> Scalar | Ref:
+    """The type of the values within any lists and maps."""
+    match type_:
+        case ListOf(inner) | MapOf(_, inner) | Nullable(inner):
+            return innermost(inner)
+    return type_
+
+
+def with_innermost(type_: Type, change: Callable[[Scalar | Ref], Type]) -> Type:
+    if isinstance(type_, Scalar | Ref):
+        return change(type_)
+    name = {ListOf: "item", MapOf: "value", Nullable: "inner"}[type(type_)]
+    return structs.replace(type_, **{name: with_innermost(getattr(type_, name), change)})
+
+
 class Field(Struct, frozen=True, omit_defaults=True):
     name: str
     type: Type
@@ -114,7 +131,7 @@ class Field(Struct, frozen=True, omit_defaults=True):
         return self.name if self.json_name is None else self.json_name
 
 
-class Record(Struct, frozen=True, tag=True, omit_defaults=True):
+class Record(_HasLogical, frozen=True, tag=True, omit_defaults=True):
     name: str
     fields: tuple[Field, ...]
     # table    an object in the document
@@ -124,9 +141,8 @@ class Record(Struct, frozen=True, tag=True, omit_defaults=True):
     # wrapper  has one field, and the document holds its bare value; null leaves it unset
     # entry    has the fields key and value. The document holds a list of these as an object
     layout: Literal["table", "struct", "union", "choice", "wrapper", "entry"] = "table"
-    # Spelled as in Protobuf's JSON. "timestamp" and "duration" have the fields seconds and nanos,
-    # "field-mask" has paths, and "any" has type_url and value.
-    logical: Literal["timestamp", "duration", "field-mask", "any"] | None = None
+    # Spelled as in Protobuf's JSON, and with the fields of its well-known type.
+    logical: Logical | None = None
 
 
 class Member(Struct, frozen=True, omit_defaults=True):

@@ -5,10 +5,10 @@ import json
 from msgspec.structs import replace
 
 from payloadbench.errors import UnsupportedError
-from payloadbench.formats.avro.logical import STANDARD
+from payloadbench.formats.avro.logical import is_standard
 from payloadbench.formats.avro.nodes import PRIMITIVES, Node
 from payloadbench.formats.base import Schema
-from payloadbench.formats.hints import Hint, enum_hint, member_hint, record_hint, scalar_hint
+from payloadbench.formats.hints import Hint, definition_hint, member_hint, scalar_hint
 from payloadbench.model.dialect import Dialect
 from payloadbench.model.lowering import lower
 from payloadbench.model.types import (
@@ -76,8 +76,8 @@ class _Writer:
 
     def _scalar(self, scalar: Scalar) -> Node:
         name = _NAMES[scalar.kind]
-        if STANDARD.get(scalar.logical or "") == scalar.kind:
-            return {"type": name, "logicalType": scalar.logical}
+        if is_standard(scalar):
+            return {"type": name, "logicalType": str(scalar.logical)}
         hint = scalar_hint(scalar, self._model)
         if scalar.kind == "bytes" and scalar.logical is None:
             hint = Hint(form="base64")
@@ -92,7 +92,7 @@ class _Writer:
         self._written.add(name)
         if isinstance(definition, Enum):
             return _enum(definition)
-        head = _hinted({"type": "record", "name": name}, record_hint(definition))
+        head = _hinted({"type": "record", "name": name}, definition_hint(definition))
         return head | {"fields": [self._field(field) for field in definition.fields]}
 
     def _field(self, field: Field) -> Node:
@@ -123,7 +123,7 @@ def _enum(enum: Enum) -> Node:
     symbols = {name: hint for name, hint in hints.items() if hint != Hint()}
     return _hinted(
         {"type": "enum", "name": enum.name, "symbols": list(hints)},
-        replace(enum_hint(enum), symbols=symbols or None),
+        replace(definition_hint(enum), symbols=symbols or None),
     )
 
 

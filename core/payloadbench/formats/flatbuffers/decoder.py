@@ -15,7 +15,8 @@ from payloadbench.formats.flatbuffers.wire import (
     has_type_slot,
 )
 from payloadbench.model.dynamic import DYNAMIC
-from payloadbench.model.types import Field, ListOf, Model, Ref, Scalar, Type, Value
+from payloadbench.model.logical import Embedded
+from payloadbench.model.types import Field, ListOf, Model, Ref, Scalar, Type, Value, innermost
 
 # Reads the cell at a position.
 Read = Callable[[bytes, int], Value]
@@ -113,8 +114,8 @@ class Decoder:
         match type_:
             case Scalar("string"):
                 return self._read_string
-            case Scalar(logical=logical) if logical and logical.startswith("embedded:"):
-                return self._nested_reader(logical.removeprefix("embedded:"))
+            case Scalar(logical=Embedded(record)):
+                return self._nested_reader(record)
             case Scalar(logical="octets"):
                 return self._read_octets
             case Scalar():
@@ -176,9 +177,7 @@ class Decoder:
 
     def _union_reader(self, field: Field, to_tag: int) -> Read:
         """`to_tag` is the distance from the value's cell to the type's."""
-        union = self._model.record(
-            field.type.item if isinstance(field.type, ListOf) else field.type
-        )
+        union = self._model.record(innermost(field.type))
         assert union is not None
         branches = {branch.number: branch for branch in union.fields}
 

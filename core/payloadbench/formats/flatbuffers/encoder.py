@@ -16,6 +16,7 @@ from payloadbench.formats.flatbuffers.wire import (
     scalar_kind,
 )
 from payloadbench.model.dynamic import DYNAMIC
+from payloadbench.model.logical import Embedded
 from payloadbench.model.types import Field, ListOf, Model, Record, Ref, Scalar, Type, Value
 
 Write = Callable[[Builder, Value], int]
@@ -122,7 +123,7 @@ class Encoder:
         match type_:
             case Scalar("string"):
                 return Builder.shared_string if owner in self._layout.shared else Builder.string
-            case Scalar(logical=logical) if logical and logical.startswith("embedded:"):
+            case Scalar(logical=Embedded()):
                 # A buffer's length is a multiple of the alignment that it needs.
                 return lambda out, data: out.vector(data, len(data), 4 if len(data) % 8 else 8)
             case Scalar():

@@ -10,6 +10,7 @@ from payloadbench.formats import annotations
 from payloadbench.formats.flatbuffers.declarations import qualify
 from payloadbench.formats.flatbuffers.reflection import Reflected, attributes_of
 from payloadbench.model.dynamic import DYNAMIC, DYNAMIC_DEFINITIONS
+from payloadbench.model.logical import Embedded, from_form
 from payloadbench.model.types import (
     Definition,
     Enum,
@@ -107,14 +108,14 @@ class _Mirror:
         is_list = type_["base"] in (_VECTOR, _ARRAY)
         item = self._type(type_["element" if is_list else "base"], type_.get("index", -1))
         if "hash" in attributes and isinstance(item, Scalar):
-            item = replace(item, logical=f"hash:{attributes['hash']}")
+            item = replace(item, logical=from_form(f"hash:{attributes['hash']}"))
         if type_["base"] == _VECTOR and item == Scalar("uint8"):
             namespace = record["name"].rpartition(".")[0]
             nested = qualify(attributes.get("nested_flatbuffer", ""), namespace, self._names)
             if "flexbuffer" in attributes:
                 nested = DYNAMIC.name
                 self._built_in = DYNAMIC_DEFINITIONS
-            return Scalar("bytes", logical=f"embedded:{nested}" if nested else "octets")
+            return Scalar("bytes", logical=Embedded(nested) if nested else "octets")
         return ListOf(item, length=type_.get("length")) if is_list else item
 
     def _type(self, base: int, index: int) -> Type:

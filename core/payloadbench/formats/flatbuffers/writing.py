@@ -51,17 +51,17 @@ class _Writer:
             f"{member.name} = {member.number}{self._list(annotations.of_name(member))},"
             for member in enum.members
         ]
-        return _block(head + self._list(annotations.of_enum(enum)), members)
+        return _block(head + self._list(annotations.of_definition(enum)), members)
 
     def _union(self, union: Record) -> str:
         branches = [
             f"{field.name}: {self._type(field.type)}{self._list(annotations.of_field(field))},"
             for field in union.fields
         ]
-        return _block(f"union {union.name}{self._list(annotations.of_record(union))}", branches)
+        return _block(f"union {union.name}{self._list(annotations.of_definition(union))}", branches)
 
     def _table(self, table: Record) -> str:
-        head = f"table {table.name}{self._list(annotations.of_record(table))}"
+        head = f"table {table.name}{self._list(annotations.of_definition(table))}"
         return _block(head, [self._field(field) for field in table.fields])
 
     def _field(self, field: Field) -> str:

@@ -27,10 +27,10 @@ from payloadbench.model.types import (
     Enum,
     Field,
     ListOf,
-    MapOf,
     Scalar,
     ScalarKind,
     Type,
+    with_innermost,
 )
 
 BLOCK = "block:"
@@ -77,19 +77,12 @@ def apply_hints(file_set: FileDescriptorSet, definitions: dict[str, Definition])
 
 def _hinted_field(field: Field, hint: Hint, definitions: dict[str, Definition]) -> Field:
     def hinted(type_: Type) -> Type:
-        match type_:
-            case Scalar():
-                return hinted_scalar(type_, hint, definitions)
-            case ListOf(item):
-                return ListOf(hinted(item))
-            case MapOf(key, value):
-                return MapOf(key, hinted(value))
-        return type_
+        return hinted_scalar(type_, hint, definitions) if isinstance(type_, Scalar) else type_
 
     block = _BLOCK_KINDS.get(hint.form) if field.type == Scalar("bytes") else None
     return replace(
         field,
-        type=ListOf(Scalar(block), blob=True) if block else hinted(field.type),
+        type=ListOf(Scalar(block), blob=True) if block else with_innermost(field.type, hinted),
         json_name=field.json_name if hint.name is None else hint.name,
         tag_key=hint.tag_key,
     )

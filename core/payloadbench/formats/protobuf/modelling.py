@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from payloadbench.formats.protobuf.descriptors import Descriptors, messages_in
 from payloadbench.formats.protobuf.names import SCALARS, type_name
+from payloadbench.model.logical import Logical, Timestamp
 from payloadbench.model.types import (
     Definition,
     Enum,
@@ -21,8 +22,8 @@ from payloadbench.model.types import (
     Type,
 )
 
-LOGICAL_TYPES: dict[str, Literal["timestamp", "duration", "field-mask", "any"]] = {
-    "google.protobuf.Timestamp": "timestamp",
+LOGICAL_TYPES: dict[str, Logical] = {
+    "google.protobuf.Timestamp": Timestamp(),
     "google.protobuf.Duration": "duration",
     "google.protobuf.FieldMask": "field-mask",
     "google.protobuf.Any": "any",

@@ -3,13 +3,14 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 
 from msgspec.structs import replace
 
 from payloadbench.errors import InputError, UnsupportedError
 from payloadbench.formats.base import Schema
-from payloadbench.formats.hints import Hint, enum_hint, member_hint, record_hint, scalar_hint
+from payloadbench.formats.hints import Hint, definition_hint, member_hint, scalar_hint
 from payloadbench.formats.protobuf.bundled import bundled_text
 from payloadbench.formats.protobuf.comments import BLOCK, hint_comment
 from payloadbench.formats.protobuf.compiler import compile_files, for_runtimes
@@ -29,6 +30,8 @@ from payloadbench.model.types import (
     Ref,
     Scalar,
     Type,
+    innermost,
+    with_innermost,
 )
 
 DIALECT = Dialect(
@@ -52,7 +55,7 @@ _LEGAL_JSON_NAME = re.compile(r"[^\[\x00-\x1f\ud800-\udfff][^\x00-\x1f\ud800-\ud
 def derive(model: Model) -> Schema:
     lowered = _with_well_known_types(lower(model, DIALECT))
     imports = sorted(
-        f"google/protobuf/{definition.logical.replace('-', '_')}.proto"
+        f"google/protobuf/{str(definition.logical).replace('-', '_')}.proto"
         for definition in lowered.reachable().values()
         if isinstance(definition, Record) and definition.logical
     )
@@ -76,28 +79,19 @@ def _with_well_known_types(model: Model) -> Model:
     }
 
     def renamed(type_: Type) -> Type:
-        match type_:
-            case Ref(name):
-                return Ref(names.get(name, name))
-            case ListOf(item):
-                return replace(type_, item=renamed(item))
-            case MapOf(key, value):
-                return MapOf(key, renamed(value))
-        return type_
+        return Ref(names.get(type_.name, type_.name)) if isinstance(type_, Ref) else type_
+
+    def plain(type_: Type) -> Type:
+        return Scalar(type_.kind) if isinstance(type_, Scalar) else type_
 
     definitions: dict[str, Definition] = {}
     for name, definition in model.definitions.items():
         if isinstance(definition, Record):
-            fields = tuple(replace(field, type=renamed(field.type)) for field in definition.fields)
-            if name in names:
-                fields = tuple(replace(field, type=_plain(field.type)) for field in fields)
+            change = plain if name in names else partial(with_innermost, change=renamed)
+            fields = tuple(replace(field, type=change(field.type)) for field in definition.fields)
             definition = replace(definition, name=names.get(name, name), fields=fields)
         definitions[definition.name] = definition
     return Model(renamed(model.root), definitions)
-
-
-def _plain(type_: Type) -> Type:
-    return Scalar(type_.kind) if isinstance(type_, Scalar) else type_
 
 
 def _file(model: Model, imports: list[str]) -> str:
@@ -111,7 +105,7 @@ def _file(model: Model, imports: list[str]) -> str:
 
 
 def _enum(enum: Enum) -> Iterator[str]:
-    yield f"enum {enum.name} {{" + hint_comment(enum_hint(enum))
+    yield f"enum {enum.name} {{" + hint_comment(definition_hint(enum))
     for member in enum.members:
         yield f"  {member.name} = {member.number};{hint_comment(member_hint(member))}"
     yield "}"
@@ -121,7 +115,7 @@ def _message(record: Record, model: Model) -> Iterator[str]:
     if not record.fields:
         yield f"message {record.name} {{}}"
         return
-    hint = Hint(form="union") if record.layout == "union" else record_hint(record)
+    hint = Hint(form="union") if record.layout == "union" else definition_hint(record)
     yield f"message {record.name} {{" + hint_comment(hint)
     spellings = _spellings(record)
     first = {field.oneof: field.number for field in reversed(record.fields) if field.oneof}
@@ -152,11 +146,7 @@ def _spellings(record: Record) -> dict[str, tuple[str | None, str | None]]:
 
 
 def _field(field: Field, json_name: str | None, key: str | None, model: Model) -> str:
-    leaf = field.type
-    if isinstance(leaf, ListOf):
-        leaf = leaf.item
-    elif isinstance(leaf, MapOf):
-        leaf = leaf.value
+    leaf = innermost(field.type)
     hint = scalar_hint(leaf, model) if isinstance(leaf, Scalar) else Hint()
     if isinstance(field.type, ListOf) and field.type.blob and isinstance(leaf, Scalar):
         hint = Hint(form=BLOCK + leaf.kind)

@@ -14,6 +14,7 @@ from payloadbench.model.types import (
     Ref,
     Scalar,
     Type,
+    innermost,
 )
 
 
@@ -36,7 +37,7 @@ def _inner_first(model: Model) -> list[Record]:
             ordered.append(record)
             continue
         stack.append((record, index + 1))
-        used = annotations.innermost(record.fields[index].type)
+        used = innermost(record.fields[index].type)
         if isinstance(used, Ref) and used.name in waiting:
             stack.append((waiting.pop(used.name), 0))
     return ordered
@@ -50,7 +51,7 @@ def _enum(enum: Enum) -> str:
         for member in enum.members
         if low <= member.number <= high
     ]
-    return _block(f"enum {enum.name}", members, annotations.of_enum(enum))
+    return _block(f"enum {enum.name}", members, annotations.of_definition(enum))
 
 
 def _record(model: Model, record: Record) -> str:
@@ -63,7 +64,7 @@ def _record(model: Model, record: Record) -> str:
             f"{_list(annotations.of_field(field))},"
         )
     head = f"{'union' if is_union else 'struct'} {record.name}"
-    return _block(head, lines, annotations.of_record(record))
+    return _block(head, lines, annotations.of_definition(record))
 
 
 def _type(model: Model, type_: Type) -> str:

@@ -3,9 +3,8 @@
 from functools import partial
 
 from payloadbench.formats.flatbuffers.layout import Layout, default_of, is_union, scalar_kind
-from payloadbench.model.types import Field, ListOf, Record, Ref, Scalar, Type
+from payloadbench.model.types import Field, ListOf, Record, Ref, Scalar, Type, innermost
 from payloadbench_worker.runtimes.jvm.building import when_given
-from payloadbench_worker.runtimes.jvm.codecs.flatbuffers.source import innermost
 from payloadbench_worker.runtimes.jvm.java_types import JavaTypes
 from payloadbench_worker.runtimes.jvm.methods import Method, Methods
 from payloadbench_worker.runtimes.jvm.syntax import Lines, block, literal

@@ -1,13 +1,9 @@
 """One .fbs file of the types that the root uses, under our names and with the same layout."""
 
 from payloadbench.formats.flatbuffers.layout import Layout, default_of, is_union, scalar_kind
-from payloadbench.model.types import Field, ListOf, Record, Ref, Scalar, Type
+from payloadbench.model.types import Field, ListOf, Record, Ref, Scalar, Type, innermost
 from payloadbench_worker.runtimes.jvm.java_types import JavaTypes
 from payloadbench_worker.runtimes.jvm.syntax import Lines, block
-
-
-def innermost(type_: Type) -> Type:
-    return type_.item if isinstance(type_, ListOf) else type_
 
 
 class FbsSource:

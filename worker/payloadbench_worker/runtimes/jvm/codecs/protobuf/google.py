@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from payloadbench.formats.base import Schema
-from payloadbench.model.types import Enum, Field, ListOf, MapOf, Record, Scalar, Type
+from payloadbench.model.types import Enum, Field, ListOf, MapOf, Record, Scalar, Type, innermost
 from payloadbench_worker.runtimes.jvm import toolbox
 from payloadbench_worker.runtimes.jvm.building import Builder, when_given
 from payloadbench_worker.runtimes.jvm.codecs.protobuf.source import ProtoSource
@@ -13,13 +13,6 @@ from payloadbench_worker.runtimes.jvm.reading import Reader
 from payloadbench_worker.runtimes.jvm.syntax import Lines, block
 
 
-def _held(field: Field) -> Type:
-    match field.type:
-        case ListOf(inner) | MapOf(_, inner):
-            return inner
-    return field.type
-
-
 class _Types(JavaTypes):
     def __init__(self, schema: Schema) -> None:
         super().__init__(schema.model, "com.google.protobuf.ByteString")
@@ -27,7 +20,7 @@ class _Types(JavaTypes):
 
     def accessor(self, record: Record, field: Field) -> tuple[str, Type]:
         """The stem of a field's methods, and what they take. An open enum goes by its number."""
-        name, held = self.names.pascal(record, field), _held(field)
+        name, held = self.names.pascal(record, field), innermost(field.type)
         enum = self.model.enum(held)
         if enum and self.source.is_open(enum) and not field.extension:
             return f"{name}Value", Scalar("int32")
