@@ -6,6 +6,7 @@ from payloadbench_api.accounts import administration
 from payloadbench_api.accounts import routes as accounts
 from payloadbench_api.analysis import routes as analysis
 from payloadbench_api.comparisons import routes as comparisons
+from payloadbench_api.deliveries import routes as deliveries
 from payloadbench_api.devices import android, downloads, links, pushes
 from payloadbench_api.examples import routes as examples
 from payloadbench_api.exports import routes as exports
@@ -22,7 +23,12 @@ from payloadbench_api.together import routes as together
 from payloadbench_api.views import open_run, open_runs, open_share
 
 # Their routes take `ViewedRun`, and are served under /runs/{id} and /shared/{token}.
-RUN_VIEWS: list[APIRouter] = [results.router, analysis.view_router, exports.run_router]
+RUN_VIEWS: list[APIRouter] = [
+    results.router,
+    analysis.view_router,
+    deliveries.view_router,
+    exports.run_router,
+]
 
 # Their routes take `ViewedComparison`, and are served under /comparisons and
 # /shared/{token}/comparisons.

@@ -11,11 +11,13 @@ from typing import Annotated
 from fastapi import Depends, Request
 from sqlalchemy import select
 
+from payloadbench.delivery.types import Deliveries, DeliveryOptions
 from payloadbench.errors import InputError
 from payloadbench.redaction import Redactor
 from payloadbench.run import Breakdown, Run, SchemaFiles, Together, Visibility
 from payloadbench.store import encodings
 from payloadbench.store.database import Database
+from payloadbench.store.deliveries import deliveries_of
 from payloadbench.store.errors import NotFoundError
 from payloadbench.store.reading import load_run
 from payloadbench.store.runs import get_run
@@ -57,6 +59,12 @@ class RunView:
         """By format. Empty unless the structure is visible."""
         with self.db.begin() as session:
             return encodings.schema_files(session, self.id) if self.redactor.shows_structure else {}
+
+    def deliveries(self, options: DeliveryOptions | None = None) -> Deliveries | None:
+        """None while a worker is working them out. Raises `ConflictError` if it could not."""
+        with self.db.begin() as session:
+            found = deliveries_of(session, self.id, options or DeliveryOptions())
+        return self.redactor.deliveries(found) if found else None
 
     def require(self, needed: Visibility) -> None:
         if self.visibility not in (needed, "data"):

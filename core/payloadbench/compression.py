@@ -1,6 +1,7 @@
 """The compressors. The API, the CLI, exports and pages all take their names from here."""
 
 import gzip
+import zlib
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Literal, NamedTuple
@@ -10,6 +11,8 @@ import zstandard
 from pydantic import BaseModel, Field
 
 Compression = Literal["none", "gzip", "zstd", "brotli"]
+# Snappy and LZ4 are measured only in Kafka's batches.
+WireCompression = Literal[Compression, "snappy", "lz4"]
 Transform = Callable[[bytes], bytes]
 
 
@@ -17,22 +20,27 @@ class Compressor(NamedTuple):
     levels: range
     usual_level: int
     at_level: Callable[[int], Transform]
-    decompress: Transform
+    decompressor: Callable[[], Transform]
+
+
+def _zstd_decompressor() -> Transform:
+    context = zstandard.ZstdDecompressor()
+    # As a stream, since a frame need not say how long its content is.
+    return lambda packed: context.decompressobj().decompress(packed)
 
 
 COMPRESSORS: dict[str, Compressor] = {
     "gzip": Compressor(
-        range(1, 10), 6, lambda n: partial(gzip.compress, compresslevel=n, mtime=0), gzip.decompress
+        range(1, 10),
+        6,
+        lambda n: partial(gzip.compress, compresslevel=n, mtime=0),
+        lambda: partial(zlib.decompress, wbits=31),
     ),
     "zstd": Compressor(
-        range(1, 23),
-        3,
-        lambda n: zstandard.ZstdCompressor(level=n).compress,
-        # As a stream, since a frame need not say how long its content is.
-        lambda packed: zstandard.ZstdDecompressor().decompressobj().decompress(packed),
+        range(1, 23), 3, lambda n: zstandard.ZstdCompressor(level=n).compress, _zstd_decompressor
     ),
     "brotli": Compressor(
-        range(12), 5, lambda n: partial(brotli.compress, quality=n), brotli.decompress
+        range(12), 5, lambda n: partial(brotli.compress, quality=n), lambda: brotli.decompress
     ),
 }
 

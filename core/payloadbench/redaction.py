@@ -5,10 +5,11 @@ private until it is added here too.
 """
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from payloadbench.delivery.types import Deliveries, DeliverySize, Unmeasured
 from payloadbench.results import (
     Change,
     Environment,
@@ -19,6 +20,8 @@ from payloadbench.results import (
     Skipped,
 )
 from payloadbench.run import Progress, Run, RunError, Together, Visibility
+
+_Row = TypeVar("_Row", DeliverySize, Unmeasured)
 
 _WITHHELD = "This link does not show the reason."
 
@@ -41,6 +44,12 @@ _SHOWN: dict[type[BaseModel], tuple[str, str]] = {
     ),
     Environment: ("id kind label runtime details libraries adoption", ""),
     Skipped: ("items format codec", ""),
+    DeliverySize: (
+        "items format delivery batch compression messages bytes raw_bytes bytes_per_message "
+        "compress_ns decompress_ns dictionary_bytes trained_on pays_after",
+        "",
+    ),
+    Unmeasured: ("items format delivery batch reason", ""),
 }
 
 
@@ -93,6 +102,17 @@ class Redactor:
             },
             skipped={run_id: self._skipped(found) for run_id, found in together.skipped.items()},
         )
+
+    def deliveries(self, found: Deliveries) -> Deliveries:
+        return Deliveries(
+            notes=found.notes,
+            options=found.options,
+            items=[self._relabelled(row) for row in found.items],
+            skipped=[self._relabelled(skip) for skip in found.skipped],
+        )
+
+    def _relabelled(self, row: _Row) -> _Row:
+        return type(row)(**self._shown(row), payload=self.payload(row.payload))
 
     def _shown(self, result: BaseModel) -> dict[str, Any]:
         figures, structure = _SHOWN[type(result)]

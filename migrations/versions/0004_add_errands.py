@@ -14,7 +14,8 @@ SELECT id, kind, ARRAY[rerun_of], CASE kind WHEN 'code' THEN name ELSE '' END,
         (SELECT kit FROM device_kits WHERE run_id = id),
         (SELECT json_build_object('file', files_blob) FROM timed_code WHERE run_id = id)
     ),
-    error, ARRAY(SELECT blob_id FROM blob_uses WHERE run_id = id), created_at, expires_at
+    error, ARRAY(SELECT blob_id FROM blob_uses WHERE run_id = id), created_at, finished_at,
+    expires_at
 FROM runs WHERE kind IN ('kit', 'android-kit', 'code');
 UPDATE tasks SET run_id = run_ids[1], errand_id = errands.id FROM errands WHERE run_id = errands.id;
 DELETE FROM runs WHERE id IN (SELECT id FROM errands);
@@ -35,6 +36,7 @@ def upgrade() -> None:
         sa.Column("error", sa.JSON()),
         sa.Column("blob_ids", sa.ARRAY(sa.Text()), nullable=False),
         sa.Column("created_at", time, server_default=sa.func.now(), nullable=False),
+        sa.Column("ended_at", time),
         sa.Column("expires_at", time),
     )
     for column, method in (("run_ids", "gin"), ("blob_ids", "gin"), ("expires_at", "btree")):

@@ -7,6 +7,7 @@ from operator import call
 from pydantic import BaseModel
 from sqlalchemy.orm import Session
 
+from payloadbench.delivery.types import StoredDeliveries
 from payloadbench.devices.kit import AndroidKit, Kit
 from payloadbench.results import RunOptions
 from payloadbench.settings import Settings
@@ -21,6 +22,7 @@ from payloadbench_worker.android.project import make_project
 from payloadbench_worker.attempts import Attempt
 from payloadbench_worker.child.frames import File
 from payloadbench_worker.conductor.plan import Case, Plan
+from payloadbench_worker.delivering import gather_deliveries
 from payloadbench_worker.runtimes.js.kit import make_kit
 
 # Called in the child, so it must pickle. It yields any files, and then its result.
@@ -50,6 +52,7 @@ ERRANDS: dict[ErrandKind, tuple[Callable[[Session, ErrandRow, Settings], Work], 
     "kit": (_kit, Kit),
     "android-kit": (_android_kit, AndroidKit),
     "code": (_code, Written),
+    "deliveries": (gather_deliveries, StoredDeliveries),
 }
 
 

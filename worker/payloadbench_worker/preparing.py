@@ -1,5 +1,6 @@
 """The prepare task: encode a run's uploads in every format, storing each size as it comes."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import get_args
 
@@ -11,39 +12,46 @@ from payloadbench.prepare.pipeline import prepare
 from payloadbench.results import RunOptions, Skipped
 from payloadbench.store import encodings
 from payloadbench.store.blobs import read_blob
+from payloadbench.store.deliveries import save_deliveries
 from payloadbench.store.runs import input_files
 from payloadbench.store.tables.runs import RunRow
 from payloadbench.store.tables.work import TaskRow
 from payloadbench.store.tasks import add_task, finish_task
 from payloadbench_worker.attempts import Attempt
+from payloadbench_worker.delivering import Delivered, prepare_and_deliver
 
-PRELOAD = [prepare.__module__]
+PRELOAD = [prepare_and_deliver.__module__]
 
 
 def prepare_run(attempt: Attempt) -> None:
-    job = attempt.write(partial(_begin, attempt.settings.limits))
-    events = attempt.in_child(
-        prepare,
+    seconds = attempt.settings.prepare_seconds
+    job, listed = attempt.write(partial(_begin, attempt.settings.limits))
+    events: Iterator[Event | Delivered] = attempt.in_child(
+        partial(prepare_and_deliver, seconds=seconds) if listed else prepare,
         job,
-        get_args(Event),
-        seconds=attempt.settings.prepare_seconds,
+        (*get_args(Event), Delivered),
+        seconds=seconds,
         setting="PAYLOADBENCH_PREPARE_SECONDS",
     )
     expected = done = 0
+    delivered = None
     for event in events:
+        if isinstance(event, Delivered):
+            delivered = event
+            continue
         expected = event.expected if isinstance(event, Read) else expected
         done += isinstance(event, Encoded | Skipped)
         attempt.write(partial(_store, event, done, expected))
-    attempt.write(_finish)
+    attempt.write(partial(_finish, delivered))
 
 
-def _begin(limits: Limits, session: Session, run: RunRow, _: TaskRow) -> Job:
+def _begin(limits: Limits, session: Session, run: RunRow, _: TaskRow) -> tuple[Job, bool]:
     encodings.clear_encodings(session, run)
     uploads: dict[str, list[Upload]] = {"payload": [], "schema": []}
     for file in input_files(session, run.id):
         uploads[file.kind].append(Upload(file.name, read_blob(session, file.blob.id)))
     options = RunOptions.model_validate(run.options)
-    return Job(uploads["payload"], uploads["schema"], options, limits)
+    return Job(uploads["payload"], uploads["schema"], options, limits), run.kind == "listed"
 
 
 def _store(
@@ -61,11 +69,15 @@ def _store(
             run.skipped = [*run.skipped, event.model_dump()]
     if expected:
         task.label = f"Encoding: {min(done, expected)} of {expected} sizes"
+        if done >= expected:
+            task.label = "Measuring deliveries"
         task.fraction = min(done / expected, 1.0)
 
 
-def _finish(session: Session, run: RunRow, task: TaskRow) -> None:
+def _finish(delivered: Delivered | None, session: Session, run: RunRow, task: TaskRow) -> None:
     encodings.mark_encoded(session, run)
+    if delivered:
+        save_deliveries(session, run.id, delivered.found, delivered.dictionaries)
     if run.options["profile"] != "size":
         add_task(session, run, "measure")
     finish_task(session, run, task)

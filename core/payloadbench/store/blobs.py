@@ -96,8 +96,11 @@ def drop_unused(session: Session, blob_ids: Collection[str]) -> None:
         session.execute(delete(BlobRow).where(among, ~used, ~kept))
 
 
-def read_blob(session: Session, blob_id: str) -> bytes:
+def read_blob(session: Session, blob_id: str, end: int | None = None) -> bytes:
+    """With `end`, at least that much of its beginning."""
     query = select(ChunkRow.compressed).filter_by(blob_id=blob_id).order_by(ChunkRow.position)
+    if end is not None:
+        query = query.where(ChunkRow.position <= end // CHUNK_BYTES)
     return b"".join(map(zstandard.decompress, session.scalars(query)))
 
 

@@ -31,7 +31,7 @@ def finish_task(
     task.state, task.fraction = "finished", 1.0
     task.error = error.model_dump() if error else None
     if task.errand:
-        task.errand.error = task.error
+        task.errand.error, task.errand.ended_at = task.error, func.now()
         session.delete(task)
         return
     tasks = tasks_of(session, run.id)

@@ -234,6 +234,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/runs/{id}/deliveries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Deliveries
+         * @description Each format one by one, with a dictionary, in a stream and in Kafka's batches.
+         */
+        get: operations["list_deliveries_api_v1_runs__id__deliveries_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{id}/dictionaries/{format}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download Dictionary
+         * @description The zstd dictionary that was measured. It holds pieces of the sample.
+         */
+        get: operations["download_dictionary_api_v1_runs__id__dictionaries__format__get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/runs/{id}/exports/{kind}": {
         parameters: {
             query?: never;
@@ -464,6 +504,46 @@ export interface paths {
          * @description The verdict, ratios to the baseline, the end-to-end model, trade-offs and crossovers.
          */
         get: operations["get_analysis_api_v1_shared__token__analysis_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/shared/{token}/deliveries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Deliveries
+         * @description Each format one by one, with a dictionary, in a stream and in Kafka's batches.
+         */
+        get: operations["list_deliveries_api_v1_shared__token__deliveries_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/shared/{token}/dictionaries/{format}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download Dictionary
+         * @description The zstd dictionary that was measured. It holds pieces of the sample.
+         */
+        get: operations["download_dictionary_api_v1_shared__token__dictionaries__format__get"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1831,6 +1911,33 @@ export interface components {
             /** Sentence */
             sentence: string;
         };
+        /** Deliveries */
+        Deliveries: {
+            /**
+             * Items
+             * @default []
+             */
+            items: components["schemas"]["DeliverySize"][];
+            /** Next */
+            next: null;
+            /**
+             * Skipped
+             * @default []
+             */
+            skipped: components["schemas"]["Unmeasured"][];
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /**
+             * @default {
+             *       "key_bytes": 0,
+             *       "registry": false
+             *     }
+             */
+            options: components["schemas"]["DeliveryOptions"];
+        };
         /**
          * Delivery
          * @description One message's way to usable data, with one codec and one compression.
@@ -1867,6 +1974,81 @@ export interface components {
             client_memory_saved: number | null;
             /** Traffic Saved */
             traffic_saved: number | null;
+        };
+        /** DeliveryOptions */
+        DeliveryOptions: {
+            /**
+             * Key Bytes
+             * @description Of each Kafka record's key.
+             * @default 0
+             */
+            key_bytes: number;
+            /**
+             * Registry
+             * @description Begin each Kafka record with a schema registry's prefix.
+             * @default false
+             */
+            registry: boolean;
+        };
+        /** DeliverySize */
+        DeliverySize: {
+            /** Payload */
+            payload: string;
+            /** Items */
+            items: number | null;
+            /** Format */
+            format: string;
+            /**
+             * Delivery
+             * @enum {string}
+             */
+            delivery: "single" | "dictionary" | "stream" | "kafka";
+            /** Batch */
+            batch: number | null;
+            /**
+             * Compression
+             * @enum {string}
+             */
+            compression: "none" | "gzip" | "zstd" | "brotli" | "snappy" | "lz4";
+            /**
+             * Messages
+             * @description How many were measured.
+             */
+            messages: number;
+            /**
+             * Bytes
+             * @description Their total, framing included.
+             */
+            bytes: number;
+            /**
+             * Raw Bytes
+             * @description The same messages, with no framing or compression.
+             */
+            raw_bytes: number;
+            /**
+             * Bytes Per Message
+             * @description Scaled to the payload's mean message. Compare rows by this.
+             */
+            bytes_per_message: number;
+            /**
+             * Compress Ns
+             * @description CPU time a message: an estimate, from one pass.
+             */
+            compress_ns: number;
+            /** Decompress Ns */
+            decompress_ns: number;
+            /** Dictionary Bytes */
+            dictionary_bytes: number | null;
+            /**
+             * Trained On
+             * @description Messages, which are not measured.
+             */
+            trained_on: number | null;
+            /**
+             * Pays After
+             * @description Messages until the dictionary has saved its size, if ever.
+             */
+            pays_after: number | null;
         };
         /** DeviceChange */
         DeviceChange: {
@@ -2773,6 +2955,20 @@ export interface components {
             /** Sweep Length */
             sweep_length: number | null;
         };
+        /** Pending */
+        Pending: {
+            /**
+             * Status
+             * @default pending
+             * @constant
+             */
+            status: "pending";
+            /**
+             * Detail
+             * @default A worker is working this out. Ask again.
+             */
+            detail: string;
+        };
         /** Point */
         Point: {
             /** Payload */
@@ -3608,6 +3804,27 @@ export interface components {
             /** Saved */
             saved: number | null;
         };
+        /** Unmeasured */
+        Unmeasured: {
+            /** Payload */
+            payload: string;
+            /** Items */
+            items: number | null;
+            /**
+             * Format
+             * @description Null stands for all of them.
+             */
+            format: string | null;
+            /**
+             * Delivery
+             * @enum {string}
+             */
+            delivery: "single" | "dictionary" | "stream" | "kafka";
+            /** Batch */
+            batch: number | null;
+            /** Reason */
+            reason: string;
+        };
         /** UploadedFile */
         UploadedFile: {
             /**
@@ -4360,6 +4577,101 @@ export interface operations {
             };
         };
     };
+    list_deliveries_api_v1_runs__id__deliveries_get: {
+        parameters: {
+            query?: {
+                /** @description Of each Kafka record's key. */
+                key_bytes?: number;
+                /** @description Begin each Kafka record with a schema registry's prefix. */
+                registry?: boolean;
+                /** @description Seconds to wait for the answer; 60 at most are used. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deliveries"];
+                };
+            };
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pending"];
+                };
+            };
+            /** @description A problem, as in RFC 9457. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_dictionary_api_v1_runs__id__dictionaries__format__get: {
+        parameters: {
+            query?: {
+                /** @description Its name. Default: the first. */
+                payload?: string | null;
+                /** @description The sweep point. */
+                items?: number | null;
+                /** @description Seconds to wait for the answer; 60 at most are used. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                format: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pending"];
+                };
+            };
+            /** @description A problem, as in RFC 9457. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     export_one_run_api_v1_runs__id__exports__kind__get: {
         parameters: {
             query?: {
@@ -4826,6 +5138,101 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Analysis"];
+                };
+            };
+            /** @description A problem, as in RFC 9457. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_deliveries_api_v1_shared__token__deliveries_get: {
+        parameters: {
+            query?: {
+                /** @description Of each Kafka record's key. */
+                key_bytes?: number;
+                /** @description Begin each Kafka record with a schema registry's prefix. */
+                registry?: boolean;
+                /** @description Seconds to wait for the answer; 60 at most are used. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                token: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deliveries"];
+                };
+            };
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pending"];
+                };
+            };
+            /** @description A problem, as in RFC 9457. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_dictionary_api_v1_shared__token__dictionaries__format__get: {
+        parameters: {
+            query?: {
+                /** @description Its name. Default: the first. */
+                payload?: string | null;
+                /** @description The sweep point. */
+                items?: number | null;
+                /** @description Seconds to wait for the answer; 60 at most are used. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                format: string;
+                token: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pending"];
                 };
             };
             /** @description A problem, as in RFC 9457. */

@@ -40,7 +40,7 @@ class Judge:
 
     def _check_compression(self, name: str, packed: list[bytes], unpacked: list[bytes]) -> None:
         try:
-            ours = list(map(COMPRESSORS[name].decompress, packed))
+            ours = list(map(COMPRESSORS[name].decompressor(), packed))
         except Exception as error:
             raise RunnerError(f"wrote bytes that are not {name}: {error}") from error
         if not ours == unpacked == self._messages:

@@ -11,7 +11,7 @@ from payloadbench.store.tables.base import AnyText, Base, Id, JsonList, JsonObje
 
 Queue = Literal["prepare", "measure"]
 QUEUES: tuple[Queue, ...] = ("prepare", "measure")
-ErrandKind = Literal["kit", "android-kit", "code"]
+ErrandKind = Literal["kit", "android-kit", "code", "deliveries"]
 
 
 class ErrandRow(Base):
@@ -30,6 +30,7 @@ class ErrandRow(Base):
     # The blobs that it keeps alive.
     blob_ids: Mapped[list[str]] = mapped_column(ARRAY(AnyText), default=list)
     created_at: Mapped[Now]
+    ended_at: Mapped[datetime | None]
     expires_at: Mapped[datetime | None] = mapped_column(index=True)
 
     __table_args__ = (

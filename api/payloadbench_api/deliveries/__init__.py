@@ -1,0 +1,1 @@
+"""What a run's messages take as they really travel."""
