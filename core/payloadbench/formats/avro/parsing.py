@@ -3,6 +3,7 @@
 fastavro lets broken schemas through, and says of the others neither file nor line.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -13,6 +14,7 @@ from payloadbench.formats.hints import PREFIX
 # Java's name for a record that can be thrown.
 _ERROR = "error"
 _LOGICAL = ("logicalType", "precision", "scale")
+_NAME = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)*", re.ASCII)
 
 
 class Parsed:
@@ -89,11 +91,13 @@ class Parsed:
             raise source.error(path, f'this {kind} has no "name".')
         if name in PRIMITIVES or name in INNER:
             raise source.error((*path, "name"), f'"{name}" is one of Avro\'s own types.')
-        node = {"type": kind, "name": name} | kept
+        node = {"type": kind, "name": name} | kept | _aliases(raw)
         if kind == "record":
             node["fields"] = self._fields(raw, name, source, path)
         elif kind == "enum":
             node["symbols"] = _symbols(raw, source, path)
+            if raw.get("default") in node["symbols"]:
+                node["default"] = raw["default"]
         else:
             node["size"] = raw.get("size")
             if type(node["size"]) is not int or not 0 <= node["size"] < 2**31:
@@ -117,12 +121,20 @@ class Parsed:
             if "type" not in field:
                 raise source.error(here, f'the field "{name}" has no "type".')
             type_ = self._node(field["type"], owner.rpartition(".")[0], source, (*here, "type"))
-            fields[name] = {"name": name, "type": type_} | _attributes(field, ("default",))
+            kept = _attributes(field, ("default",)) | _aliases(field)
+            fields[name] = {"name": name, "type": type_} | kept
         return list(fields.values())
 
 
 def _attributes(raw: dict[str, Any], wanted: tuple[str, ...]) -> dict[str, Any]:
     return {key: value for key, value in raw.items() if key in wanted or key.startswith(PREFIX)}
+
+
+def _aliases(raw: dict[str, Any]) -> dict[str, list[str]]:
+    """Only those that every library's parser takes."""
+    given = raw["aliases"] if isinstance(raw.get("aliases"), list) else []
+    names = [name for name in given if isinstance(name, str) and _NAME.fullmatch(name)]
+    return {"aliases": names} if names else {}
 
 
 def _symbols(raw: dict[str, Any], source: Source, path: Path) -> list[str]:
