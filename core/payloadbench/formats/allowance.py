@@ -20,6 +20,9 @@ class Allowance:
 
     def __init__(self, name: str = "", limits: Limits | None = None) -> None:
         self._name = name
+        self.renew(limits)
+
+    def renew(self, limits: Limits | None) -> None:
         self._limits = limits
         self._values = limits.max_values if limits else sys.maxsize
         self._bytes = limits.max_payload_bytes if limits else sys.maxsize

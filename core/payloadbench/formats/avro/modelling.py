@@ -23,6 +23,9 @@ from payloadbench.model.types import (
     Type,
 )
 
+# Where a field keeps a default that some libraries would refuse. To resolution it still has one.
+SET_ASIDE = "unportable_default"
+
 
 class Modeller:
     def __init__(self, named: Mapping[str, Node]) -> None:
@@ -102,7 +105,7 @@ class Modeller:
                 if isinstance(node["type"], list):
                     default_value(node["default"], node["type"][0], self._named)
             except (ValueError, OverflowError, RecursionError):
-                del node["default"]
+                node[SET_ASIDE] = node.pop("default")
                 if field.presence == "required" and not isinstance(type_, Nullable):
                     self.bad_defaults.append(f"{owner}.{name}")
         if isinstance(type_, Nullable):

@@ -33,7 +33,7 @@ class ProtobufCoder:
         name = root or root_name(self._model)
         try:
             return [
-                self._build(name, value).SerializeToString(deterministic=True) for value in values
+                self.build(name, value).SerializeToString(deterministic=True) for value in values
             ]
         except RecursionError:
             raise UnsupportedError(_TOO_DEEP) from None
@@ -52,7 +52,7 @@ class ProtobufCoder:
         except DecodeError as error:
             raise _unsupported(error) from None
 
-    def _build(self, name: str, value: Value) -> Message:
+    def build(self, name: str, value: Value) -> Message:
         message_class = self._descriptors.message_class(name)
         if self._is_plain(name):
             return message_class(**value)

@@ -23,7 +23,15 @@ _UNKNOWN_STRUCT = _Plan({}, frozenset(), False)
 
 
 class Decoder:
-    def __init__(self, model: Model, protocol: Protocol, allowance: Allowance) -> None:
+    def __init__(
+        self,
+        model: Model,
+        protocol: Protocol,
+        allowance: Allowance,
+        skips_other_types: bool = False,
+    ) -> None:
+        """Generated code `skips_other_types`: a field that is sent as one is unknown to it."""
+        self._skips_other_types = skips_other_types
         # What the bytes held that the Model lacks, and how often.
         self.unknown: Counter[str] = Counter()
         self._model = model
@@ -49,7 +57,7 @@ class Decoder:
         number = 0
         while data[at]:
             number, wire, flag, at = read_field(data, at, number)
-            if number not in fields:
+            if number not in fields or (self._skips_other_types and wire != fields[number][1]):
                 if name:
                     self.unknown[f"{name}.#{number}"] += 1
                 self._allowance.spend(1, 0)

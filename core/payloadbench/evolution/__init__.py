@@ -1,0 +1,1 @@
+"""Whether two versions of a schema read each other's messages."""

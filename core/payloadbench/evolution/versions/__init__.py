@@ -1,0 +1,1 @@
+"""How each schema language writes under one version and reads under another."""
