@@ -35,7 +35,10 @@ _SHOWN: dict[type[BaseModel], tuple[str, str]] = {
     RunOptions: ("profile sweep levels", "message codecs sweep_path"),
     RunError: ("", "title file line column"),
     Progress: ("stage fraction seconds_left", "label"),
-    PayloadInfo: ("kind uploaded_bytes messages values generated sweep_length", "sweep_path"),
+    PayloadInfo: (
+        "kind format compression uploaded_bytes messages values generated sweep_length",
+        "sweep_path",
+    ),
     Size: ("items format messages bytes compressed fidelity synthetic", "notes"),
     Change: ("", "path kind count"),
     Measurement: (

@@ -60,6 +60,10 @@ class PayloadInfo(Result):
     name: str
     # What it was read as, such as "JSON Lines" or "Avro container".
     kind: str
+    # The format that the upload itself is in. Null if it was generated, and in older runs.
+    format: str | None = None
+    # The compressor that its messages travelled with, where a capture or their framing tells.
+    compression: str | None = None
     uploaded_bytes: int
     messages: int
     values: int

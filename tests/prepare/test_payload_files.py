@@ -95,6 +95,37 @@ def test_liberties_are_read_and_named(text, note):
     assert note in " ".join(payload.notes)
 
 
+def entry(text, coding):
+    headers = [{"name": "Content-Encoding", "value": coding}]
+    return {"request": {}, "response": {"headers": headers, "content": {"text": text}}}
+
+
+ZIPPED = gzip.compress(b"\n\x01a")
+MOSTLY_BROTLI = [entry("[1]", "identity"), entry("[2]", "gzip"), entry(PRETTY, "br")]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "format_", "compression"),
+    [
+        ("a.json.gz", SAME["a.json.gz"], "json", None),
+        ("a.cbor", SAME["a.cbor"], "cbor", None),
+        ("a.pb", b"\n\x01a", "protobuf", None),
+        ("grpc.bin", b"\0\0\0\0\3\n\x01a", "protobuf", None),
+        ("grpc.bin", b"\1" + len(ZIPPED).to_bytes(4) + ZIPPED, "protobuf", "gzip"),
+        ("curl.txt", f"HTTP/2 200\r\ncontent-encoding: zstd\r\n\r\n{PRETTY}", "json", "zstd"),
+        ("a.har", json.dumps({"log": {"entries": MOSTLY_BROTLI}}), "json", "brotli"),
+    ],
+)
+def test_says_how_the_messages_travel_today(name, content, format_, compression):
+    payload = read(name, content, PROTO)
+    assert (payload.format, payload.compression) == (format_, compression)
+
+
+def test_a_generated_sample_is_in_no_format():
+    assert prepare_files({}, PROTO).read.payloads[0].format is None
+    assert prepare_files({"a.json": "[1]"}).read.payloads[0].format == "json"
+
+
 def test_json_lines_skip_blank_lines_and_keep_their_numbers():
     payload = read("a.ndjson", '{"a":1}\r\n\r\n{"a":2}\r\n')
     assert (payload.documents, payload.lines, payload.notes) == ([{"a": 1}, {"a": 2}], [1, 3], [])

@@ -58,6 +58,8 @@ class Decoded:
     # Paths of what `encoded` holds and the documents do not, with how often each occurs.
     unknown: dict[str, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    # The compressor that the framing names.
+    compression: str | None = None
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import base64
 import re
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -17,6 +18,9 @@ _HEAD = re.compile(rb"\s*HTTP/\d(?:\.\d)? \d{3}[^\n]*\n(?:[^\r\n][^\n]*\n)*(?:\r
 _NEXT_RESPONSE = re.compile(rb"(?<=[\n\]}])(?=HTTP/\d(?:\.\d)? \d{3}[^\n]{0,200}\n)")
 # Prefixes that some servers put before JSON to stop it being run as a script.
 _GUARD = re.compile(r"\A\s*(?:\)\]\}',?|for ?\(;;\);|while ?\(1\);)")
+_CONTENT_ENCODING = re.compile(rb"(?im)^content-encoding:(.*)$")
+# `deflate` is gzip's algorithm under a shorter header.
+_COMPRESSORS = {"gzip": "gzip", "x-gzip": "gzip", "deflate": "gzip", "br": "brotli", "zstd": "zstd"}
 _MISSHAPEN = (InputError, ValueError, KeyError, TypeError, AttributeError)
 
 
@@ -30,7 +34,8 @@ def curl(file: File) -> list[File]:
             body = gunzip(file.name, response[head.end() :], file.limits)
             text = decode_text(file.name, body, "replace")
             if text.lstrip().startswith(("{", "[", ")")):
-                bodies.append(_json(file, text, line + head[0].count(b"\n")))
+                coding = b"".join(_CONTENT_ENCODING.findall(head[0])).decode("latin-1")
+                bodies.append(_json(file, text, coding, line + head[0].count(b"\n")))
         line += response.count(b"\n")
     return [replace(file, capture="HTTP capture", bodies=bodies)]
 
@@ -42,7 +47,7 @@ def har(file: File) -> list[File]:
             entries = root["log"]["entries"]
             is_har = len(root) == 1 and all(e.keys() >= {"request", "response"} for e in entries)
             if is_har and (entries or "creator" in root["log"]):
-                bodies = [_json(file, _har_body(entry)) for entry in entries]
+                bodies = [_json(file, _har_body(entry), _har_coding(entry)) for entry in entries]
                 return [replace(file, capture="HAR capture", bodies=bodies)]
     return [file]
 
@@ -58,12 +63,21 @@ def _har_body(entry: Document) -> str:
     return ""
 
 
+def _har_coding(entry: Document) -> str:
+    with suppress(*_MISSHAPEN):
+        headers = entry["response"]["headers"]
+        return "".join(h["value"] for h in headers if h["name"].lower() == "content-encoding")
+    return ""
+
+
 def read_bodies(file: File, read: Callable[[File], Payload]) -> Payload:
     documents: list[Document] = []
     left_out = 0
+    carried: Counter[str | None] = Counter()
     for body in file.bodies:
         try:
             documents += read(body).documents
+            carried[body.compression] += len(body.data)
         except InputError as error:
             if body.line or isinstance(error, LimitError):
                 raise
@@ -76,9 +90,12 @@ def read_bodies(file: File, read: Callable[[File], Payload]) -> Payload:
         raise InputError("No JSON in the capture", detail, file=file.name)
     note = f"{file.name} is a capture: its JSON response bodies were measured ({len(documents):,})."
     note += f" Responses without one were left out ({left_out:,})." * bool(left_out)
-    return Payload(file.name, file.capture, documents, notes=[note])
+    ((compression, _),) = carried.most_common(1)
+    return Payload(file.name, file.capture, documents, "json", compression, notes=[note])
 
 
-def _json(file: File, text: str, line: int = 0) -> File:
+def _json(file: File, text: str, coding: str, line: int = 0) -> File:
     data = _GUARD.sub("", text).encode()
-    return File(file.name, data, file.limits, media_type="application/json", line=line)
+    body = File(file.name, data, file.limits, media_type="application/json", line=line)
+    body.compression = _COMPRESSORS.get(coding.strip().lower())
+    return body

@@ -91,7 +91,7 @@ class _Reader:
         if len(documents) > 1 and not self.name.lower().endswith(LINES_SUFFIXES):
             self.notes[f"{self.name} holds several messages, measured one by one."] = None
         kind = "JSON Lines" if len(documents) > 1 else "JSON"
-        return Payload(self.name, kind, documents, notes=list(self.notes), lines=lines)
+        return Payload(self.name, kind, documents, "json", notes=list(self.notes), lines=lines)
 
     def _message(self, start: int) -> tuple[Document, int]:
         try:

@@ -29,6 +29,8 @@ class File:
     # For a body: its type, and the capture's line on which it starts, if it stands there as text.
     media_type: str = ""
     line: int = 0
+    # The compressor that a body travelled with.
+    compression: str | None = None
 
     def __post_init__(self) -> None:
         self.start, self.is_text = preview(self.data).lstrip(), looks_like_text(self.data)
@@ -43,6 +45,9 @@ class Payload:
     # What it was read as, such as "JSON Lines".
     kind: str
     documents: list[Document]
+    # The format that the upload is in, and the compressor that its messages travelled with.
+    format: str | None = None
+    compression: str | None = None
     uploaded_bytes: int = 0
     notes: list[str] = field(default_factory=list)
     # The line on which each message starts, in a text of several.

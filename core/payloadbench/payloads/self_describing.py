@@ -63,7 +63,9 @@ def read_self_describing(format_: str, file: File) -> Payload:
     if converter.converted:
         found = " and ".join(sorted(converter.converted))
         notes.append(f"{name} has {found}, which JSON lacks. They were measured as their JSON.")
-    return Payload(name, label, documents, notes=notes, own_format=format_, own_bytes=len(data))
+    return Payload(
+        name, label, documents, format_, notes=notes, own_format=format_, own_bytes=len(data)
+    )
 
 
 def _msgpack(name: str, data: bytes, limits: Limits) -> Iterator[Any]:

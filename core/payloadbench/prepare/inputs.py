@@ -187,7 +187,10 @@ def _language_of(decoded: Decoded) -> str:
 
 
 def _from_decoded(name: str, kind: str, decoded: Decoded) -> Payload:
-    return Payload(name, kind, decoded.documents, notes=list(decoded.notes), decoded=decoded)
+    documents, notes = decoded.documents, list(decoded.notes)
+    return Payload(
+        name, kind, documents, decoded.format, decoded.compression, notes=notes, decoded=decoded
+    )
 
 
 def _is_container(file: File) -> Claim:

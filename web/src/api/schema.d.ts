@@ -2939,6 +2939,10 @@ export interface components {
             name: string;
             /** Kind */
             kind: string;
+            /** Format */
+            format: string | null;
+            /** Compression */
+            compression: string | null;
             /** Uploaded Bytes */
             uploaded_bytes: number;
             /** Messages */

@@ -33,6 +33,14 @@ def grpc_frames(name: str, content: bytes, limits: Limits) -> list[bytes] | None
     return messages or None
 
 
+def grpc_compression(content: bytes) -> str | None:
+    """Senders leave small messages uncompressed, so one flagged frame tells."""
+    position = 0
+    while position < len(content) and content[position] != _GRPC_GZIPPED:
+        position += _GRPC_HEADER + int.from_bytes(content[position + 1 : position + _GRPC_HEADER])
+    return "gzip" if position < len(content) else None
+
+
 def delimited(name: str, content: bytes, limits: Limits) -> list[bytes] | None:
     """The messages of a stream with a varint before each, or None if they do not add up."""
     messages = []

@@ -11,7 +11,7 @@ from payloadbench.errors import InputError, UnsupportedError
 from payloadbench.formats.base import Decoded, Schema
 from payloadbench.formats.protobuf.coder import ProtobufCoder, root_name
 from payloadbench.formats.protobuf.descriptors import load
-from payloadbench.formats.protobuf.framing import delimited, grpc_frames
+from payloadbench.formats.protobuf.framing import delimited, grpc_compression, grpc_frames
 from payloadbench.formats.protobuf.survey import Survey, count_values
 from payloadbench.limits import Limits
 from payloadbench.model.rendering import render
@@ -22,7 +22,8 @@ _TITLE = "The payload does not match the Protobuf schema"
 _TOO_DEEP = "it nests more than 100 messages, where Protobuf's parsers stop."
 _UNPARSABLE = "its bytes do not parse. It may be cut short, compressed, or of another type."
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
-_FRAMINGS = {"gRPC frames": grpc_frames, "a length-delimited stream": delimited}
+_GRPC = "gRPC frames"
+_FRAMINGS = {_GRPC: grpc_frames, "a length-delimited stream": delimited}
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,8 @@ def read_payload(name: str, content: bytes, schema: Schema, limits: Limits) -> D
     holds_any = "google.protobuf.Any" in schema.model.reachable()
     differs = reading.survey.unknown or coder.mended_strings or holds_any
     unknown = dict(reading.survey.unknown)
-    return Decoded("protobuf", documents, encoded if differs else None, unknown, notes)
+    compression = grpc_compression(content) if reading.framing == _GRPC else None
+    return Decoded("protobuf", documents, encoded if differs else None, unknown, notes, compression)
 
 
 def _read(name: str, content: bytes, schema: Schema, limits: Limits) -> _Reading:

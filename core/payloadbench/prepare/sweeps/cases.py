@@ -103,6 +103,8 @@ def _info(payload: Payload, path: str | None, scaler: Scaler | None) -> PayloadI
     return PayloadInfo(
         name=payload.name,
         kind=payload.kind,
+        format=payload.format,
+        compression=payload.compression,
         uploaded_bytes=payload.uploaded_bytes,
         messages=len(payload.documents),
         values=payload.survey.values,
