@@ -40,6 +40,8 @@ METRIC_UNITS: dict[str, Unit] = {
     "memory_peak": "bytes",
     "memory_decompress": "bytes",
 }
+# What follows a device's name, by whether it is an emulator.
+EMULATOR_MARKS = {True: " (emulator)", False: "", None: " (device or simulator: unknown)"}
 
 
 class Result(BaseModel):
@@ -112,8 +114,8 @@ class FieldBytes(Result):
 class Flag(Result):
     """A warning on a figure. It quotes nothing, since every share shows it."""
 
-    # "incomplete" has fewer rounds than were asked for.
-    kind: Literal["lossy", "unsteady", "incomplete"]
+    # "incomplete" has fewer rounds than were asked for. "skewed" is a device's own warning.
+    kind: Literal["lossy", "unsteady", "incomplete", "skewed"]
     text: str
     # Unlike the text it holds no figures, so many codecs can have the same one.
     cause: str = ""

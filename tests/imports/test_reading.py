@@ -129,7 +129,7 @@ def test_go_keeps_packages_apart_in_text_events_and_utf_16():
     text = "pkg: a\r\nBenchmarkX-2 9 5 ns/op 1.5 MB/s\r\npkg: b\r\nBenchmarkX-2 9 7 ns/op\r\n"
     events = "\n".join(json.dumps({"Output": part}) for part in (text[:15], text[15:]))
     for content in (text.encode("utf-16"), events.encode()):
-        assert medians(read_results(content)) == {"BenchmarkX-2 [a]": 5, "BenchmarkX-2 [b]": 7}
+        assert medians(read_results(content)) == {"BenchmarkX [a]": 5, "BenchmarkX [b]": 7}
 
 
 @pytest.mark.parametrize(
@@ -144,12 +144,13 @@ def test_go_keeps_packages_apart_in_text_events_and_utf_16():
         ('[{"name": "\\ud800", "ips": 1}]', "another type"),
         ('{"machine_info": {}, "benchmarks": []}', "no benchmarks"),
         ("BenchmarkA 1 1e308 ns/op\nBenchmarkA 1 1e308 ns/op", "not a number"),
+        ("BenchmarkA-8   \t--- FAIL: BenchmarkA-8\nFAIL", "BenchmarkA: No time follows its name"),
         (
             '{"machine_info": {}, "benchmarks": [{"name": "a", "stats": {"data": "12"}}]}',
             "another type",
         ),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_other_files_are_refused_with_the_cause(content, reason):
     with pytest.raises(InputError, match=reason):

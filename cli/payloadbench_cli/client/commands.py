@@ -161,6 +161,10 @@ def import_results(
         Option("--map", help="'NAME => format=..,codec=..,metric=..'. NAME may be a glob."),
     ] = None,
     device: Annotated[str | None, Option(help="The device's name. Default: the file's.")] = None,
+    emulator: Annotated[
+        bool | None,
+        Option(help="Whether it ran on an emulator or simulator. Default: what the file tells."),
+    ] = None,
     accept_guesses: Annotated[
         bool, Option("--accept-guesses", help="Also use mappings guessed from names.")
     ] = False,
@@ -172,4 +176,6 @@ def import_results(
     from payloadbench_cli.client.server import Server
 
     with Server(url) as server:
-        import_file(server, run, file, Wishes(maps or [], device, accept_guesses, dry_run))
+        import_file(
+            server, run, file, Wishes(maps or [], device, accept_guesses, dry_run, emulator)
+        )

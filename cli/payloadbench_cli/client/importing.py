@@ -11,6 +11,7 @@ from payloadbench.analysis import wording
 from payloadbench.errors import InputError
 from payloadbench.exports.document import Document, Section, Table
 from payloadbench.imports.types import Import, Imported, Mapping, Preview, PreviewRow, Row
+from payloadbench.results import EMULATOR_MARKS
 from payloadbench_cli.client import screen
 from payloadbench_cli.client.flags import validated
 from payloadbench_cli.client.server import Server, run_id
@@ -24,6 +25,7 @@ class Wishes:
     device: str | None
     accept_guesses: bool
     dry_run: bool
+    emulator: bool | None = None
 
 
 def import_file(server: Server, run: str, path: Path, wishes: Wishes) -> None:
@@ -31,6 +33,8 @@ def import_file(server: Server, run: str, path: Path, wishes: Wishes) -> None:
     answer = server.post(f"{route}/preview", content=path.read_bytes())
     preview = Preview.model_validate_json(answer.content)
     preview.machine.model = wishes.device or preview.machine.model
+    if wishes.emulator is not None:
+        preview.machine.emulator, preview.machine.emulator_known = wishes.emulator, True
     given = {name for text in wishes.maps for name in _apply(text, preview.rows)}
     sources = {
         row.benchmark.name: "given" if row.benchmark.name in given else row.source
@@ -61,8 +65,9 @@ def _apply(text: str, rows: list[PreviewRow]) -> list[str]:
     if not arrow or not all(sign for _, sign, _ in pairs):
         raise InputError("Invalid --map", f"{text!r} should read like {_EXAMPLE}.")
     usable = [row for row in rows if not row.benchmark.problem]
-    matched = [row for row in usable if row.benchmark.name == pattern] or [
-        row for row in usable if fnmatchcase(row.benchmark.name, pattern)
+    names = [(row, {row.benchmark.name, row.benchmark.written_name or ""} - {""}) for row in usable]
+    matched = [row for row, known in names if pattern in known] or [
+        row for row, known in names if any(fnmatchcase(name, pattern) for name in known)
     ]
     if not matched:
         raise InputError("Invalid --map", f"No usable benchmark matches {pattern!r}.")
@@ -80,22 +85,32 @@ def _document(preview: Preview, sources: dict[str, str]) -> Document:
     header = ["Benchmark", "Mapping", "Payload", "Format", "Codec", "Metric", "Time", "Allocated"]
     usable = [row for row in preview.rows if not row.benchmark.problem]
     table = Table(header, [_cells(row, sources[row.benchmark.name]) for row in usable], 6)
-    by_note: dict[str, list[str]] = {}
-    for benchmark in (row.benchmark for row in preview.rows):
-        for note in [benchmark.problem] if benchmark.problem else benchmark.notes:
-            by_note.setdefault(note, []).append(benchmark.name)
-    notes = [f"{wording.listing(names, 2)}: {note}" for note, names in by_note.items()]
+    benchmarks = [row.benchmark for row in preview.rows]
+    warnings = _remarks({each.name: each.warnings for each in benchmarks})
+    notes = _remarks({b.name: [b.problem] if b.problem else b.notes for b in benchmarks})
     machine = preview.machine
+    emulator = machine.emulator if machine.emulator_known else None
+    if emulator is None:
+        notes.append("The file does not tell a simulator. Pass --emulator or --no-emulator.")
     return Document(
         title=preview.label,
         facts=[],
         headline=", ".join(filter(None, [machine.model, machine.os, machine.runtime]))
-        + " (emulator)" * machine.emulator,
+        + EMULATOR_MARKS[emulator],
         sections=[
             Section("For one message", table=table),
+            *([Section("Warnings", points=warnings)] if warnings else []),
             *([Section("Notes", points=notes)] if notes else []),
         ],
     )
+
+
+def _remarks(by_name: dict[str, list[str]]) -> list[str]:
+    by_text: dict[str, list[str]] = {}
+    for name, texts in by_name.items():
+        for text in texts:
+            by_text.setdefault(text, []).append(name)
+    return [f"{wording.listing(names, 2)}: {text}" for text, names in by_text.items()]
 
 
 def _cells(row: PreviewRow, source: str) -> list[str]:

@@ -8,13 +8,22 @@ from dataclasses import dataclass
 
 from payloadbench.devices.results_pb2 import Device, Push, Result, Skip
 from payloadbench.errors import InputError
-from payloadbench.results import METRIC_UNITS, Environment, Flag, Measurement, Skipped, Unit
+from payloadbench.results import (
+    EMULATOR_MARKS,
+    METRIC_UNITS,
+    Environment,
+    Flag,
+    Measurement,
+    Skipped,
+    Unit,
+)
 from payloadbench.statistics.steadiness import unsteadiness
 from payloadbench.statistics.summary import summarise
 
 MAX_TEXT = 200
 MAX_REASON = 1000
 MAX_DETAILS = 20
+MAX_WARNINGS = 20
 MAX_SAMPLES = 10_000
 
 # Each unit that may be pushed: the one that is stored, and how many of those it is.
@@ -62,7 +71,7 @@ def check_push(push: Push, targets: Sequence[Target]) -> Checked:
     if not push.results and not push.skipped:
         raise InputError("The push is empty", "results: there are none.")
     environment = _environment(push.device)
-    gathered: dict[tuple[Target, str, str], tuple[list[float], bool]] = {}
+    gathered: dict[tuple[Target, str, str], tuple[list[float], bool, list[str]]] = {}
     for index, result in enumerate(push.results):
         at = f"results[{index}]"
         target, samples = _target(at, result, targets), _samples(at, result)
@@ -70,10 +79,14 @@ def check_push(push: Push, targets: Sequence[Target]) -> Checked:
         _note_library(at, result, environment)
         # Harnesses that repeat a benchmark report it once for each repetition.
         key = (target, _text(f"{at}.codec", result.codec, required=True), result.metric)
-        earlier, lossy = gathered.get(key, ([], target.lossy))
+        earlier, lossy, warnings = gathered.get(key, ([], target.lossy, []))
         if len(earlier) + len(samples) > MAX_SAMPLES:
             raise InputError("Too many samples", f"{at}.samples: at most {MAX_SAMPLES:,} fit.")
-        gathered[key] = (earlier + samples, lossy or result.lossy)
+        said = (_text(f"{at}.warnings", warning) for warning in result.warnings)
+        warnings = list(dict.fromkeys([*warnings, *filter(None, said)]))
+        if len(warnings) > MAX_WARNINGS:
+            raise InputError("Too many warnings", f"{at}.warnings: at most {MAX_WARNINGS} fit.")
+        gathered[key] = (earlier + samples, lossy or result.lossy, warnings)
     measurements = [_measurement(environment.id, *key, *found) for key, found in gathered.items()]
     skipped = [_skipped(f"skipped[{at}]", skip, targets) for at, skip in enumerate(push.skipped)]
     environment.runtime = next((m.codec.partition("/")[0] for m in measurements), None)
@@ -87,19 +100,21 @@ def _environment(device: Device) -> Environment:
         _text("device.details", name): _text(f"device.details[{name!r}]", value)
         for name, value in sorted(device.details.items())
     }
+    unknown = device.emulator_unknown and not device.emulator
     known = {
         "Model": _text("device.model", device.model, required=True),
         "Operating system": _text("device.os", device.os),
         "Runtime": _text("device.runtime", device.runtime),
-        "Emulator": "yes" if device.emulator else "",
+        "Emulator": "yes" if device.emulator else "unknown" * unknown,
         "Thermal state": _text("device.thermalState", device.thermal_state),
     }
-    identity = json.dumps([device.model, device.os, device.runtime, device.emulator, device.id])
+    emulator = None if unknown else device.emulator
+    identity = json.dumps([device.model, device.os, device.runtime, emulator, device.id])
     label = ", ".join(filter(None, [known["Model"], known["Operating system"], known["Runtime"]]))
     return Environment(
         id=f"device-{hashlib.sha256(identity.encode()).hexdigest()[:12]}",
         kind="device",
-        label=label + " (emulator)" * device.emulator,
+        label=label + EMULATOR_MARKS[emulator],
         details=details | {name: value for name, value in known.items() if value},
     )
 
@@ -160,7 +175,13 @@ def _check_hash(at: str, result: Result, target: Target) -> None:
 
 
 def _measurement(
-    environment: str, target: Target, codec: str, metric: str, samples: list[float], lossy: bool
+    environment: str,
+    target: Target,
+    codec: str,
+    metric: str,
+    samples: list[float],
+    lossy: bool,
+    warnings: list[str],
 ) -> Measurement:
     summary = summarise(samples)
     return Measurement(
@@ -177,7 +198,9 @@ def _measurement(
         n=summary.n,
         fidelity="lossy" if lossy else "exact",
         samples=samples,
-        flags=[_LOSSY] * (lossy and not target.lossy) + [_UNSTEADY] * bool(unsteadiness(samples)),
+        flags=[_LOSSY] * (lossy and not target.lossy)
+        + [Flag(kind="skewed", text=warning) for warning in warnings]
+        + [_UNSTEADY] * bool(unsteadiness(samples)),
     )
 
 

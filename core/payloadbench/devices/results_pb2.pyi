@@ -19,7 +19,7 @@ class Push(_message.Message):
     def __init__(self, push_id: _Optional[str] = ..., device: _Optional[_Union[Device, _Mapping]] = ..., results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ..., skipped: _Optional[_Iterable[_Union[Skip, _Mapping]]] = ...) -> None: ...
 
 class Device(_message.Message):
-    __slots__ = ("model", "os", "runtime", "emulator", "thermal_state", "id", "details")
+    __slots__ = ("model", "os", "runtime", "emulator", "thermal_state", "id", "details", "emulator_unknown")
     class DetailsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -34,6 +34,7 @@ class Device(_message.Message):
     THERMAL_STATE_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
     DETAILS_FIELD_NUMBER: _ClassVar[int]
+    EMULATOR_UNKNOWN_FIELD_NUMBER: _ClassVar[int]
     model: str
     os: str
     runtime: str
@@ -41,10 +42,11 @@ class Device(_message.Message):
     thermal_state: str
     id: str
     details: _containers.ScalarMap[str, str]
-    def __init__(self, model: _Optional[str] = ..., os: _Optional[str] = ..., runtime: _Optional[str] = ..., emulator: _Optional[bool] = ..., thermal_state: _Optional[str] = ..., id: _Optional[str] = ..., details: _Optional[_Mapping[str, str]] = ...) -> None: ...
+    emulator_unknown: bool
+    def __init__(self, model: _Optional[str] = ..., os: _Optional[str] = ..., runtime: _Optional[str] = ..., emulator: _Optional[bool] = ..., thermal_state: _Optional[str] = ..., id: _Optional[str] = ..., details: _Optional[_Mapping[str, str]] = ..., emulator_unknown: _Optional[bool] = ...) -> None: ...
 
 class Result(_message.Message):
-    __slots__ = ("payload", "items", "format", "codec", "library", "version", "metric", "unit", "samples", "sha256", "lossy", "http_version")
+    __slots__ = ("payload", "items", "format", "codec", "library", "version", "metric", "unit", "samples", "sha256", "lossy", "http_version", "warnings")
     PAYLOAD_FIELD_NUMBER: _ClassVar[int]
     ITEMS_FIELD_NUMBER: _ClassVar[int]
     FORMAT_FIELD_NUMBER: _ClassVar[int]
@@ -57,6 +59,7 @@ class Result(_message.Message):
     SHA256_FIELD_NUMBER: _ClassVar[int]
     LOSSY_FIELD_NUMBER: _ClassVar[int]
     HTTP_VERSION_FIELD_NUMBER: _ClassVar[int]
+    WARNINGS_FIELD_NUMBER: _ClassVar[int]
     payload: str
     items: int
     format: str
@@ -69,7 +72,8 @@ class Result(_message.Message):
     sha256: str
     lossy: bool
     http_version: str
-    def __init__(self, payload: _Optional[str] = ..., items: _Optional[int] = ..., format: _Optional[str] = ..., codec: _Optional[str] = ..., library: _Optional[str] = ..., version: _Optional[str] = ..., metric: _Optional[str] = ..., unit: _Optional[str] = ..., samples: _Optional[_Iterable[float]] = ..., sha256: _Optional[str] = ..., lossy: _Optional[bool] = ..., http_version: _Optional[str] = ...) -> None: ...
+    warnings: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, payload: _Optional[str] = ..., items: _Optional[int] = ..., format: _Optional[str] = ..., codec: _Optional[str] = ..., library: _Optional[str] = ..., version: _Optional[str] = ..., metric: _Optional[str] = ..., unit: _Optional[str] = ..., samples: _Optional[_Iterable[float]] = ..., sha256: _Optional[str] = ..., lossy: _Optional[bool] = ..., http_version: _Optional[str] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Skip(_message.Message):
     __slots__ = ("payload", "items", "format", "codec", "reason")

@@ -18,10 +18,14 @@ class Found:
     allocated_bytes: list[float] = field(default_factory=list)
     problem: str | None = None
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
     parameters: dict[str, Any] = field(default_factory=dict)
     # Added to the name where that alone would be ambiguous.
     variant: str = ""
     model: str | None = None
+    emulator: bool | None = None
+    # With what the harness added to it, where that differs.
+    written_name: str | None = None
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,8 @@ class Harness:
     # Both take the parsed JSON, or the text of a file that is not JSON.
     recognises: Callable[[Any], bool]
     read: Callable[[Any], tuple[Machine, list[Found]]]
+    # Its files may not tell a simulator from a device.
+    hides_emulators: bool = False
 
 
 def has_keys(content: Any, *keys: str) -> bool:

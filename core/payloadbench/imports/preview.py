@@ -12,16 +12,25 @@ from payloadbench.results import Size
 
 def preview(file: ResultFile, sizes: Sequence[Size], remembered: dict[str, Mapping]) -> Preview:
     rows = [
-        _row(each, guess(each, file.harness.platform, sizes), remembered.get(each.name), sizes)
+        _row(
+            each,
+            guess(each, file.harness.platform, sizes),
+            remembered.get(each.name) or remembered.get(each.written_name or ""),
+            sizes,
+        )
         for each in file.benchmarks
     ]
-    claims = Counter((r.benchmark.model, r.mapping.target) for r in rows if r.source != "none")
+    claims = Counter(_claim(row) for row in rows if row.source != "none")
     for row in rows:
         # Two benchmarks cannot both be one figure, and nothing says which of them is.
-        if row.source == "guessed" and claims[row.benchmark.model, row.mapping.target] > 1:
+        if row.source == "guessed" and claims[_claim(row)] > 1:
             row.source = "none"
     harness = file.harness
     return Preview(harness=harness.id, label=harness.label, machine=file.machine, rows=rows)
+
+
+def _claim(row: PreviewRow) -> tuple[object, ...]:
+    return row.benchmark.model, row.benchmark.emulator, *row.mapping.target
 
 
 def _row(

@@ -18,15 +18,22 @@ def to_pushes(imported: Import) -> Iterator[tuple[Push, list[str]]]:
         known = ", ".join(each.id for each in HARNESSES)
         raise InputError("Unknown harness", f"Use one of: {known}.")
     machine = imported.machine
-    for model in dict.fromkeys(row.benchmark.model for row in imported.rows):
-        rows = [row for row in imported.rows if row.benchmark.model == model]
+    by_device: dict[tuple[str | None, bool | None], list[Row]] = {}
+    for row in imported.rows:
+        by_device.setdefault((row.benchmark.model, row.benchmark.emulator), []).append(row)
+    for (model, emulator), rows in by_device.items():
         _check(rows)
+        if emulator is None and (
+            machine.emulator or machine.emulator_known or not harness.hides_emulators
+        ):
+            emulator = machine.emulator
         named = [(row.benchmark.name, result) for row in rows for result in _results(row)]
         device = Device(
             model=model or machine.model,
             os=machine.os,
             runtime=machine.runtime,
-            emulator=machine.emulator,
+            emulator=bool(emulator),
+            emulator_unknown=emulator is None,
             # Harnesses measure differently, so two of them never share a panel.
             id=harness.id,
             details={"Imported from": harness.label},
@@ -81,4 +88,5 @@ def _result(row: Row, metric: str, unit: str, samples: list[float]) -> Result:
         metric=metric,
         unit=unit,
         samples=[sample / mapping.messages for sample in samples],
+        warnings=row.benchmark.warnings,
     )

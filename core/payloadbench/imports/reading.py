@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median
 from typing import Any
 
@@ -53,7 +53,8 @@ def read_results(content: bytes) -> ResultFile:
         machine, found = harness.read(parsed)
         if len(found) > MAX_BENCHMARKS:
             raise InputError("Too many benchmarks", f"A file may hold {MAX_BENCHMARKS:,}.")
-        benchmarks = [_checked(each, name) for each, name in zip(found, _names(found), strict=True)]
+        benchmarks = list(map(_checked, found, _names(found), _written_names(found)))
+        machine.emulator_known |= not harness.hides_emulators
         # JSON can spell half a surrogate pair, which no reply could carry.
         for each in (machine, *benchmarks):
             each.model_dump_json()
@@ -105,7 +106,11 @@ def _names(found: list[Found]) -> list[str]:
     return names
 
 
-def _checked(found: Found, name: str) -> Benchmark:
+def _written_names(found: list[Found]) -> list[str]:
+    return _names([replace(each, name=each.written_name or each.name) for each in found])
+
+
+def _checked(found: Found, name: str, written_name: str) -> Benchmark:
     times = [ns for ns in map(float, found.time_ns) if 0 < ns < _LARGEST]
     allocated = [size for size in map(float, found.allocated_bytes) if 0 <= size < _LARGEST]
     if problem := found.problem or (
@@ -119,11 +124,14 @@ def _checked(found: Found, name: str) -> Benchmark:
         notes.append(f"{MAX_SAMPLES} evenly spaced quantiles stand for its {len(times):,} samples.")
     return Benchmark(
         name=name,
+        written_name=None if written_name == name else written_name,
         time_ns=_thinned(times),
         allocated_bytes=_thinned(allocated),
         notes=notes,
+        warnings=found.warnings,
         parameters={str(key): str(value)[:MAX_NAME] for key, value in found.parameters.items()},
         model=found.model,
+        emulator=found.emulator,
     )
 
 

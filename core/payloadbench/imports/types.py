@@ -20,19 +20,29 @@ class Machine(Result):
     os: Text = ""
     runtime: Text = ""
     emulator: bool = False
+    emulator_known: bool = Field(
+        default=False,
+        description="XCTest names a simulator as it does a phone. Unless this or `emulator` is "
+        "set, its figures are marked as coming from either.",
+    )
 
 
 class Benchmark(Result):
     name: Text
+    written_name: Text | None = Field(
+        default=None, description="Its name with the prefix or suffix that the harness added."
+    )
     # Both are samples for one call of the benchmark.
     time_ns: list[float] = Field(default=[], max_length=MAX_SAMPLES)
     allocated_bytes: list[float] = Field(default=[], max_length=MAX_SAMPLES)
     problem: str | None = Field(default=None, description="Why it holds nothing usable.")
     notes: list[str] = []
+    warnings: list[Text] = Field(default=[], description="They stay on its figures.")
     parameters: dict[str, str] = {}
     model: Text | None = Field(
         default=None, description="Where the file holds several devices: its own."
     )
+    emulator: bool | None = Field(default=None, description="Of that device, if the file tells.")
 
 
 class Mapping(Result):

@@ -1,11 +1,28 @@
 """AndroidX Microbenchmark's benchmarkData.json."""
 
+import re
 from typing import Any
 
 from payloadbench.imports.harness import Found, Harness, has_keys, joined, numbers
 from payloadbench.imports.types import Machine
 
 _EMULATOR = "EMULATOR_"
+# The library starts a name with one of these for each of its errors that was suppressed.
+_WARNINGS = {
+    "DEBUGGABLE_": "Debuggable: such a build is far slower, and may rank libraries otherwise.",
+    "UNLOCKED_": "Unlocked clocks: the processor's speed could change between benchmarks.",
+    "ENG-BUILD_": "Eng build: the system image is far slower than one that users have.",
+    "LOW-BATTERY_": "Low battery: the device may have slowed or turned off its fast cores.",
+    "CODE-COVERAGE_": "Code coverage: the code was instrumented, which slows it.",
+    "ACTIVITY-MISSING_": "No isolation activity: other apps could disturb the benchmark.",
+    "UNSUSTAINED-ACTIVITY-MISSING_": "No sustained performance mode: heat could slow the device.",
+    "NOT-AOT-COMPILED_": "Not compiled ahead of time: some of the code may have been interpreted.",
+    "JIT-ENABLED_": "JIT enabled: compiling could disturb the benchmark.",
+    "SIMPLEPERF_": "Simpleperf: the profiler was not set up as the library needs.",
+    "PROFILED_": "Profiled: a profiler ran during the benchmark, which slows it.",
+}
+_PREFIX = re.compile("|".join([_EMULATOR, *_WARNINGS]))
+_PREFIXES = re.compile(f"((?:{_PREFIX.pattern})*+)(.*)", re.DOTALL)
 
 
 def _recognises(content: Any) -> bool:
@@ -26,9 +43,12 @@ def _read(content: Any) -> tuple[Machine, list[Found]]:
 
 
 def _benchmark(entry: Any, shared: dict[str, Any]) -> Found:
-    # Without the prefix, a mapping made on an emulator serves on a phone too.
+    # Without the prefixes, a mapping made on an emulator serves on a phone too.
+    prefixes, name = _PREFIXES.split(entry["name"])[1:3]
     found = Found(
-        name=f"{entry['className']}.{entry['name'].replace(_EMULATOR, '', 1)}",
+        name=f"{entry['className']}.{name}",
+        written_name=f"{entry['className']}.{entry['name'].replace(_EMULATOR, '', 1)}",
+        warnings=[text for key, text in _WARNINGS.items() if key in _PREFIX.findall(prefixes)],
         parameters={**shared, **(entry.get("params") or {})},
     )
     metrics = entry.get("metrics") or {}

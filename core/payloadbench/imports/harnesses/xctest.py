@@ -1,5 +1,6 @@
 """The output of `xcresulttool get test-results metrics`."""
 
+import re
 from typing import Any
 
 from payloadbench.imports.harness import NANOSECONDS, Found, Harness, lists, numbers
@@ -18,17 +19,33 @@ def _read(content: Any) -> tuple[Machine, list[Found]]:
     found = [
         _benchmark(test["testIdentifier"], run) for test in content for run in test["testRuns"]
     ]
-    models = list(dict.fromkeys(each.model or "" for each in found))
-    if len(models) == 1:
+    devices = list(dict.fromkeys((each.model, each.emulator) for each in found))
+    machine = Machine(
+        model=(devices and devices[0][0]) or "Apple device",
+        emulator=all(emulator for _, emulator in devices),
+        emulator_known=all(emulator is not None for _, emulator in devices),
+    )
+    if len(devices) == 1:
         for each in found:
-            each.model = None
-    model = models[0] if models else "Apple device"
-    return Machine(model=model, emulator="simulator" in model.lower()), found
+            each.model = each.emulator = None
+    return machine, found
+
+
+def _is_simulator(device: Any) -> bool | None:
+    """Most files give only a name such as "iPhone 16", which a simulator has too."""
+    platform = device.get("platform") or ""
+    # Parallel testing clones simulators, and nothing else.
+    if re.search(r"(?i)simulator|^clone \d+ of ", f"{device.get('deviceName')} {platform}"):
+        return True
+    return False if platform else None
 
 
 def _benchmark(name: str, run: Any) -> Found:
-    model = run.get("device", {}).get("deviceName") or "Apple device"
-    found = Found(name, variant=model, model=model, notes=[_NO_LOOP_COUNT])
+    device = run.get("device", {})
+    model = device.get("deviceName") or "Apple device"
+    found = Found(
+        name, variant=model, model=model, emulator=_is_simulator(device), notes=[_NO_LOOP_COUNT]
+    )
     metrics = {metric.get("identifier"): metric for metric in run["metrics"]}
     clock = next((metrics[identifier] for identifier in _CLOCKS if identifier in metrics), None)
     if clock is None:
@@ -41,5 +58,10 @@ def _benchmark(name: str, run: Any) -> Found:
 
 
 HARNESS = Harness(
-    "xctest", "XCTest", "ios", lambda content: lists(content, "testIdentifier", "testRuns"), _read
+    "xctest",
+    "XCTest",
+    "ios",
+    lambda content: lists(content, "testIdentifier", "testRuns"),
+    _read,
+    hides_emulators=True,
 )

@@ -7,7 +7,7 @@ import { plural } from "@/lib/numbers";
 import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import { DialogActions } from "@/ui/dialog";
-import { TextField } from "@/ui/field";
+import { LabelledSelect, TextField } from "@/ui/field";
 import { ErrorNotice, Notice } from "@/ui/states";
 import { type Draft, MappingRow } from "./mapping-row";
 
@@ -20,7 +20,7 @@ interface MappingFormProps {
 
 export function MappingForm({ run, preview, onBack, onDone }: MappingFormProps) {
   const client = useQueryClient();
-  const [model, setModel] = useState(preview.machine.model);
+  const [machine, setMachine] = useState(preview.machine);
   const [drafts, setDrafts] = useState<Draft[]>(() =>
     preview.rows.map((row) => ({ ...row, wanted: row.source !== "none" })),
   );
@@ -32,7 +32,7 @@ export function MappingForm({ run, preview, onBack, onDone }: MappingFormProps) 
       unwrap(
         api.POST("/api/v1/runs/{id}/imports", {
           params: { path: { id: run.id } },
-          body: { harness: preview.harness, machine: { ...preview.machine, model }, rows },
+          body: { harness: preview.harness, machine, rows },
         }),
       ),
     onSuccess: async () => {
@@ -44,8 +44,9 @@ export function MappingForm({ run, preview, onBack, onDone }: MappingFormProps) 
     event.preventDefault();
     store.mutate();
   };
-  const sharedNotes = notesOnAll(preview.rows);
-  const { os, runtime, emulator } = preview.machine;
+  const sharedNotes = onAll(preview.rows, "notes");
+  const sharedWarnings = onAll(preview.rows, "warnings");
+  const { os, runtime, emulator, emulator_known } = preview.machine;
 
   return (
     <form onSubmit={submit} className="flex flex-col gap-4">
@@ -54,16 +55,32 @@ export function MappingForm({ run, preview, onBack, onDone }: MappingFormProps) 
           label="Device"
           required
           maxLength={200}
-          value={model}
-          onChange={(event) => setModel(event.target.value)}
+          value={machine.model}
+          onChange={(event) => setMachine({ ...machine, model: event.target.value })}
           className="w-full sm:w-72"
         />
+        {!emulator_known && (
+          <LabelledSelect
+            label="It ran on"
+            value={machine.emulator ? "simulator" : machine.emulator_known ? "device" : ""}
+            options={[
+              { value: "", label: "Unknown: the file does not tell" },
+              { value: "device", label: "A real device" },
+              { value: "simulator", label: "A simulator" },
+            ]}
+            onChange={(kind) =>
+              setMachine({ ...machine, emulator: kind === "simulator", emulator_known: !!kind })
+            }
+            className="mr-auto"
+          />
+        )}
         <p className="flex flex-wrap items-center gap-2 text-muted text-sm sm:pb-1.5">
           <Badge tone="accent">{preview.label}</Badge>
           {emulator && <Badge tone="warn">Emulator</Badge>}
           {[os, runtime].filter((fact) => fact && fact !== preview.label).join(", ")}
         </p>
       </div>
+      {sharedWarnings.length > 0 && <Notice tone="warn">{sharedWarnings.join("\n")}</Notice>}
       {sharedNotes.length > 0 && <Notice>{sharedNotes.join("\n")}</Notice>}
       <p className="text-sm">
         Tick the benchmarks that measured this run's data, and say what each one did. The project
@@ -76,6 +93,7 @@ export function MappingForm({ run, preview, onBack, onDone }: MappingFormProps) 
             run={run}
             draft={draft}
             notes={draft.benchmark.notes.filter((note) => !sharedNotes.includes(note))}
+            warnings={draft.benchmark.warnings.filter((text) => !sharedWarnings.includes(text))}
             onChange={(changed) => setDrafts((all) => all.with(index, changed))}
           />
         ))}
@@ -91,7 +109,7 @@ export function MappingForm({ run, preview, onBack, onDone }: MappingFormProps) 
   );
 }
 
-function notesOnAll(rows: Schemas["PreviewRow"][]): string[] {
-  const notes = rows.filter((row) => !row.benchmark.problem).map((row) => row.benchmark.notes);
+function onAll(rows: Schemas["PreviewRow"][], kind: "notes" | "warnings"): string[] {
+  const notes = rows.filter((row) => !row.benchmark.problem).map((row) => row.benchmark[kind]);
   return (notes[0] ?? []).filter((note) => notes.every((others) => others.includes(note)));
 }

@@ -12,10 +12,11 @@ interface MappingRowProps {
   run: Run;
   draft: Draft;
   notes: string[];
+  warnings: string[];
   onChange: (draft: Draft) => void;
 }
 
-export function MappingRow({ run, draft, notes, onChange }: MappingRowProps) {
+export function MappingRow({ run, draft, notes, warnings, onChange }: MappingRowProps) {
   const { benchmark, mapping, median_ns, median_bytes, source, wanted } = draft;
   const messages = mapping.messages || 1;
   return (
@@ -43,6 +44,7 @@ export function MappingRow({ run, draft, notes, onChange }: MappingRowProps) {
           {benchmark.problem ?? notes.join(" ")}
         </p>
       )}
+      {warnings.length > 0 && <p className="pl-6 text-warn text-xs">{warnings.join(" ")}</p>}
       {wanted && (
         <MappingFields
           run={run}
