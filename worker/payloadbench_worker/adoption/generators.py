@@ -15,6 +15,8 @@ from payloadbench import locations
 from payloadbench.errors import UnsupportedError
 from payloadbench.formats.base import Schema
 from payloadbench.formats.protobuf.bundled import WELL_KNOWN_FOLDER, bundled_files, bundled_text
+from payloadbench.formats.protobuf.options import without_options
+from payloadbench.formats.protobuf.outline import outline
 from payloadbench.model.names import snake_case
 from payloadbench_worker.runtimes.go.protobuf.generated import run_generator
 from payloadbench_worker.runtimes.jvm import toolbox
@@ -53,7 +55,10 @@ def wire(schema: Schema, language: str) -> Files:
     def run(source: Path, output: Path) -> None:
         toolbox.wire([f"--proto_path={source}", f"--{language}_out={output}", *own])
 
-    return toolbox.generated(bundled | {name: schema.files[name] for name in own}, run)
+    texts = {name: schema.files[name] for name in own}
+    if missing := {path for text in texts.values() for path in outline(text).imports} - imported:
+        texts = {name: without_options(text, missing) for name, text in texts.items()}
+    return toolbox.generated(bundled | texts, run)
 
 
 def go(schema: Schema, vt: bool = False) -> Files:

@@ -13,7 +13,6 @@ from itertools import takewhile
 from payloadbench.errors import InputError
 from payloadbench.formats.protobuf.bundled import WELL_KNOWN_FOLDER, bundled_files, bundled_text
 from payloadbench.formats.protobuf.outline import outline
-from payloadbench.formats.sources import missing_file
 
 # protoc overflows its stack on an option's value that nests without end.
 _MAX_NESTING = 100
@@ -32,6 +31,8 @@ class Layout:
     uploads: dict[str, str]
     # Import paths that no upload fills.
     supplied: frozenset[str]
+    # Imports that were neither uploaded nor supplied: the line in each upload that asks for one.
+    missing: dict[str, dict[str, int]]
 
 
 def lay_out(texts: Mapping[str, str], module_roots: Sequence[str] = ()) -> Layout:
@@ -51,6 +52,7 @@ class _Resolver:
         self._sources: dict[str, str] = {}
         self._paths: dict[str, str] = {}
         self._supplied: set[str] = set()
+        self._missing: dict[str, dict[str, int]] = {}
 
     def resolve(self) -> Layout:
         for name, found in self._outlines.items():
@@ -69,8 +71,10 @@ class _Resolver:
         for name in self._texts:
             if name not in self._paths and not self._is_copy(name):
                 self._place(name, self._own_path(name))
+        # One importer's guess may fail where another's does not.
+        missing = {path: by for path, by in self._missing.items() if path not in self._sources}
         uploads = {path: name for name, path in self._paths.items()}
-        return Layout(self._sources, uploads, frozenset(self._supplied))
+        return Layout(self._sources, uploads, frozenset(self._supplied), missing)
 
     def _provide(self, path: str, importer: str, line: int) -> None:
         if path in self._sources:
@@ -93,7 +97,7 @@ class _Resolver:
             self._supplied.add(path)
             self._supply(path)
         else:
-            raise missing_file(path, importer, line)
+            self._missing.setdefault(path, {})[importer] = line
 
     def _place(self, name: str, path: str) -> None:
         self._paths[name] = path

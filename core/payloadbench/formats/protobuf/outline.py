@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass
 
-_TOKEN = re.compile(
-    r"""//[^\n]*|/\*.*?(?:\*/|\Z)|("(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|[\w.]+|[{};<>])""",
+# A comment, or else a token as the first group.
+TOKEN = re.compile(
+    r"""//[^\n]*|/\*.*?(?:\*/|\Z)|("(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|[\w.]+|\S)""",
     re.DOTALL,
 )
 
@@ -24,7 +25,7 @@ def outline(text: str) -> Outline:
     statement: list[str] = []
     line, counted = 1, 0
     depth = nesting = 0
-    for match in _TOKEN.finditer(text):
+    for match in TOKEN.finditer(text):
         token = match[1]
         if token is None:
             continue
