@@ -63,6 +63,69 @@ PROTO_DOCUMENT = {
     "offset": 0,
 }
 
+WITH_OPTIONS = """
+syntax = "proto3";
+package shop;
+import "gogoproto/gogo.proto";
+import "google/api/annotations.proto";
+import 'nanopb.proto';
+import "protoc-gen-openapiv2/options/annotations.proto";
+import "acme/house_rules.proto";
+
+option (gogoproto.goproto_getters_all) = false;
+option (grpc.gateway.protoc_gen_openapiv2.options.openapiv2_swagger) = {
+  info: { title: "a; b ] }"; version: "1" };  // ]
+  schemes: [HTTP, HTTPS]
+};
+option java_multiple_files = true;
+
+message Order {
+  option (acme.table).name = "orders";
+  string id = 1 [(nanopb).max_size = 8, json_name = "ID", (gogoproto.customname) = "ID"];
+  repeated int32 sizes = 2 [(acme.rule) = { in: [1, 2], [acme.more]: 1 }, packed = false];
+  oneof choice {
+    option (acme.required) = true;
+    State state = 3 [(acme.a) = -1.5, (acme.b) = "x" "y"];
+  }
+  bytes blob = 4 [(gogoproto.nullable) = false];  // json_form: "hex"
+}
+enum State {
+  option (gogoproto.goproto_enum_prefix) = false;
+  NONE = 0 [(acme.label) = "none"];
+  STATE_OPTION = 1 [(acme.label) = "option (x) = 1;"];  // json_name: "option"
+}
+service Orders {
+  rpc Get(Order) returns (Order) { option (google.api.http) = { get: "/v1/{id}" }; }
+}
+"""
+
+# Each field hides a method of the Python library's messages.
+HIDING_PROTO = """
+message M {
+  optional int32 ListFields = 1;
+  optional M HasField = 2;
+  repeated string SerializeToString = 3;
+  oneof only { bool WhichOneof = 4; }
+  optional int32 DESCRIPTOR = 5;
+  optional int32 Extensions = 6;
+  optional int32 SetInParent = 7;
+  optional int32 CopyFrom = 8;
+  optional int32 IsInitialized = 9;
+  optional int32 HasExtension = 10;
+  optional int32 SerializePartialToString = 11;
+  extensions 15;
+}
+extend M { optional M more = 15; }
+"""
+HIDING_DOCUMENT = {
+    "ListFields": 1,
+    "HasField": {"DESCRIPTOR": 2},
+    "SerializeToString": ["HasField:"],
+    "WhichOneof": True,
+    "Extensions": 3,
+    "[more]": {},
+}
+
 _KEYS = st.sampled_from(["a", "b", "a_b", "aB", "value", "key", "items", "string", "1", ""])
 ANY_JSON = st.recursive(
     st.none()

@@ -9,6 +9,7 @@ from google.protobuf.message import DecodeError, EncodeError, Message
 from payloadbench.errors import UnsupportedError
 from payloadbench.formats.base import Schema
 from payloadbench.formats.protobuf.descriptors import load
+from payloadbench.formats.protobuf.hiding import extensions_of
 from payloadbench.model.types import Field, ListOf, MapOf, Model, Record, Ref, Scalar, Type, Value
 
 Fill = Callable[[Any, Value], None]
@@ -31,10 +32,9 @@ class ProtobufCoder:
 
     def encode(self, values: Sequence[Value], root: str | None = None) -> list[bytes]:
         name = root or root_name(self._model)
+        serialize = self._descriptors.message_class(name).SerializeToString
         try:
-            return [
-                self.build(name, value).SerializeToString(deterministic=True) for value in values
-            ]
+            return [serialize(self.build(name, value), deterministic=True) for value in values]
         except RecursionError:
             raise UnsupportedError(_TOO_DEEP) from None
         except UnicodeError:
@@ -83,7 +83,7 @@ class ProtobufCoder:
         setters: dict[str, Fill] = {}
 
         def fill(message: Message, value: Value) -> None:
-            message.SetInParent()
+            type(message).SetInParent(message)
             for key, item in value.items():
                 if key not in setters:
                     field = next(field for field in self._fields(name) if field.name == key)
@@ -129,8 +129,8 @@ class ProtobufCoder:
         if field.extension:
             handle = self._descriptors.pool.FindExtensionByName(field.extension)
             return (
-                lambda message: message.Extensions[handle],
-                lambda message, value: message.Extensions.__setitem__(handle, value),
+                lambda message: extensions_of(message)[handle],
+                lambda message, value: extensions_of(message).__setitem__(handle, value),
             )
         name = field.name
         return (
@@ -145,6 +145,7 @@ class ProtobufCoder:
         fields = {field.number: field for field in self._fields(name)}
         readers: dict[int, tuple[str, Read | None]] = {}
         checked = self._descriptors.message(name).file.name in self._descriptors.proto3_files
+        list_fields = self._descriptors.message_class(name).ListFields
         # The wire leaves out zeros and empty lists, also in the well-known wrappers.
         always = [
             field
@@ -154,7 +155,7 @@ class ProtobufCoder:
 
         def read(message: Message) -> Value:
             value = {}
-            for descriptor, item in message.ListFields():
+            for descriptor, item in list_fields(message):
                 number = descriptor.number
                 if number not in readers:
                     field = fields[number]

@@ -12,6 +12,7 @@ from payloadbench.formats.base import Decoded, Schema
 from payloadbench.formats.protobuf.coder import ProtobufCoder, root_name
 from payloadbench.formats.protobuf.descriptors import load
 from payloadbench.formats.protobuf.framing import delimited, grpc_compression, grpc_frames
+from payloadbench.formats.protobuf.hiding import parse_text
 from payloadbench.formats.protobuf.survey import Survey, count_values
 from payloadbench.limits import Limits
 from payloadbench.model.rendering import render
@@ -46,7 +47,7 @@ def read_payload(name: str, content: bytes, schema: Schema, limits: Limits) -> D
         documents = render(schema.model, values, coder, quote_int64=True)
     except UnsupportedError:
         raise _mismatch(name, root, "an Any does not hold the type that it names.") from None
-    encoded = [message.SerializeToString(deterministic=True) for message in reading.messages]
+    encoded = [type(m).SerializeToString(m, deterministic=True) for m in reading.messages]
     size = sum(map(len, encoded))
     notes = []
     if reading.framing:
@@ -88,10 +89,9 @@ def _read(name: str, content: bytes, schema: Schema, limits: Limits) -> _Reading
 
 
 def _read_text(name: str, content: bytes, schema: Schema, limits: Limits) -> _Reading:
-    descriptors, root = load(schema.compiled), root_name(schema.model)
-    message = descriptors.message_class(root)()
+    root = root_name(schema.model)
     try:
-        text_format.Parse(content.decode("utf-8-sig"), message, descriptor_pool=descriptors.pool)
+        message = parse_text(content.decode("utf-8-sig"), schema.compiled, root)
     except text_format.ParseError as error:
         line = error.GetLine()
         where = f"{name}, line {line}," if line else name
@@ -156,7 +156,8 @@ def _objection(reading: _Reading) -> str | None:
 
 def _missing(message: Any) -> str | None:
     missing: list[str] = []
-    return None if message.IsInitialized(missing) else f"it lacks the required {missing[0]}."
+    is_whole = type(message).IsInitialized(message, missing)
+    return None if is_whole else f"it lacks the required {missing[0]}."
 
 
 def _mismatch(name: str, root: str, problem: str) -> InputError:

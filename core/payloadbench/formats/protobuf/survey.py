@@ -22,11 +22,11 @@ class Survey:
         for message in messages:
             known = _known_size(message)
             self.known_bytes += known
-            if known != len(message.SerializePartialToString()):
+            if known != len(type(message).SerializePartialToString(message)):
                 self._visit(message, "")
 
     def _visit(self, message: Message, prefix: str) -> None:
-        declared = message.DESCRIPTOR.fields_by_number
+        declared = type(message).DESCRIPTOR.fields_by_number
         unknown_fields: Any = UnknownFieldSet(message)
         for unknown in unknown_fields:
             field = declared.get(unknown.field_number)
@@ -34,7 +34,7 @@ class Survey:
             # A closed enum sets aside the numbers that it has no name for.
             if field is not None and not (field.enum_type and unknown.wire_type == _VARINT):
                 self.mismatched[prefix + field.json_name] += 1
-        for field, value in message.ListFields():
+        for field, value in type(message).ListFields(message):
             if field.message_type is not None:
                 key = f"[{field.full_name}]" if field.is_extension else field.json_name
                 suffix, children = _children(field, value)
@@ -47,7 +47,8 @@ def count_values(messages: list[Message], enough: int) -> int:
     count = len(messages)
     pending = list(messages)
     while pending and count <= enough:
-        for field, value in pending.pop().ListFields():
+        message = pending.pop()
+        for field, value in type(message).ListFields(message):
             count += 1 + (len(value) if field.is_repeated else 0)
             if field.message_type is not None and count <= enough:
                 pending += _children(field, value)[1]
@@ -56,10 +57,11 @@ def count_values(messages: list[Message], enough: int) -> int:
 
 def _known_size(message: Message) -> int:
     """The encoded size of the fields that the schema knows."""
-    copy = type(message)()
-    copy.CopyFrom(message)
-    copy.DiscardUnknownFields()
-    return len(copy.SerializePartialToString())
+    methods = type(message)
+    copy = methods()
+    methods.CopyFrom(copy, message)
+    methods.DiscardUnknownFields(copy)
+    return len(methods.SerializePartialToString(copy))
 
 
 def _children(field: FieldDescriptor, value: Any) -> tuple[str, Iterable[Message]]:

@@ -61,9 +61,21 @@ def _extensions(model: Model) -> dict[str, str]:
     }
 
 
-def _place(subject: str, field: Field, extensions: dict[str, str]) -> str:
+def _field_names(model: Model) -> set[str]:
+    records = (each for each in model.reachable().values() if isinstance(each, Record))
+    return {field.name for record in records for field in record.fields}
+
+
+def _member(subject: str, name: str, field_names: set[str]) -> str:
+    """One of the library's own attributes of a message, which a field of that name hides."""
+    if name in field_names:
+        return f"object.__getattribute__({subject}, {literal(name)})"
+    return f"{subject}.{name}"
+
+
+def _place(subject: str, field: Field, extensions: dict[str, str], field_names: set[str]) -> str:
     if field.extension:
-        return f"{subject}.Extensions[{extensions[field.extension]}]"
+        return f"{_member(subject, 'Extensions', field_names)}[{extensions[field.extension]}]"
     return attribute(subject, field.name)
 
 
@@ -71,6 +83,10 @@ class _Reader(Reader):
     def __init__(self, schema: Schema, visiting: bool) -> None:
         super().__init__(schema, visiting)
         self._extensions = _extensions(schema.model)
+        self._field_names = _field_names(schema.model)
+
+    def _call(self, method: str, argument: str) -> str:
+        return f"{_member('value', method, self._field_names)}({argument})"
 
     def record(self, record: Record) -> Lines:
         lines: Lines = []
@@ -80,20 +96,20 @@ class _Reader(Reader):
                 lines += [line for field in fields for line in self._unless_absent(field)]
             else:
                 cases = [block(f"case {literal(each.name)}", self._field(each)) for each in fields]
-                header = f"match value.WhichOneof({literal(oneof)})"
+                header = f"match {self._call('WhichOneof', literal(oneof))}"
                 lines += block(header, [line for case in cases for line in case])
         return lines
 
     def _field(self, field: Field) -> Lines:
-        return self.read(field.type, _place("value", field, self._extensions))
+        return self.read(field.type, _place("value", field, self._extensions, self._field_names))
 
     def _unless_absent(self, field: Field) -> Lines:
         if not self.model.record(field.type):
             return self._field(field)
         if field.extension:
-            test = f"value.HasExtension({self._extensions[field.extension]})"
+            test = self._call("HasExtension", self._extensions[field.extension])
         else:
-            test = f"value.HasField({literal(field.name)})"
+            test = self._call("HasField", literal(field.name))
         return block(f"if {test}", self._field(field))
 
 
@@ -105,6 +121,7 @@ class _Filler(Functions):
     def __init__(self, model: Model) -> None:
         super().__init__(model, "fill")
         self._extensions = _extensions(model)
+        self._field_names = _field_names(model)
         self.needed = leading_to(model, self._is_beyond_constructor)
 
     def _is_beyond_constructor(self, type_: Type) -> bool:
@@ -122,7 +139,7 @@ class _Filler(Functions):
         return lines
 
     def _set(self, field: Field) -> Lines:
-        place, value = _place("message", field, self._extensions), "field"
+        place, value = _place("message", field, self._extensions, self._field_names), "field"
         match field.type:
             case ListOf(item, blob=True):
                 value = blobs.pack(item, "field")
@@ -139,7 +156,8 @@ class _Filler(Functions):
                 return [f"{place}.update(field)"]
             case Ref() if self.model.record(field.type):
                 fill_child = f"{self.function(field.type)}(child, field)"
-                return [f"child = {place}", "child.SetInParent()", fill_child]
+                set_in_parent = _member("child", "SetInParent", self._field_names)
+                return [f"child = {place}", f"{set_in_parent}()", fill_child]
         if field.extension or is_identifier(field.name):
             return [f"{place} = {value}"]
         return [f"setattr(message, {literal(field.name)}, {value})"]
