@@ -8,7 +8,7 @@ from pathlib import Path
 
 from payloadbench.errors import InputError
 
-_SOURCE_SUFFIXES = (".proto", ".fbs", ".avsc", ".thrift")
+_SOURCE_SUFFIXES = (".proto", ".fbs", ".avsc", ".avpr", ".avdl", ".thrift")
 _BUNDLE_SUFFIXES = (".zip", ".desc", ".protoset", ".bfbs")
 _BUF_FILES = ("buf.yaml", "buf.work.yaml")
 

@@ -24,14 +24,15 @@ _BY_SUFFIX = {
 }
 # For files with no telling name: pasted text, `order.proto.txt`, an Avro schema saved as .json.
 _BY_CONTENT = {
-    "avro": r'(?s)[\[{].*"(?:type"\s*:\s*"(?:record|enum|array|map|fixed)"|protocol"\s*:)',
-    "protobuf": r"(?ms).*^\s*(?:(?:syntax|edition)\s*=|message\s+\w+\s*\{)",
-    "flatbuffers": r"(?ms).*^\s*(?:table\s+\w+[^{\n]*\s*\{|root_type\s)",
-    "thrift": r"(?ms).*^\s*(?:struct|union|exception)\s+\w+\s*\{.*?\d+\s*:",
+    ".avsc": r'(?s)[\[{].*"(?:type"\s*:\s*"(?:record|enum|array|map|fixed)"|protocol"\s*:)',
+    ".proto": r"(?ms).*^\s*(?:(?:syntax|edition)\s*=|message\s+\w+\s*\{)",
+    ".fbs": r"(?ms).*^\s*(?:table\s+\w+[^{\n]*\s*\{|root_type\s)",
+    ".thrift": r"(?ms).*^\s*(?:struct|union|exception)\s+\w+\s*\{.*?\d+\s*:",
+    ".avdl": r"(?ms).*(?:^|[);])[ \t]*(?:protocol|record)\s+[\w.`]+\s*\{",
 }
 _ACCEPTED = (
-    "Schemas may be .proto, .fbs, .avsc or .thrift files, a compiled descriptor set, or a zip of "
-    "them. With none, one is inferred from the payload."
+    "Schemas may be .proto, .fbs, .avsc, .avdl or .thrift files, a compiled descriptor set, or a "
+    "zip of them. With none, one is inferred from the payload."
 )
 
 
@@ -95,9 +96,9 @@ def _identify(path: str, content: bytes) -> tuple[str | None, str]:
         return language, bare
     if looks_like_text(content) and PurePosixPath(bare).suffix.lower() in ("", ".json", ".idl"):
         text = decode_text(path, content, "replace").lstrip()[:100_000]
-        for language, form in _BY_CONTENT.items():
+        for suffix, form in _BY_CONTENT.items():
             if re.match(form, text):
-                return language, bare + LANGUAGES[language].suffixes[0]
+                return _BY_SUFFIX[suffix], bare + suffix
     return None, path
 
 

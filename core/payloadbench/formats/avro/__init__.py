@@ -7,5 +7,5 @@ from payloadbench.formats.avro.writing import derive
 from payloadbench.formats.base import Format, Language
 from payloadbench.results import FORMAT_LABELS
 
-LANGUAGE = Language("avro", "Avro", (".avsc", ".avpr"), read, derive, read_payload)
+LANGUAGE = Language("avro", "Avro", (".avsc", ".avpr", ".avdl"), read, derive, read_payload)
 FORMATS: tuple[Format, ...] = (Format("avro", FORMAT_LABELS["avro"], AvroCoder, LANGUAGE),)

@@ -1,4 +1,4 @@
-"""Uploaded .avsc files, as a Schema."""
+"""Uploaded .avsc, .avpr and .avdl files, as a Schema."""
 
 import json
 from collections.abc import Mapping
@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from payloadbench.errors import InputError
+from payloadbench.formats.avro.idl import IdlSource
 from payloadbench.formats.avro.modelling import Modeller
 from payloadbench.formats.avro.nodes import Node, named_types, self_contained, tag
 from payloadbench.formats.avro.parsing import Parsed
@@ -14,7 +15,7 @@ from payloadbench.formats.avro.writing import FILE_NAME, pretty
 from payloadbench.formats.base import Schema
 from payloadbench.formats.hints import Hint
 from payloadbench.formats.roots import ranked_roots
-from payloadbench.formats.sources import source_text
+from payloadbench.formats.sources import Sources, source_text
 from payloadbench.model.types import Definition, Model, Record, Ref
 
 
@@ -30,13 +31,40 @@ def read_writer_schema(name: str, text: str) -> Schema:
 
 def _read(texts: dict[str, str], exact: bool) -> Schema:
     try:
-        sources = [_source(name, text) for name, text in texts.items()]
-        return _schema(Parsed(sources), texts, exact)
+        sources = [_source(name, text, exact) for name, text in texts.items()]
+        entry = _entry(sources)
+        if entry is None:
+            return _schema(Parsed(sources), texts, exact)
+        entry.json["types"].append(entry.main)
+        parsed = Parsed(sorted(sources, key=lambda source: source is entry))
+        main = parsed.tops.pop()
+        if not (isinstance(main, str) and parsed.named.get(main, {}).get("type") == "record"):
+            parsed.tops = [main]
+            return _schema(parsed, texts, True)
+        schema = _schema(parsed, texts, False)
+        roots = tuple(dict.fromkeys((main, *schema.roots)))
+        model = Model(Ref(main), schema.model.definitions)
+        return replace(schema, model=model, roots=roots, declared_root=main)
     except RecursionError:
         raise InputError(TITLE, f"The types in {', '.join(texts)} nest too deeply.") from None
 
 
-def _source(name: str, text: str) -> Source:
+def _entry(sources: list[Source]) -> IdlSource | None:
+    """Checks the imports, and gives the one unimported file that declares a `schema`, if any."""
+    uploads = Sources(source.name for source in sources)
+    in_idl = [source for source in sources if isinstance(source, IdlSource)]
+    imported = {
+        uploads.require(path, source.name, line)
+        for source in in_idl
+        for path, line in source.imports.items()
+    }
+    entries = [source for source in in_idl if source.main and source.name not in imported]
+    return entries[0] if len(entries) == 1 else None
+
+
+def _source(name: str, text: str, is_embedded: bool) -> Source:
+    if name.lower().endswith(".avdl") and not is_embedded:
+        return IdlSource(name, text)
     source = Source(name, text)
     # A schema registry answers with the schema as a string inside other JSON.
     match source.json:

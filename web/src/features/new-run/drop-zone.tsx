@@ -48,7 +48,7 @@ export function DropZone({ onAdd }: { onAdd: (files: InputFile[]) => void }) {
       <FileUp aria-hidden strokeWidth={1.5} className="mb-1 size-7 text-muted" />
       <p className="font-medium">Drop files or a folder</p>
       <p className="max-w-xs text-muted text-sm">
-        JSON, JSON Lines, HAR or a binary message. Add a .proto, .fbs, .avsc or .thrift if you have
+        JSON, JSON Lines, HAR or a binary message. Add a .proto, .fbs, .avsc, .avdl or .thrift if you have
         one.
       </p>
       <div className="my-3 flex flex-wrap justify-center gap-2">

@@ -8,7 +8,7 @@ export interface InputFile {
 }
 
 const SCHEMA =
-  /\.(proto|fbs|avsc|thrift|zip|desc|dsc|protoset)$|(descriptor|image)[^/]*\.(bin)?pb$/i;
+  /\.(proto|fbs|avsc|avpr|avdl|thrift|zip|desc|dsc|protoset)$|(descriptor|image)[^/]*\.(bin)?pb$/i;
 const PAYLOAD =
   /\.(json[5cl]?|ndjson|geojson|har|avro|msgpack|mpk?|cbor|bin|pb|binpb|txtpb|textproto|pbtxt|gz)$/i;
 const CLUTTER = /(^|\/)(\.|node_modules\/|__MACOSX\/)/;
@@ -32,6 +32,7 @@ const SCHEMA_LANGUAGES: [RegExp, string][] = [
   [/^\s*(syntax|edition)\s*=\s*["']|^\s*message\s+\w+\s*\{/m, "proto"],
   [/^\s*(table\s+\w+\s*[({]|root_type\s+[\w.]+\s*;)/m, "fbs"],
   [/^\s*(struct|union|exception)\s+\w+\s*\{/m, "thrift"],
+  [/(^|[);])[ \t]*(protocol|record)\s+[\w.`]+\s*\{/m, "avdl"],
 ];
 
 export interface Pasted {

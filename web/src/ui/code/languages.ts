@@ -10,21 +10,21 @@ function words(text: string): Record<string, true> {
   return Object.fromEntries(text.split(/\s+/).map((word) => [word, true]));
 }
 
-// The three schema languages are C-like, and share one list of words.
+// The schema languages are C-like, and share one list of words.
 const schema = clike({
   name: "schema",
   keywords: words(`syntax edition package import option message enum oneof repeated optional
     required reserved extend extensions service rpc returns namespace include table struct union
-    root_type attribute file_identifier typedef const exception`),
+    root_type attribute file_identifier typedef const exception protocol record fixed`),
   types: words(`bool string bytes double float int32 int64 uint32 uint64 sint32 sint64 fixed32
     fixed64 sfixed32 sfixed64 map byte ubyte short ushort int uint long ulong i8 i16 i32 i64
-    binary list set uuid`),
+    binary list set uuid array boolean decimal`),
   atoms: words("true false null"),
 });
 
 const BY_EXTENSION: [RegExp, StreamParser<unknown>][] = [
-  [/\.(proto|fbs|thrift)$/i, schema],
-  [/\.(json|jsonl|ndjson|avsc|har)$/i, json],
+  [/\.(proto|fbs|avdl|thrift)$/i, schema],
+  [/\.(json|jsonl|ndjson|avsc|avpr|har)$/i, json],
   [/\.py$/, python],
   [/\.m?[jt]s$/, javascript],
   [/\.java$/, java],
