@@ -133,18 +133,17 @@ class Redactor:
         return Progress(**{"label": progress.stage.capitalize(), **self._shown(progress)})
 
     def _size(self, size: Size) -> Size:
-        changes = size.changes if self.shows_structure else []
-        return Size(
-            **self._shown(size),
-            payload=self.payload(size.payload),
-            changes=[Change(**self._shown(change)) for change in changes],
-        )
+        return Size(**self._shown(size), **self._placed(size))
+
+    def _placed(self, result: Size | Measurement) -> dict[str, Any]:
+        changes = result.changes if self.shows_structure else []
+        return {
+            "payload": self.payload(result.payload),
+            "changes": [Change(**self._shown(change)) for change in changes],
+        }
 
     def _measurements(self, measurements: list[Measurement]) -> list[Measurement]:
-        return [
-            Measurement(**self._shown(found), payload=self.payload(found.payload))
-            for found in measurements
-        ]
+        return [Measurement(**self._shown(found), **self._placed(found)) for found in measurements]
 
     def _environments(self, environments: list[Environment]) -> list[Environment]:
         return [Environment(**self._shown(environment)) for environment in environments]

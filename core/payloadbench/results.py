@@ -134,6 +134,8 @@ class Measurement(Result):
     high: float | None = None
     n: int | None = None
     fidelity: Fidelity = "exact"
+    # What the codec itself changed, at a few paths at most. The format's are with its size.
+    changes: list[Change] = []
     # One figure per process. On a worker, those at one index come from one round, and a round
     # that the codec sat out is left off the end.
     samples: list[float] = []

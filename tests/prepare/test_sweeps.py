@@ -31,6 +31,18 @@ def test_a_prefix_up_to_the_sample_and_synthetic_items_beyond_it():
     assert document_at(swept({"tags": ["a"], "rows": rows}, [8]), 8)["rows"] == grown
 
 
+def test_the_payload_as_uploaded_shows_a_loss_beyond_the_largest_point():
+    schema = {"m.proto": 'syntax = "proto3"; message M { repeated double ids = 1; }'}
+    document = {"ids": [1, 2, 3, 9007199254740993]}
+
+    def fidelities(sweep):
+        sizes = [each.size for each in swept(document, sweep, schema).encoded]
+        return [(size.items, size.fidelity) for size in sizes if size.format == "protobuf"]
+
+    assert fidelities([1, 3]) == [(None, "lossy"), (1, "exact"), (3, "exact")]
+    assert fidelities([1, 4]) == [(1, "exact"), (4, "lossy")]
+
+
 def test_the_list_is_found_inside_an_envelope_or_by_its_path():
     document = {"batches": [{"spans": list(range(20))}], "tags": [1, 2]}
     assert swept(document, [1]).read.payloads[0].sweep_path == "batches[0].spans"

@@ -228,5 +228,5 @@ def _unknown(
 ) -> InputError:
     what = what or field
     fault = "it is missing" if given in ("", None) else f"{given!r:.80} is not a known {what}"
-    choices = ", ".join(map(str, known))
+    choices = ", ".join("none (as uploaded)" if each is None else str(each) for each in known)
     return InputError(f"Unknown {what}", f"{at}.{field}: {fault}. Use one of: {choices}.")

@@ -47,6 +47,7 @@ def _measurement(trial: Trial, metric: str, environment: str, machine: list[floa
         high=summary.high,
         n=summary.n,
         fidelity="lossy" if bundle.lossy or trial.losses else "exact",
+        changes=trial.changes,
         samples=list(series.samples),
         flags=flags,
     )

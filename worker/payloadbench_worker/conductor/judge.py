@@ -1,5 +1,6 @@
 """Decides from a runner's evidence whether a codec may be timed, and whether it is lossy."""
 
+from collections import Counter
 from functools import cached_property
 
 import msgpack
@@ -8,8 +9,10 @@ from payloadbench.compression import COMPRESSORS
 from payloadbench.formats.base import Coder
 from payloadbench.formats.registry import FORMATS
 from payloadbench.model.types import Value
+from payloadbench.results import Change
 from payloadbench_worker.conductor.differences import differences
 from payloadbench_worker.conductor.leaves import Leaves, leaves_of, leaves_visited, unmatched
+from payloadbench_worker.conductor.places import as_changes, places_of
 from payloadbench_worker.conductor.plan import Case
 from payloadbench_worker.conductor.process import RunnerError
 from payloadbench_worker.conductor.runner_pb2 import Evidence
@@ -38,6 +41,16 @@ class Judge:
             return []
         return [loss for loss in (self._reading(evidence), self._writing(encoded)) if loss]
 
+    def changes(self, evidence: Evidence) -> list[Change]:
+        """Where the values are that a lossy codec changed, in reading or in writing."""
+        given, reference = places_of(self.case, self._values), places_of(self.case, self._reference)
+        written = places_of(self.case, self._coder.decode(list(evidence.encoded)))
+        missing, _ = self._unread(evidence)
+        unread = Counter({at: min(n, missing[at[1]]) for at, n in reference.items()})
+        # It may match what it was given, or what the format makes of that.
+        unwritten = reference - written if given - written else Counter()
+        return as_changes(unread | unwritten)
+
     def _check_compression(self, name: str, packed: list[bytes], unpacked: list[bytes]) -> None:
         try:
             ours = list(map(COMPRESSORS[name].decompressor(), packed))
@@ -62,12 +75,16 @@ class Judge:
         verb = "changed" if found["changed"] else "rounded"
         return f"Lossy: the library {verb} {_counted(found.total())} when writing."
 
-    def _reading(self, evidence: Evidence) -> str | None:
+    def _unread(self, evidence: Evidence) -> tuple[Leaves, Leaves]:
         visited, model = leaves_visited(evidence), self.case.schema.model
         missing, extra = unmatched(self._leaves, visited, model)
         if missing:
             # What the format itself changes, such as a float32's digits, is not the codec's doing.
             missing, extra = unmatched(leaves_of(self._reference), visited, model)
+        return missing, extra
+
+    def _reading(self, evidence: Evidence) -> str | None:
+        missing, extra = self._unread(evidence)
         if not missing:
             return None
         count = missing.total()

@@ -113,6 +113,7 @@ class Round:
     def _verify(self, trial: Trial, judge: Judge) -> None:
         reply = self._ask_once(trial, pb.Request(verify=pb.Verify(case_id=trial.staged.id)))
         trial.losses = judge.losses(trial.codec, reply.evidence)
+        trial.changes = judge.changes(reply.evidence) if trial.losses else []
 
     def _first_decode(self, trial: Trial) -> None:
         self._first_decodes[trial] = self._hosts[trial.codec].first_decode(trial)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from payloadbench.results import Skipped
+from payloadbench.results import Change, Skipped
 from payloadbench_worker.conductor import runner_pb2 as pb
 from payloadbench_worker.conductor.events import Dropped
 from payloadbench_worker.conductor.plan import Case
@@ -34,6 +34,7 @@ class Trial:
     series: dict[str, Series] = field(default_factory=lambda: defaultdict(Series))
     # Why this codec is lossy on this case, if it is.
     losses: list[str] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
     # Why it has fewer rounds than the others, if it has.
     shortfall: str | None = None
     # The wall time that its latest round took.

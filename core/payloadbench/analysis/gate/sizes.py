@@ -38,7 +38,11 @@ def growth_checks(
 
 def budget_checks(head: Run, rules: Rules) -> Iterator[Check]:
     by_key = {(size.payload, size.items, size.format): size for size in head.sizes}
+    swept = {size.payload for size in head.sizes if size.items is not None}
     for payload, items in dict.fromkeys((size.payload, size.items) for size in head.sizes):
+        # A sweep's budgets are for the counts that it asks for, however long the sample is.
+        if items is None and payload in swept:
+            continue
         for format_id, budget in rules.budgets.items():
             subject = _subject(payload, items, format_id, rules.compression)
             size = by_key.get((payload, items, format_id))

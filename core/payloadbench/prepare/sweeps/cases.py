@@ -1,4 +1,4 @@
-"""Turns payloads into cases: each payload whole, or at every point of a sweep."""
+"""Turns payloads into cases: each payload whole, and at every point of a sweep."""
 
 from payloadbench.errors import InputError
 from payloadbench.formats.registry import LANGUAGES, coder_for
@@ -34,6 +34,7 @@ def make_cases(
         infos.append(_info(payload, path, scaler))
         if points and scaler:
             swept = True
+            cases += [whole] * (not _is_a_point(scaler, points))
             cases += _sweep(inputs, whole, scaler, points, limits)
             notes += _synthetic_note(payload, scaler, points)
         else:
@@ -59,6 +60,14 @@ def _choose(payload: Payload, wanted: str | None) -> tuple[str | None, Scaler | 
     if len(payload.documents) > 1 and wanted in (None, MESSAGES):
         return MESSAGES, Scaler(payload, None)
     return None, None
+
+
+def _is_a_point(scaler: Scaler, points: list[int]) -> bool:
+    """Whether one of the points is the payload as uploaded, which need not be measured twice."""
+    lengths = {len(items) for items in scaler.lists if items is not None}
+    # A binary payload may hold more than its documents do, and a point has only those.
+    is_plain = not (scaler.payload.decoded or scaler.payload.own_format)
+    return is_plain and len(lengths) == 1 and lengths <= set(points)
 
 
 def _sweep(

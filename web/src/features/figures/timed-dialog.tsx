@@ -7,7 +7,7 @@ import type { View } from "@/features/run/view";
 import { intervalText, pointName, ratioText, STANDINGS } from "@/features/run/wording";
 import { formatLabel } from "@/lib/formats";
 import { metricLabel, metricMeaning } from "@/lib/metrics";
-import { amount, times } from "@/lib/numbers";
+import { amount, plural, times } from "@/lib/numbers";
 import { CodeFiles } from "@/ui/code/files";
 import { Dialog } from "@/ui/dialog";
 import { Facts } from "@/ui/layout";
@@ -63,6 +63,17 @@ export function TimedDialog({ view, figure, onClose }: TimedDialogProps) {
           {warning}
         </Notice>
       ))}
+      {row.changes.length > 0 && (
+        <Notice tone="warn" title="Where this library changes values">
+          {row.changes
+            .map(({ path, kind, count, example }) =>
+              [`${path}: ${plural(count, "value")} ${kind}`, example && `such as ${example}`]
+                .filter(Boolean)
+                .join(", "),
+            )
+            .join("\n")}
+        </Notice>
+      )}
       <ErrorNotice error={timed.error} onRetry={timed.refetch} />
       {timed.isPending && <Loading label="Loading the code" />}
       {timed.data &&

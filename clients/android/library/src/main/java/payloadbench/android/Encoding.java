@@ -13,7 +13,7 @@ public final class Encoding {
   /** Lets the server check that these are the run's own bytes. */
   final String sha256;
 
-  /** {@code items} is null if the run has no sweep. */
+  /** {@code items} is null for the payload as uploaded. */
   public Encoding(String payload, Integer items, String format, byte[][] messages)
       throws NoSuchAlgorithmException {
     this.payload = payload;
