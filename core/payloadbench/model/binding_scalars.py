@@ -15,6 +15,8 @@ def bind_scalar(scalar: Scalar, model: Model) -> Meaning:
         return _integer(scalar.kind, meaning, plain=scalar.logical is None)
     if scalar.kind in ("float32", "float64"):
         return _real(scalar.kind, meaning)
+    if scalar.logical == "bit":
+        return lambda value: bool(meaning(value))
     if scalar.size is not None:
         return _fixed(scalar.size, meaning, isinstance(scalar.logical, Decimal))
     if scalar.kind == "string" and scalar.logical is None:

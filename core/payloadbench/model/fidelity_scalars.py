@@ -6,9 +6,10 @@ from typing import TypeAlias
 
 from payloadbench.model.changes import Changes, changed
 from payloadbench.model.floats import shortest_float32
-from payloadbench.model.logical import Decimal, Hash
+from payloadbench.model.logical import Decimal, Hash, Timestamp
 from payloadbench.model.paths import MismatchError
 from payloadbench.model.spellings import Meaning, enum_meaning, scalar_meaning
+from payloadbench.model.times import offsets
 from payloadbench.model.types import Document, Enum, Model, Scalar, Value
 
 Check: TypeAlias = Callable[[Document, Value], Changes]
@@ -22,10 +23,13 @@ def same_number(sent: float, got: float) -> bool:
 
 def check_scalar(scalar: Scalar, model: Model) -> Check:
     meaning = scalar_meaning(scalar, model)
+    is_local = isinstance(scalar.logical, Timestamp) and scalar.logical.local
 
     def same(sent: Document, got: Value) -> bool:
         if isinstance(scalar.logical, Hash) and type(sent) is str:
             return sent == str(got)
+        if is_local and type(sent) is str and any(offsets([sent])):
+            return False
         meant = meaning(sent)
         if type(got) is float:
             short = scalar.kind == "float32" and meant != got

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias
 from msgspec import Struct
 
 PER_SECOND = {"millis": 10**3, "micros": 10**6, "nanos": 10**9}
+DECIMAL_SPELLINGS = ("digits", "base64", "latin1")
 
 
 class _Typed(Struct, frozen=True, tag=True, omit_defaults=True):
@@ -31,7 +32,14 @@ class Clock(_Typed, frozen=True):
 
 class Decimal(_Typed, frozen=True):
     scale: int
-    form = "decimal:{0.scale}"
+    # What a string holds, one of DECIMAL_SPELLINGS. Without it, the first that fits.
+    spelling: str | None = None
+    precision: int | None = None
+    # The schema is Kafka Connect's, whose JSON has base64.
+    connect: bool = False
+
+    def __str__(self) -> str:
+        return f"decimal:{self.scale}" + f":{self.spelling}" * bool(self.spelling)
 
 
 class Hash(_Typed, frozen=True):
@@ -55,7 +63,8 @@ if TYPE_CHECKING:
     # "latin1" is Avro's JSON, "text" UTF-8, and "octets" a list of numbers. "unsigned" is a
     # uint64's bits in an int64, and "number" the digits of an integer too wide for 64 bits.
     _OfScalars = Literal["hex", "latin1", "text", "octets", "uuid", "date", "unsigned", "number"]
-    Logical: TypeAlias = _Detailed | _OfScalars | Literal["duration", "field-mask", "any"]
+    # "bit" is a bool that may be a number or be quoted, as flatc has it.
+    Logical: TypeAlias = _Detailed | _OfScalars | Literal["bit", "duration", "field-mask", "any"]
 else:
     # Older releases stored every logical type as its form, which loading turns into the type.
     Logical = _Detailed | str
@@ -69,9 +78,10 @@ KINDS: dict[Logical, Container[str]] = {
     **dict.fromkeys((Timestamp(), "duration", "field-mask", "any"), ()),
     "uuid": ("bytes", "string"),
     "number": ("string",),
+    "bit": ("bool",),
     **{Timestamp(unit, local): _WIDE[64] for unit in PER_SECOND for local in (False, True)},
     **{Hash(variant, bits): _WIDE[bits] for variant in ("fnv1", "fnv1a") for bits in _WIDE},
-    **{Decimal(scale): ("bytes",) for scale in range(1000)},
+    **{Decimal(n, each): ("bytes",) for n in range(1000) for each in (None, *DECIMAL_SPELLINGS)},
 }
 _BY_FORM = {str(logical): logical for logical in KINDS}
 

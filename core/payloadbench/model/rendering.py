@@ -29,7 +29,7 @@ from payloadbench.model.types import (
 Render: TypeAlias = Callable[[Value], Document]
 
 _BYTES: dict[Logical | None, Render] = {
-    "hex": lambda data: data.hex() if len(data) in (8, 16) else _base64(data),
+    "hex": bytes.hex,
     "latin1": lambda data: data.decode("latin-1"),
     "octets": list,
     "uuid": lambda data: str(uuid.UUID(bytes=data)) if len(data) == 16 else data,
@@ -128,6 +128,10 @@ class _Renderer:
                 return lambda data: self._unpacked(name, data) if data else []
             case Named(name):
                 return self.of(Ref(name))
+            case Decimal(spelling="base64"):
+                return _base64
+            case Decimal(spelling="latin1"):
+                return _BYTES["latin1"]
             case Decimal(scale):
                 return lambda data: _decimal(data, scale)
             case "unsigned":

@@ -5,16 +5,29 @@ fidelity check then sees the difference.
 """
 
 import base64
+import math
 import re
 import uuid
+from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
+from itertools import takewhile
 from typing import TypeAlias
 
 from payloadbench.model import times
-from payloadbench.model.logical import PER_SECOND, Clock, Decimal, Hash, Logical, Named, Timestamp
-from payloadbench.model.names import fold
+from payloadbench.model.logical import (
+    DECIMAL_SPELLINGS,
+    PER_SECOND,
+    Clock,
+    Decimal,
+    Hash,
+    Logical,
+    Named,
+    Timestamp,
+)
+from payloadbench.model.names import fold, snake_case
 from payloadbench.model.paths import MismatchError, listed
 from payloadbench.model.types import INTEGER_RANGES, Document, Enum, Model, Ref, Scalar, Value
 
@@ -22,7 +35,10 @@ Meaning: TypeAlias = Callable[[Document], Value]
 
 _NUMBER = re.compile(r"[-+]?(?:\d{1,400}\.?\d{0,400}|\.\d{1,400})(?:[eE][-+]?\d{1,3})?", re.ASCII)
 _NOT_FINITE = re.compile(r"[-+]?(?:nan|inf|infinity)", re.IGNORECASE)
-_HEX_ID = re.compile(r"(?:[0-9a-fA-F]{16}){1,2}")
+_HEX_NUMBER = re.compile(r"[-+]?0[xX][0-9a-fA-F]{1,16}")
+HEX = re.compile(r"(?:0x|\\x)?((?:[0-9a-fA-F]{2})++)")
+BASE64 = re.compile(r"(?:[A-Za-z0-9+/]{4})*+(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?")
+SPELLED_AS = {"digits": "in digits", "base64": "in base64", "latin1": "one character a byte"}
 # Offset basis and prime, by width. The 64-bit basis is flatc's own, not the published one.
 _FNV = {32: (0x811C9DC5, 0x01000193), 64: (0xCBF29CE484222645, 0x100000001B3)}
 
@@ -45,12 +61,12 @@ def _reader(scalar: Scalar, model: Model) -> tuple[Meaning, str]:
     if kind in INTEGER_RANGES:
         return _integer_reader(kind, logical, model)
     if kind == "bytes":
-        return _bytes_reader(logical)
+        return _bytes_reader(scalar)
     if kind == "string":
         digits = (lambda value: str(_whole(value)), "a number")
         return digits if logical == "number" else (_only(str), "a string")
     if kind == "bool":
-        return _only(bool), "true or false"
+        return (_bit if logical == "bit" else _only(bool)), "true or false"
     if kind == "null":
         return _only(type(None)), "null"
     return _real, f"a number ({kind})"
@@ -63,6 +79,15 @@ def _only(kind: type) -> Meaning:
         return value
 
     return read
+
+
+def _bit(value: Document) -> int:
+    """flatc takes any byte. One above 1 is true, but does not come back."""
+    if type(value) is bool or value in ("true", "false"):
+        return value in (True, "true")
+    if type(value) is float or (number := _whole(value)) not in range(256):
+        raise ValueError
+    return number
 
 
 def _real(value: Document) -> int | float:
@@ -83,6 +108,8 @@ def _exact(value: Document) -> Fraction:
 def _whole(value: Document) -> int:
     if type(value) is int:
         return value
+    if type(value) is str and _HEX_NUMBER.fullmatch(value):
+        return int(value, 16)
     number = Fraction(value) if type(value) in (float, Fraction) else _exact(value)
     if number.denominator != 1:
         raise ValueError
@@ -111,15 +138,21 @@ def _integer_reader(kind: str, logical: Logical | None, model: Model) -> tuple[M
             member = enum_meaning(enum)
             return lambda value: signed(member(value)), "an integer"
         case "date":
-            days = or_text(lambda text: times.parse_date(text) // times.DAY)
-            return days, 'a date such as "2024-05-17", or a count of days'
-        case Timestamp(str(unit)):
-            ticks = or_text(lambda text: times.parse_timestamp(text) * PER_SECOND[unit])
+            return _days, 'a date such as "2024-05-17", or a count of days'
+        case Timestamp(str(unit), local):
+            ticks = or_text(lambda text: times.parse_timestamp(text, local) * PER_SECOND[unit])
             return ticks, f'an integer ({logical}) or a time such as "2024-05-17T09:30:00Z"'
         case Clock(unit):
             ticks = or_text(lambda text: times.parse_clock(text) * PER_SECOND[unit])
             return ticks, f'an integer ({logical}) or a time such as "09:30:00"'
     return _whole, f"an integer ({kind})"
+
+
+def _days(value: Document) -> int:
+    # As a count, eight digits would be beyond the year 29000.
+    if type(value) is str and (not _NUMBER.fullmatch(value) or re.fullmatch(r"\d{8}", value)):
+        return times.parse_date(value) // times.DAY
+    return _whole(value)
 
 
 def _fnv(hash_: Hash, text: str) -> int:
@@ -135,41 +168,91 @@ def _base64(text: str) -> bytes:
     return base64.b64decode(standard + "=" * (-len(standard) % 4), validate=True)
 
 
-def _bytes_reader(logical: Logical | None) -> tuple[Meaning, str]:
+def _bytes_reader(scalar: Scalar) -> tuple[Meaning, str]:
     readers: dict[Logical | None, tuple[Callable[[str], bytes], str]] = {
         "hex": (
-            lambda text: bytes.fromhex(text) if _HEX_ID.fullmatch(text) else _base64(text),
-            "an id in hex or base64",
+            lambda text: bytes.fromhex(m[1]) if (m := HEX.fullmatch(text)) else _base64(text),
+            "bytes in hex or base64",
         ),
-        "latin1": (lambda text: text.encode("latin-1"), "bytes, as characters up to U+00FF"),
+        "latin1": (_latin1, "bytes, as characters up to U+00FF"),
         "text": (str.encode, "a string"),
-        "uuid": (lambda text: uuid.UUID(text).bytes, "a UUID"),
+        "uuid": (lambda text: uuid.UUID(text).bytes if text else b"", "a UUID"),
     }
-    parse, expected = readers.get(logical, (_base64, "bytes in base64"))
-    if isinstance(logical, Decimal):
-        parse, expected = readers["latin1"][0], f"a decimal of at most {logical.scale} places"
+    parse, expected = readers.get(scalar.logical, (_base64, "bytes in base64"))
+    if isinstance(scalar.logical, Decimal):
+        parse, expected = _decimal_reader(scalar.logical, scalar.size)
 
     def read(value: Document) -> bytes:
         if type(value) is bytes:
             return value
         if type(value) is list and set(map(type, value)) <= {int}:
             return bytes(value)
-        if isinstance(logical, Decimal) and (type(value) is not str or _NUMBER.fullmatch(value)):
-            number = _whole(_exact(value) * 10**logical.scale)
-            return number.to_bytes(max(number, ~number).bit_length() // 8 + 1, signed=True)
-        if type(value) is not str:
+        if type(value) is not str and not isinstance(scalar.logical, Decimal):
             raise TypeError
         return parse(value)
 
     return read, expected
 
 
+def _latin1(text: str) -> bytes:
+    return text.encode("latin-1")
+
+
+def _decimal_reader(decimal: Decimal, size: int | None) -> tuple[Meaning, str]:
+    beyond = 10**decimal.precision if decimal.precision else math.inf
+
+    def spelled(value: Document, spelling: str) -> bytes:
+        if spelling == "digits" or type(value) is not str:
+            number = _whole(_exact(value) * 10**decimal.scale)
+            least = max(number, ~number).bit_length() // 8 + 1
+            data = number.to_bytes(size or least, signed=True)
+        else:
+            data = _latin1(value) if spelling == "latin1" else _base64(value)
+            if spelling == "base64" and not BASE64.fullmatch(value):
+                raise ValueError
+            # Connect writes as few bytes as it can, even for a fixed type.
+            if not data or (spelling == "latin1" and size not in (None, len(data))):
+                raise ValueError
+        if abs(int.from_bytes(data, signed=True)) >= beyond or len(data) > (size or len(data)):
+            raise ValueError
+        return data
+
+    def read(value: Document) -> bytes:
+        *tried, last = [decimal.spelling] if decimal.spelling else DECIMAL_SPELLINGS
+        for spelling in tried:
+            with suppress(ValueError, OverflowError):
+                return spelled(value, spelling)
+        return spelled(value, last)
+
+    digits = f"{decimal.precision} digits and " * bool(decimal.precision)
+    how = f", {SPELLED_AS[decimal.spelling]}" if decimal.spelling else ""
+    return read, f"a decimal of at most {digits}{decimal.scale} places{how}"
+
+
+def _loose_names(enum: Enum) -> dict[str, int]:
+    """Members by folded name, with and without a prefix such as STATUS_."""
+    words = [snake_case(member.key).split("_") for member in enum.members]
+    # A schema that is derived from this one may add UNSPECIFIED, and a number to the enum's name.
+    meant = [each[:-1] for each in words if each[-1] not in ("unspecified", "unknown")]
+    alike = takewhile(lambda nth: len(set(nth)) == 1 < len(nth), zip(*meant, strict=False))
+    shared = "".join(nth[0] for nth in alike)
+    own = fold(enum.name.rpartition(".")[2])
+    prefixes = ("", shared, own, own.rstrip("0123456789"))
+    loose: dict[str, int] = {}
+    for prefix in prefixes:
+        names = [(_fold(member.key).removeprefix(prefix), member.number) for member in enum.members]
+        counts = Counter(name for name, _ in names)
+        loose = {name: n for name, n in names if counts[name] == 1 and (name or not prefix)} | loose
+    return {prefixes[-1] + name: number for name, number in loose.items()} | loose
+
+
+def _fold(name: str) -> str:
+    return fold(name).replace(" ", "")
+
+
 def enum_meaning(enum: Enum) -> Meaning:
     names = {m.name: m.number for m in enum.members} | {m.key: m.number for m in enum.members}
-    folded = [fold(member.key) for member in enum.members]
-    loose = {
-        key: m.number for key, m in zip(folded, enum.members, strict=True) if folded.count(key) == 1
-    }
+    loose_names = cache(partial(_loose_names, enum))
     numbers = {
         m.number if m.json_number is None else m.json_number: m.number
         for m in reversed(enum.members)
@@ -181,7 +264,7 @@ def enum_meaning(enum: Enum) -> Meaning:
             return names[name]
         # flatc's JSON may qualify a name, as in "Color.Red".
         short = name.rpartition(".")[2]
-        return names[short] if short in names else loose[fold(short)]
+        return names[short] if short in names else loose_names()[_fold(short)]
 
     def meaning(value: Document) -> int:
         if value is None and enum.null:

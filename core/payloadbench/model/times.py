@@ -1,6 +1,7 @@
 """Dates, times and durations in text, as exact seconds."""
 
 import re
+from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 from fractions import Fraction
 
@@ -8,7 +9,11 @@ NANOS = 10**9
 DAY = 86_400
 _EPOCH = datetime(1970, 1, 1)
 _CLOCK = r"(\d\d):(\d\d)(?::(\d\d(?:\.\d{1,18})?))?"
-_TIMESTAMP = re.compile(rf"(\d{{4}}-\d\d-\d\d)[Tt ]{_CLOCK}(?:[Zz]|([-+])(\d\d):?(\d\d)?)?")
+_TIMESTAMP = re.compile(
+    r"(\d{4}-?\d\d-?\d\d)[Tt ](\d\d):?(\d\d)(?::?(\d\d(?:\.\d{1,18})?))?"
+    r"([Zz]|([-+])([01]\d|2[0-3]):?([0-5]\d)?)?",
+    re.ASCII,
+)
 _DURATION_PART = r"(\d{1,20}(?:\.\d{1,18})?)(ns|us|µs|μs|ms|s|m|h)"
 _UNIT_NANOS = {
     "ns": 1,
@@ -36,12 +41,23 @@ def _clock(hours: str, minutes: str, seconds: str | None) -> Fraction:
     return int(hours) * 3_600 + int(minutes) * 60 + Fraction(seconds or 0)
 
 
-def parse_timestamp(text: str) -> Fraction:
+def parse_timestamp(text: str, local: bool = False) -> Fraction:
+    """`local` gives the time as the clock shows it, whatever the offset."""
     if not (found := _TIMESTAMP.fullmatch(text)):
         raise ValueError(text)
-    day, hours, minutes, seconds, sign, offset_hours, offset_minutes = found.groups()
-    offset = int(offset_hours or 0) * 3_600 + int(offset_minutes or 0) * 60
-    return parse_date(day) + _clock(hours, minutes, seconds) + (offset if sign == "-" else -offset)
+    shown = parse_date(found[1]) + _clock(found[2], found[3], found[4])
+    return shown if local else shown - (_offset(found) or 0)
+
+
+def offsets(texts: Iterable[str]) -> set[int | None]:
+    """Of those that are timestamps, in seconds. None stands for no zone."""
+    return set(map(_offset, filter(None, map(_TIMESTAMP.fullmatch, texts))))
+
+
+def _offset(found: re.Match[str]) -> int | None:
+    zone, sign, hours, minutes = found.groups()[4:]
+    seconds = int(hours or 0) * 3_600 + int(minutes or 0) * 60
+    return (-seconds if sign == "-" else seconds) if zone else None
 
 
 def parse_duration(text: str) -> Fraction:

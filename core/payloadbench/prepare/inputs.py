@@ -16,6 +16,7 @@ from payloadbench.payloads.reading import Claim, Reader, read_payload, schema_cl
 from payloadbench.payloads.unwrapping import unwrap
 from payloadbench.prepare import root_type
 from payloadbench.prepare.events import Job
+from payloadbench.prepare.respelling import respelled
 from payloadbench.prepare.schema_files import read_schemas
 from payloadbench.results import FORMAT_LABELS
 
@@ -70,6 +71,10 @@ class _Reader:
         decoded = {_language_of(payload.decoded) for payload in payloads if payload.decoded}
         order = sorted(self.schemas, key=lambda id_: id_ not in decoded)
         notes = [note for schema in self.schemas.values() for note in schema.notes]
+        for id_, schema in self.schemas.items():
+            is_own = all(p.decoded and _language_of(p.decoded) == id_ for p in payloads)
+            self.schemas[id_], remarks = respelled(LANGUAGES[id_], schema, documents, is_own)
+            notes += remarks
         notes += self.notes + [note for payload in payloads for note in payload.notes]
         if len(payloads) > 1 and not self.schemas:
             notes.append(_SHARED_SCHEMA)

@@ -15,6 +15,7 @@ from payloadbench.model.documents import survey
 from payloadbench.model.matching import Matchers
 from payloadbench.model.paths import MismatchError, listed
 from payloadbench.model.types import Document, ListOf, Model, Ref
+from payloadbench.prepare.respelling import respelled
 
 Score = TypeVar("Score", bound=tuple[int, ...])
 
@@ -103,7 +104,7 @@ def root_for_documents(language: Language, schema: Schema, documents: list[Docum
         return rooted(schema, schema.declared_root)
     scores = {}
     for name in plausible[:_MOST_TRIED]:
-        candidate = rooted(schema, name)
+        candidate, _ = respelled(language, rooted(schema, name), sample)
         binder = Binder(candidate.model, coder_for(language, candidate))
         try:
             for document in sample:

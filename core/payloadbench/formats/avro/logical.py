@@ -25,5 +25,7 @@ def with_logical_type(scalar: Scalar, node: Node) -> Scalar:
     if scalar.kind != "bytes":
         return scalar
     if name == "decimal" and scalar.size != 0 and node.get("scale", 0) in range(_LARGEST_SCALE + 1):
-        return replace(scalar, logical=Decimal(int(node.get("scale", 0))))
+        scale, precision = int(node.get("scale", 0)), node.get("precision")
+        precision = int(precision) if precision in range(max(scale, 1), 10_000) else None
+        return replace(scalar, logical=Decimal(scale, None, precision, "connect.name" in node))
     return replace(scalar, logical="latin1")

@@ -13,7 +13,7 @@ from payloadbench.formats.hints import PREFIX
 
 # Java's name for a record that can be thrown.
 _ERROR = "error"
-_LOGICAL = ("logicalType", "precision", "scale")
+_LOGICAL = ("logicalType", "precision", "scale", "connect.name")
 _NAME = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)*", re.ASCII)
 
 
