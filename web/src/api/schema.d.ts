@@ -1686,6 +1686,11 @@ export interface components {
             /** Name */
             name: string;
             /**
+             * Written Name
+             * @description Its name with the prefix or suffix that the harness added.
+             */
+            written_name?: string | null;
+            /**
              * Time Ns
              * @default []
              */
@@ -1706,6 +1711,12 @@ export interface components {
              */
             notes: string[];
             /**
+             * Warnings
+             * @description They stay on its figures.
+             * @default []
+             */
+            warnings: string[];
+            /**
              * Parameters
              * @default {}
              */
@@ -1717,11 +1728,21 @@ export interface components {
              * @description Where the file holds several devices: its own.
              */
             model?: string | null;
+            /**
+             * Emulator
+             * @description Of that device, if the file tells.
+             */
+            emulator?: boolean | null;
         };
         /** Benchmark */
         "Benchmark-Output": {
             /** Name */
             name: string;
+            /**
+             * Written Name
+             * @description Its name with the prefix or suffix that the harness added.
+             */
+            written_name: string | null;
             /**
              * Time Ns
              * @default []
@@ -1743,6 +1764,12 @@ export interface components {
              */
             notes: string[];
             /**
+             * Warnings
+             * @description They stay on its figures.
+             * @default []
+             */
+            warnings: string[];
+            /**
              * Parameters
              * @default {}
              */
@@ -1754,6 +1781,11 @@ export interface components {
              * @description Where the file holds several devices: its own.
              */
             model: string | null;
+            /**
+             * Emulator
+             * @description Of that device, if the file tells.
+             */
+            emulator: boolean | null;
         };
         /** Breakdown */
         Breakdown: {
@@ -2194,7 +2226,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "lossy" | "unsteady" | "incomplete";
+            kind: "lossy" | "unsteady" | "incomplete" | "skewed";
             /** Text */
             text: string;
             /**
@@ -2550,6 +2582,12 @@ export interface components {
              * @default false
              */
             emulator: boolean;
+            /**
+             * Emulator Known
+             * @description XCTest names a simulator as it does a phone. Unless this or `emulator` is set, its figures are marked as coming from either.
+             * @default false
+             */
+            emulator_known: boolean;
         };
         /**
          * Machine
@@ -2573,6 +2611,12 @@ export interface components {
              * @default false
              */
             emulator: boolean;
+            /**
+             * Emulator Known
+             * @description XCTest names a simulator as it does a phone. Unless this or `emulator` is set, its figures are marked as coming from either.
+             * @default false
+             */
+            emulator_known: boolean;
         };
         /**
          * Mapping
@@ -2675,6 +2719,11 @@ export interface components {
              * @enum {string}
              */
             fidelity: "exact" | "lossy";
+            /**
+             * Changes
+             * @default []
+             */
+            changes: components["schemas"]["Change"][];
             /**
              * Samples
              * @default []
