@@ -1,15 +1,19 @@
 name: Payloadbench
-description: Fail a pull request that makes a message grow, and show why in the job summary.
+description: Fail a pull request that makes a message grow or breaks its readers, and show why in the job summary.
 
 inputs:
   url:
     description: Your Payloadbench server. Without one, sizes are checked against git.
   api-key:
-    description: A key of the project on that server.
+    description: A key of the project on that server. A pull request that lacks it is checked against git.
   files:
     description: Payloads and schemas, one a line. By default, those in payloadbench.toml.
   base:
     description: The branch to compare with. By default, the pull request's target.
+  breaking:
+    description: For a change of schema that breaks readers, warn, fail or off. By default, as in payloadbench.toml, or else warn.
+  readers:
+    description: Whose breaking counts, old, new or both. By default, as in payloadbench.toml, or else both.
   working-directory:
     description: Where the files are.
     default: .
@@ -32,7 +36,20 @@ runs:
         PAYLOADBENCH_API_KEY: ${{ inputs.api-key }}
         FILES: ${{ inputs.files }}
         BASE: ${{ inputs.base }}
+        BREAKING: ${{ inputs.breaking }}
+        READERS: ${{ inputs.readers }}
       run: |
+        payloadbench="$RUNNER_TEMP/payloadbench/bin/payloadbench"
+
+        # Forks and Dependabot get no secrets. Only a server in local mode answers without a key.
+        if [ -n "$PAYLOADBENCH_URL" ] && [ -z "$PAYLOADBENCH_API_KEY" ] &&
+          [ -n "$BASE${GITHUB_BASE_REF:-}" ] && ! "$payloadbench" list --limit=1 >/dev/null 2>&1; then
+          notice="There is no API key, as in pull requests from forks and Dependabot, so this was checked against git and not sent to the server."
+          echo "::notice title=Payloadbench::$notice"
+          printf '%s\n\n' "$notice" >>"$GITHUB_STEP_SUMMARY"
+          PAYLOADBENCH_URL=
+        fi
+
         if [ -n "$PAYLOADBENCH_URL" ]; then
           arguments=(submit ${BASE:+"--base-branch=$BASE"})
         else
@@ -49,12 +66,13 @@ runs:
 
         summary="$RUNNER_TEMP/payloadbench-summary.md"
         : >"$summary"
+        arguments+=(${BREAKING:+"--breaking=$BREAKING"} ${READERS:+"--readers=$READERS"})
         arguments+=("--report=$summary" --)
         while read -r file; do
           if [ -n "$file" ]; then arguments+=("$file"); fi
         done <<<"$FILES"
 
         status=0
-        "$RUNNER_TEMP/payloadbench/bin/payloadbench" "${arguments[@]}" || status=$?
+        "$payloadbench" "${arguments[@]}" || status=$?
         cat "$summary" >>"$GITHUB_STEP_SUMMARY"
         exit "$status"

@@ -5,7 +5,7 @@ prefixes (see `routers`). It gets only what is already redacted.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated
 
 from fastapi import Depends, Request
@@ -13,9 +13,12 @@ from sqlalchemy import select
 
 from payloadbench.delivery.types import Deliveries, DeliveryOptions
 from payloadbench.errors import InputError
+from payloadbench.evolution.types import Compatibility
+from payloadbench.limits import Limits
 from payloadbench.redaction import Redactor
 from payloadbench.run import Breakdown, Run, SchemaFiles, Together, Visibility
 from payloadbench.store import encodings
+from payloadbench.store.compatibility import compatibility_of, fingerprints
 from payloadbench.store.database import Database
 from payloadbench.store.deliveries import deliveries_of
 from payloadbench.store.errors import NotFoundError
@@ -26,7 +29,7 @@ from payloadbench.store.together import latest_together
 from payloadbench_api.access.callers import Caller
 from payloadbench_api.access.rules import MAX_COMPARED_RUNS, RunId, RunIds, SharedLink
 from payloadbench_api.access.site import CurrentSite, Site
-from payloadbench_api.context import Db
+from payloadbench_api.context import Config, Db
 from payloadbench_api.problems import ForbiddenError
 
 
@@ -60,6 +63,10 @@ class RunView:
         with self.db.begin() as session:
             return encodings.schema_files(session, self.id) if self.redactor.shows_structure else {}
 
+    def uploaded_formats(self) -> frozenset[str]:
+        with self.db.begin() as session:
+            return frozenset(fingerprints(session, [self.id])[self.id])
+
     def deliveries(self, options: DeliveryOptions | None = None) -> Deliveries | None:
         """None while a worker is working them out. Raises `ConflictError` if it could not."""
         with self.db.begin() as session:
@@ -77,6 +84,17 @@ class RunView:
 @dataclass(frozen=True)
 class ComparisonView:
     views: list[RunView]
+    limits: Limits = field(default_factory=Limits)
+
+    def compatibilities(self) -> list[Compatibility | None]:
+        """Of each later run with the first."""
+        base, *heads = self.views
+        found = []
+        for head in heads:
+            with base.db.begin() as session:
+                each = compatibility_of(session, base.id, head.id, self.limits)
+            found.append(base.redactor.compatibility(each) if each else None)
+        return found
 
     def together(self) -> Together | None:
         first = self.views[0]
@@ -124,7 +142,7 @@ async def _viewed_run(request: Request) -> RunView:
     return view
 
 
-async def _viewed_comparison(request: Request) -> ComparisonView:
+async def _viewed_comparison(request: Request, settings: Config) -> ComparisonView:
     # FastAPI skips `open_runs` when its parameters are wrong, and goes on to here.
     if not hasattr(request.state, "views"):
         raise InputError(
@@ -132,7 +150,7 @@ async def _viewed_comparison(request: Request) -> ComparisonView:
         )
     if len(request.state.views) < 2:
         raise NotFoundError("This link shows one run, not a comparison.")
-    return ComparisonView(request.state.views)
+    return ComparisonView(request.state.views, settings.limits)
 
 
 ViewedRun = Annotated[RunView, Depends(_viewed_run)]

@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from payloadbench.delivery.types import Deliveries, DeliverySize, Unmeasured
+from payloadbench.evolution.summary import judged, unchecked
+from payloadbench.evolution.types import Compatibility, Direction, Evolution, Finding
 from payloadbench.results import (
     Change,
     Environment,
@@ -52,6 +54,9 @@ _SHOWN: dict[type[BaseModel], tuple[str, str]] = {
         "compress_ns decompress_ns dictionary_bytes trained_on pays_after",
         "",
     ),
+    Evolution: ("language changed", "remarks covered uncovered notes"),
+    Direction: ("readers outcome samples damaged", ""),
+    Finding: ("", "path effect cause example messages"),
     Unmeasured: ("items format delivery batch reason", ""),
 }
 
@@ -112,6 +117,24 @@ class Redactor:
             options=found.options,
             items=[self._relabelled(row) for row in found.items],
             skipped=[self._relabelled(skip) for skip in found.skipped],
+        )
+
+    def compatibility(self, found: Compatibility) -> Compatibility:
+        if self.visibility == "data" or found.status == "pending":
+            return found
+        if found.status == "unchecked":
+            return unchecked(_WITHHELD)
+        return judged(
+            [
+                Evolution(**self._shown(each), directions=[*map(self._direction, each.directions)])
+                for each in found.languages
+            ]
+        )
+
+    def _direction(self, direction: Direction) -> Direction:
+        findings = direction.findings if self.shows_structure else []
+        return Direction(
+            **self._shown(direction), findings=[Finding(**self._shown(f)) for f in findings]
         )
 
     def _relabelled(self, row: _Row) -> _Row:

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from payloadbench.delivery.types import StoredDeliveries
 from payloadbench.devices.kit import AndroidKit, Kit
+from payloadbench.evolution.types import Compatibility
 from payloadbench.results import RunOptions
 from payloadbench.settings import Settings
 from payloadbench.store.blobs import blob_of, store_blobs
@@ -23,6 +24,7 @@ from payloadbench_worker.attempts import Attempt
 from payloadbench_worker.child.frames import File
 from payloadbench_worker.conductor.plan import Case, Plan
 from payloadbench_worker.delivering import gather_deliveries
+from payloadbench_worker.evolving import gather_change
 from payloadbench_worker.runtimes.js.kit import make_kit
 
 # Called in the child, so it must pickle. It yields any files, and then its result.
@@ -52,6 +54,7 @@ ERRANDS: dict[ErrandKind, tuple[Callable[[Session, ErrandRow, Settings], Work], 
     "kit": (_kit, Kit),
     "android-kit": (_android_kit, AndroidKit),
     "code": (_code, Written),
+    "compatibility": (gather_change, Compatibility),
     "deliveries": (gather_deliveries, StoredDeliveries),
 }
 

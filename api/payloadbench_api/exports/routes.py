@@ -3,10 +3,11 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
+from starlette.concurrency import run_in_threadpool
 
 from payloadbench.analysis.types import Question
 from payloadbench.exports.files import MEDIA_TYPES, Export, Kind, export_comparisons, export_run
-from payloadbench_api.comparisons.service import compare_views
+from payloadbench_api.comparisons.service import compare_when_ready
 from payloadbench_api.downloads import attachment
 from payloadbench_api.views import ViewedComparison, ViewedRun
 
@@ -25,8 +26,10 @@ def export_one_run(view: ViewedRun, kind: Kind, question: Annotated[Question, Qu
 
 
 @comparison_router.get("/exports/{kind}", response_class=Response, responses=_FILE_REPLY)
-def export_compared_runs(compared: ViewedComparison, kind: Kind) -> Response:
-    return _download(export_comparisons(compare_views(compared), kind))
+async def export_compared_runs(compared: ViewedComparison, kind: Kind) -> Response:
+    # A file cannot ask again, so it waits longer.
+    found = await compare_when_ready(compared, seconds=30)
+    return _download(await run_in_threadpool(export_comparisons, found, kind))
 
 
 def _download(export: Export) -> Response:

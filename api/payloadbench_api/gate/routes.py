@@ -1,6 +1,9 @@
 """The gate of one run."""
 
+from functools import partial
+
 from fastapi import APIRouter
+from sqlalchemy.orm import Session
 
 from payloadbench.analysis.gate.types import Gate, GateRequest
 from payloadbench_api.access.rules import MemberOrKey, RunId
@@ -12,7 +15,7 @@ router = APIRouter(prefix="/runs/{id}/gate", tags=["Gate"])
 
 
 @router.post("")
-def gate_run(
+async def gate_run(
     run_id: RunId,
     request: GateRequest,
     caller: MemberOrKey,
@@ -21,14 +24,17 @@ def gate_run(
     site: CurrentSite,
 ) -> Gate:
     """Gate the run against a baseline. While the status is `pending`, send the request again."""
-    with db.begin() as session:
-        plan = service.plan_gate(session, caller, run_id, request, settings.limits)
-    return service.answer(db, site, caller, run_id, plan)
+
+    def plan(session: Session) -> service.GatePlan:
+        return service.plan_gate(session, caller, run_id, request, settings.limits)
+
+    return await service.answer_when_ready(db, site, caller, run_id, plan, settings.limits)
 
 
 @router.get("")
-def get_gate(run_id: RunId, caller: MemberOrKey, db: Db, site: CurrentSite) -> Gate:
+async def get_gate(
+    run_id: RunId, caller: MemberOrKey, db: Db, site: CurrentSite, settings: Config
+) -> Gate:
     """The gate that was last asked for, with the same baseline and rules."""
-    with db.begin() as session:
-        plan = service.stored_plan(session, run_id)
-    return service.answer(db, site, caller, run_id, plan)
+    plan = partial(service.stored_plan, run_id=run_id)
+    return await service.answer_when_ready(db, site, caller, run_id, plan, settings.limits)

@@ -1,9 +1,11 @@
 """Getting a gate's inputs ready. The answer itself is always `analysis.gate.decide.gate`'s."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from pydantic import BaseModel
 from sqlalchemy.orm import Session
+from starlette.concurrency import run_in_threadpool
 
 from payloadbench.analysis.comparison.side import Side
 from payloadbench.analysis.gate.decide import Baseline, gate
@@ -17,9 +19,9 @@ from payloadbench.store.tables.runs import RunRow
 from payloadbench.store.together import current_encoding, latest_together, start_together
 from payloadbench_api.access.callers import Caller
 from payloadbench_api.access.site import Site
-from payloadbench_api.comparisons.service import side_of
+from payloadbench_api.comparisons.service import side_of, wait_for_readers
 from payloadbench_api.gate.baselines import branch_baseline, describe
-from payloadbench_api.views import member_view
+from payloadbench_api.views import ComparisonView, member_view
 
 
 class GatePlan(BaseModel):
@@ -59,7 +61,36 @@ def stored_plan(session: Session, run_id: str) -> GatePlan:
     return GatePlan.model_validate(stored)
 
 
-def answer(db: Database, site: Site, caller: Caller, head_id: str, plan: GatePlan) -> Gate:
+async def answer_when_ready(
+    db: Database,
+    site: Site,
+    caller: Caller,
+    head_id: str,
+    find_plan: Callable[[Session], GatePlan],
+    limits: Limits,
+) -> Gate:
+    def planned() -> tuple[GatePlan, ComparisonView | None]:
+        with db.begin() as session:
+            plan = find_plan(session)
+            if plan.request.rules.breaking == "off" or not _has_base(session, caller, plan):
+                return plan, None
+        views = [member_view(each, db, site) for each in (plan.base, head_id) if each]
+        return plan, ComparisonView(views, limits)
+
+    plan, pair = await run_in_threadpool(planned)
+    if pair:
+        await wait_for_readers(pair, seconds=10)
+    return await run_in_threadpool(answer, db, site, caller, head_id, plan, pair)
+
+
+def answer(
+    db: Database,
+    site: Site,
+    caller: Caller,
+    head_id: str,
+    plan: GatePlan,
+    pair: ComparisonView | None = None,
+) -> Gate:
     def side(run_id: str) -> Side:
         found = side_of(member_view(plan.encodings.get(run_id, run_id), db, site))
         return replace(found, run=found.run.model_copy(update={"id": run_id}))
@@ -78,7 +109,10 @@ def answer(db: Database, site: Site, caller: Caller, head_id: str, plan: GatePla
     note = plan.note
     if plan.encodings[plan.base] != plan.base:
         note += " An older version had encoded it, so it was encoded again."
-    return gate(side(head_id), Baseline(side(plan.base), note), rules, together)
+    head, base = side(head_id), side(plan.base)
+    # Asked after the runs were read, or one that has just finished would pass unchecked.
+    head = replace(head, compatibility=pair.compatibilities()[0] if pair else None)
+    return gate(head, Baseline(base, note), rules, together)
 
 
 def _new_plan(session: Session, caller: Caller, head: RunRow, request: GateRequest) -> GatePlan:

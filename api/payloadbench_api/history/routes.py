@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query
 
 from payloadbench.analysis.history import History, Series
 from payloadbench_api.access.rules import MemberOrKey
-from payloadbench_api.context import Db
+from payloadbench_api.context import Config, Db
 from payloadbench_api.history import service
 from payloadbench_api.schemas import Page
 
@@ -36,6 +36,7 @@ def get_history(
     name: str,
     caller: MemberOrKey,
     db: Db,
+    settings: Config,
     project: Project = None,
     branch: str | None = None,
     limit: Annotated[int, Query(ge=1, le=500)] = 100,
@@ -43,4 +44,7 @@ def get_history(
     """The latest finished runs, each size with its change since the branch's run before."""
     with db.begin() as session:
         projects = caller.projects_named(session, project)
-        return service.load_history(session, projects, name, branch, limit)
+        # One more than is shown, so that the oldest point shown has its readers checked too.
+        history = service.load_history(session, projects, name, branch, limit + 1)
+    service.mark_readers(db, history.points, settings.limits)
+    return history.model_copy(update={"points": history.points[-limit:]})

@@ -1,17 +1,25 @@
 """Reading series. Each query walks the index on project, name, branch and time."""
 
 from collections.abc import Collection
+from contextlib import suppress
 
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from payloadbench.analysis.history import History, HistoryPoint, HistorySize, Series, mark_changes
+from payloadbench.evolution.summary import pending
+from payloadbench.limits import Limits
+from payloadbench.store.compatibility import compatibility_of, differ, fingerprints
+from payloadbench.store.database import Database
 from payloadbench.store.encodings import sizes_by_run
 from payloadbench.store.errors import NotFoundError
 from payloadbench.store.tables.access import ProjectRow
 from payloadbench.store.tables.runs import RunRow
 
 Projects = Collection[str] | None
+
+# A long history must not fill the workers' queue at one look.
+_MOST_CHECKS_AT_ONCE = 4
 
 
 def list_series(session: Session, projects: Projects, offset: int, limit: int) -> list[Series]:
@@ -68,6 +76,25 @@ def load_history(
         branches=sorted(filter(None, branches)),
         points=mark_changes(points)[-limit:],
     )
+
+
+def mark_readers(db: Database, points: list[HistoryPoint], limits: Limits) -> None:
+    """Where an uploaded schema changed since the branch's run before. The newest go first."""
+    with db.begin() as session:
+        schemas = fingerprints(session, [point.run for point in points])
+    later: dict[str | None, HistoryPoint] = {}
+    waiting = 0
+    for base in reversed(points):
+        head, later[base.branch] = later.get(base.branch), base
+        if head is None or not differ(schemas[base.run], schemas[head.run]):
+            continue
+        head.compatibility = pending()
+        if waiting < _MOST_CHECKS_AT_ONCE:
+            # A run that has just been deleted is gone from the next answer.
+            with suppress(NotFoundError), db.begin() as session:
+                found = compatibility_of(session, base.run, head.run, limits)
+                head.compatibility = found and found.model_copy(update={"languages": []})
+                waiting += found == pending()
 
 
 def _listed_in(projects: Projects) -> list[ColumnElement[bool]]:

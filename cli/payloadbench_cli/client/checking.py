@@ -1,22 +1,25 @@
-"""`payloadbench check`: the size gate between a git revision and the working tree."""
+"""`payloadbench check`: the gate between a git revision and the working tree."""
 
 import os
 import re
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from payloadbench.analysis.gate.decide import Baseline, gate
 from payloadbench.errors import InputError, PayloadbenchError
+from payloadbench.evolution.runs import check_runs
+from payloadbench.evolution.summary import if_changed
 from payloadbench_cli.client import revision
 from payloadbench_cli.client.benchmarks import Benchmark, Suite, read_config
 from payloadbench_cli.client.encoding import encode
 from payloadbench_cli.client.files import find_files
 from payloadbench_cli.client.git import Repository
 from payloadbench_cli.client.outcome import Outcome
+from payloadbench_cli.client.roots import Inputs, by_root
 from payloadbench_cli.setup import toolchain
-from payloadbench_cli.terminal import warn
+from payloadbench_cli.terminal import console, warn
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,6 @@ def check(suite: Suite, base: str | None) -> list[Outcome]:
     _provide_flatc()
     if any(benchmark.gate.needs_measuring for benchmark in suite.benchmarks):
         warn("`check` gates only sizes. The rules on time and memory need `submit`.")
-    sizes_only = {"max_time_growth": None, "max_memory_growth": None}
     branch = revision.current_branch(repository)
     outcomes = []
     with tempfile.TemporaryDirectory() as copy:
@@ -63,11 +65,27 @@ def check(suite: Suite, base: str | None) -> list[Outcome]:
         for benchmark in suite.benchmarks:
             files = find_files(suite.folder, benchmark.payloads, benchmark.schemas).complete()
             past.extract(files.paths)
-            baseline = _baseline(suite.folder, then.get(benchmark.name, benchmark), past)
-            head = encode(benchmark, files, branch, None)
-            rules = benchmark.gate.model_copy(update=sizes_only)
-            outcomes.append(Outcome(head.run, gate(head, baseline, rules)))
+            earlier, note = _baseline(suite.folder, then.get(benchmark.name, benchmark), past)
+            for now, before in by_root(Inputs(benchmark, files), earlier):
+                absent = Baseline(None, note)
+                if earlier and not before:
+                    absent = Baseline(None, f"This type is new since {description}.", False)
+                outcomes.append(_outcome(now, before, absent, branch, commit))
     return outcomes
+
+
+def _outcome(
+    now: Inputs, before: Inputs | None, baseline: Baseline, branch: str | None, commit: str
+) -> Outcome:
+    sizes_only = {"max_time_growth": None, "max_memory_growth": None}
+    rules = now.benchmark.gate.model_copy(update=sizes_only)
+    head = encode(now.benchmark, now.files, branch, None)
+    if before:
+        base = encode(before.benchmark, before.files, None, commit)
+        baseline = replace(baseline, side=base)
+        if rules.breaking != "off":
+            head = replace(head, compatibility=if_changed(check_runs(base.written, head.written)))
+    return Outcome(head.run, gate(head, baseline, rules))
 
 
 def _resolve(repository: Repository, base: str) -> tuple[str, str]:
@@ -80,10 +98,30 @@ def _resolve(repository: Repository, base: str) -> tuple[str, str]:
             f"git does not know {base!r}. A shallow clone in CI must fetch it first.",
         )
     # What the branch gained since this work left it is not this work's doing.
-    fork = repository.merge_base(name) if repository.is_branch(name) else None
-    if fork and fork != commit:
+    fork = _fork(repository, name, commit) if repository.is_branch(name) else commit
+    if fork is None:
+        why = "this clone is shallow" if repository.is_shallow() else "they share no history"
+        warn(f"There is no merge base with {name}, as {why}. Comparing with its tip.")
+        tip = f"the tip of {name} at {commit[:8]}, which may have changes of its own"
+        return commit, f"{tip}: no merge base was found, as {why}"
+    if fork != commit:
         return fork, f"{fork[:8]}, the merge base with {name}"
     return commit, f"{name} at {commit[:8]}"
+
+
+def _fork(repository: Repository, name: str, tip: str) -> str | None:
+    """A shallow clone fetches the commit that CI names, or else history until the two meet."""
+    found = repository.merge_base(name)
+    if found or not repository.is_shallow():
+        return found
+    told = revision.told_merge_base(repository, name.removeprefix("origin/"))
+    if told and (repository.commit(told) or repository.fetch(told, "--depth=1")):
+        return told
+    console.print(f"This clone is shallow. Fetching history to find the merge base with {name}.")
+    for depth in ("--deepen=100", "--unshallow"):
+        if repository.fetch(tip, depth) and (found := repository.merge_base(name)):
+            break
+    return found
 
 
 def _provide_flatc() -> None:
@@ -106,7 +144,8 @@ def _benchmarks_then(suite: Suite, past: _Past) -> dict[str, Benchmark]:
         return {}
 
 
-def _baseline(folder: Path, benchmark: Benchmark, past: _Past) -> Baseline:
+def _baseline(folder: Path, benchmark: Benchmark, past: _Past) -> tuple[Inputs | None, str]:
+    """With the note that names it, or says why there is none."""
     payloads, schemas = (
         list(_from_folder(folder, patterns, past.top))
         for patterns in (benchmark.payloads, benchmark.schemas)
@@ -116,9 +155,9 @@ def _baseline(folder: Path, benchmark: Benchmark, past: _Past) -> Baseline:
     files = find_files(past.place_of(folder), payloads, schemas)
     absent = f"has no {', '.join(files.missing)}"
     if not (files.payloads if payloads else files.schemas):
-        return Baseline(None, f"No baseline: {past.description} {absent}.")
+        return None, f"No baseline: {past.description} {absent}."
     note = f"The baseline is {past.description}." + (f" It {absent}." if files.missing else "")
-    return Baseline(encode(benchmark, files, None, past.commit), note)
+    return Inputs(benchmark, files), note
 
 
 def _from_folder(folder: Path, patterns: list[str], top: Path) -> Iterator[str]:

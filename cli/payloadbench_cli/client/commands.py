@@ -44,6 +44,8 @@ def submit(
     project: o.Project = None,
     url: o.Url = o.DEFAULT_URL,
     timeout: o.Timeout = 3600,
+    breaking: o.Breaking = None,
+    readers: o.Readers = None,
 ) -> None:
     """Run files on a server, print the results, and gate them against a baseline."""
     from payloadbench_cli.client import benchmarks, flags, output, submitting
@@ -80,8 +82,10 @@ def check(
     allow_missing_baseline: o.AllowMissing = False,
     style: o.Format = "text",
     report: o.Reports = None,
+    breaking: o.Breaking = None,
+    readers: o.Readers = None,
 ) -> None:
-    """Gate the sizes of the working tree against a git revision, with no server."""
+    """Gate the working tree against a git revision, with no server."""
     from payloadbench_cli.client import benchmarks, checking, flags, output
 
     output.check_reports(report)
@@ -105,6 +109,8 @@ def compare(
     report: o.Reports = None,
     url: o.Url = o.DEFAULT_URL,
     timeout: o.Timeout = 3600,
+    breaking: o.Breaking = None,
+    readers: o.Readers = None,
 ) -> None:
     """Show what changed between two runs, and gate the second against the first."""
     from payloadbench_cli.client import flags, output, stored

@@ -1,9 +1,12 @@
 """Encoding a benchmark's files in this process, into what a server would have stored."""
 
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from pathlib import Path
 
 from payloadbench.analysis.comparison.side import Side
 from payloadbench.errors import InputError
+from payloadbench.evolution.runs import Written, is_sample, taken
 from payloadbench.prepare.events import Encoded, Job, Read, SchemaReady, Upload
 from payloadbench.prepare.pipeline import prepare
 from payloadbench.results import RunOptions
@@ -12,7 +15,17 @@ from payloadbench_cli.client.benchmarks import Benchmark
 from payloadbench_cli.client.files import Files
 
 
-def encode(benchmark: Benchmark, files: Files, branch: str | None, commit: str | None) -> Side:
+@dataclass(frozen=True)
+class LocalSide(Side):
+    # By the format of each uploaded schema.
+    written: dict[str, Written] = field(default_factory=dict)
+
+
+def uploads(named: dict[str, Path]) -> list[Upload]:
+    return [Upload(name, path.read_bytes()) for name, path in named.items()]
+
+
+def encode(benchmark: Benchmark, files: Files, branch: str | None, commit: str | None) -> LocalSide:
     """Bad input gives a failed run, so that the other benchmarks are still checked."""
     asked = benchmark.model_dump(include=set(RunOptions.model_fields))
     options = RunOptions.model_validate({**asked, "profile": "size"})
@@ -26,20 +39,17 @@ def encode(benchmark: Benchmark, files: Files, branch: str | None, commit: str |
         created_at=datetime.now(UTC),
         options=options,
     )
-    payloads, schemas = (
-        [Upload(name, path.read_bytes()) for name, path in named.items()]
-        for named in (files.payloads, files.schemas)
-    )
-    side = Side(run)
+    side = LocalSide(run)
     try:
-        _collect(Job(payloads, schemas, options), side)
+        _collect(Job(uploads(files.payloads), uploads(files.schemas), options), side)
     except InputError as error:
         run.status, run.error = "failed", RunError(title=error.title, detail=error.detail)
     return side
 
 
-def _collect(job: Job, side: Side) -> None:
+def _collect(job: Job, side: LocalSide) -> None:
     run = side.run
+    samples: dict[str, list[list[bytes]]] = {}
     for event in prepare(job):
         if isinstance(event, Read):
             run.payloads, run.notes, run.unfilled = event.payloads, event.notes, event.unfilled
@@ -47,9 +57,13 @@ def _collect(job: Job, side: Side) -> None:
             run.schemas.append(
                 SchemaInfo(format=event.format, origin=event.schema.origin, root=None)
             )
+            if event.schema.origin == "uploaded":
+                side.written[event.format] = Written(event.schema, [])
         elif isinstance(event, Encoded):
             size = event.size
             run.sizes.append(size)
+            if size.format in side.written and is_sample(size, run.payloads):
+                samples.setdefault(size.format, []).append(event.bundle.messages)
             side.breakdowns.append(
                 Breakdown(
                     payload=size.payload,
@@ -60,3 +74,7 @@ def _collect(job: Job, side: Side) -> None:
             )
         else:
             run.skipped.append(event)
+    for format_id, payloads in samples.items():
+        for messages in payloads:
+            count = taken(map(len, messages), len(payloads))
+            side.written[format_id].messages.extend(messages[:count])

@@ -32,6 +32,8 @@ def rule_settings(flags: Flags) -> Settings:
         allow_missing_baseline=flags.get("allow_missing_baseline") or None,
         max_time_growth=flags.get("max_time_growth"),
         max_memory_growth=flags.get("max_memory_growth"),
+        breaking=flags.get("breaking"),
+        readers=flags.get("readers"),
     )
 
 

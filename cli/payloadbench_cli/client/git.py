@@ -37,6 +37,17 @@ class Repository:
         lines = (self._ask("cat-file", "commit", "HEAD") or "").partition("\n\n")[0].splitlines()
         return next((line.split()[1] for line in lines if line.startswith("parent ")), None)
 
+    def is_shallow(self) -> bool:
+        return self._ask("rev-parse", "--is-shallow-repository") == "true"
+
+    def fetch(self, commit: str, depth: str) -> bool:
+        """From `origin`, by hash, so that no branch moves."""
+        try:
+            self._run("fetch", "--quiet", "--no-tags", depth, "--end-of-options", "origin", commit)
+        except InputError:
+            return False
+        return True
+
     def has_changes(self, paths: Iterable[Path]) -> bool:
         """Only tracked files count: CI often generates its samples."""
         top = self.top()
@@ -67,7 +78,8 @@ class Repository:
         finished = subprocess.run(
             ["git", *arguments],
             cwd=self._folder,
-            env={**os.environ, "GIT_INDEX_FILE": str(index)} if index else None,
+            env={**os.environ, "GIT_TERMINAL_PROMPT": "0"}
+            | ({"GIT_INDEX_FILE": str(index)} if index else {}),
             input=feed,
             capture_output=True,
             check=False,

@@ -15,17 +15,22 @@ def to_junit(outcomes: list[Outcome]) -> str:
     root = ElementTree.Element("testsuites", name="payloadbench")
     for outcome in outcomes:
         name = printable(outcome.run.name)
-        checks = (outcome.gate.checks if outcome.gate else []) or [_ran(outcome)]
+        gate = outcome.gate
+        checks = ([*gate.checks, *gate.warnings] if gate else []) or [_ran(outcome)]
         suite = ElementTree.SubElement(root, "testsuite", name=name, tests=str(len(checks)))
         for status, attribute in _COUNTS.items():
             suite.set(attribute, str(sum(check.status == status for check in checks)))
         for check in checks:
             title = printable(f"{check.kind}: {check.subject.rstrip(',')}")
             case = ElementTree.SubElement(suite, "testcase", classname=name, name=title)
-            if check.status in _ELEMENTS:
+            if check.status == "warn":
+                # JUnit has no warnings, and a failure would fail the pipelines that read it.
+                warning = printable(f"Warning: {check.sentence}")
+                ElementTree.SubElement(case, "system-out").text = warning
+            elif check.status in _ELEMENTS:
                 sentence = printable(check.sentence)
                 found = ElementTree.SubElement(case, _ELEMENTS[check.status], message=sentence)
-                note = printable(outcome.gate.baseline_note) if outcome.gate else ""
+                note = printable(gate.baseline_note) if gate else ""
                 found.text = "\n".join(filter(None, [sentence, note, outcome.run.url]))
     ElementTree.indent(root)
     body = ElementTree.tostring(root, encoding="unicode")

@@ -70,6 +70,16 @@ MaxTimeGrowth = Annotated[
 MaxMemoryGrowth = Annotated[
     float | None, Option(help="Percent. Measures both runs together.", rich_help_panel=_GATE)
 ]
+Breaking = Annotated[
+    Literal["warn", "fail", "off"] | None,
+    Option(
+        help="For a change of schema that breaks readers. Default: warn.", rich_help_panel=_GATE
+    ),
+]
+Readers = Annotated[
+    Literal["both", "old", "new"] | None,
+    Option(help="Whose breaking counts. Default: both.", rich_help_panel=_GATE),
+]
 AllowMissing = Annotated[
     bool,
     Option("--allow-missing-baseline", help="Report it, and pass.", rich_help_panel=_GATE),

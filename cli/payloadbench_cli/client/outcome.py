@@ -23,6 +23,16 @@ class Outcome:
         return "pass" if self.run.status == "done" else "error"
 
 
+def pool_coverage(outcomes: list[Outcome]) -> None:
+    """A changed type stays listed as uncovered only if no benchmark covers it, and only once."""
+    found = [each.gate.compatibility for each in outcomes if each.gate and each.gate.compatibility]
+    languages = [language for each in found for language in each.languages]
+    told = {(each.language, name) for each in languages for name in each.covered}
+    for each in languages:
+        each.uncovered = [name for name in each.uncovered if (each.language, name) not in told]
+        told |= {(each.language, name) for name in each.uncovered}
+
+
 def overall(outcomes: list[Outcome]) -> Status:
     """A regression is still one when something else could not be checked."""
     statuses = {outcome.status for outcome in outcomes}

@@ -6,17 +6,19 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from payloadbench.analysis import wording
 from payloadbench.analysis.comparison.types import Comparisons
 from payloadbench.analysis.types import Question
 from payloadbench.errors import InputError
 from payloadbench.exports.comparison_report import comparison_report, gate_report
 from payloadbench.exports.document import Document
-from payloadbench.exports.markdown import to_markdown
+from payloadbench.exports.markdown import escape, to_markdown
 from payloadbench.exports.run_report import run_report
+from payloadbench.exports.text import printable
 from payloadbench_cli.client import screen
 from payloadbench_cli.client.junit import to_junit
 from payloadbench_cli.client.options import Style
-from payloadbench_cli.client.outcome import Outcome, overall
+from payloadbench_cli.client.outcome import Outcome, overall, pool_coverage
 
 EXIT_CODES = {"pass": 0, "fail": 1, "error": 2}
 _COLOURS = {"pass": "green", "fail": "red", "error": "yellow"}
@@ -31,6 +33,7 @@ def check_reports(reports: list[Path] | None) -> None:
 
 
 def deliver(outcomes: list[Outcome], style: Style, reports: list[Path] | None) -> int:
+    pool_coverage(outcomes)
     if style == "text":
         for index, outcome in enumerate(outcomes):
             if index:
@@ -38,12 +41,29 @@ def deliver(outcomes: list[Outcome], style: Style, reports: list[Path] | None) -
             screen.show(_document(outcome), _COLOURS[outcome.status])
             if outcome.run.url:
                 print(f"\n{outcome.run.url}")
+        if outcomes[1:]:
+            print(f"\n{printable(_overview(outcomes))}")
     else:
         sys.stdout.buffer.write(_WRITERS[style](outcomes).encode())
     for path in reports or []:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(_WRITERS[_STYLES[path.suffix.lower()]](outcomes), encoding="utf-8")
     return EXIT_CODES[overall(outcomes)]
+
+
+def _overview(outcomes: list[Outcome]) -> str:
+    """Among many benchmarks, the few that need a look."""
+    groups = {
+        "Failed": [each for each in outcomes if each.status == "fail"],
+        "No verdict": [each for each in outcomes if each.status == "error"],
+        "Warnings about readers": [each for each in outcomes if each.gate and each.gate.warnings],
+    }
+    passed = sum(each.status == "pass" for each in outcomes)
+    return f"{passed:,} of {wording.count(len(outcomes), 'benchmark')} passed." + "".join(
+        f" {title}: {wording.listing([each.run.name for each in group], 10)}."
+        for title, group in groups.items()
+        if group
+    )
 
 
 def _document(outcome: Outcome) -> Document:
@@ -54,6 +74,8 @@ def _document(outcome: Outcome) -> Document:
     document = gate_report(outcome.gate, sizes=outcome.comparison is None)
     if comparison := outcome.comparison:
         runs = [comparison.base, comparison.head]
+        # The gate has told of readers already, as far as its rules ask.
+        comparison = comparison.model_copy(update={"compatibility": None})
         compared = comparison_report(Comparisons(runs=runs, comparisons=[comparison]))
         sections = [*document.sections, *compared.sections]
         return replace(document, caveats=compared.caveats, sections=sections)
@@ -62,7 +84,8 @@ def _document(outcome: Outcome) -> Document:
 
 
 def _markdown(outcomes: list[Outcome]) -> str:
-    return "\n".join(
+    overview = f"**{escape(_overview(outcomes))}**\n\n" if outcomes[1:] else ""
+    return overview + "\n".join(
         to_markdown(_document(each))
         + (f"\n[Open the run](<{each.run.url}>)\n" * bool(each.run.url))
         for each in outcomes

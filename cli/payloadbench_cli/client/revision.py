@@ -49,9 +49,14 @@ def pull_request_target() -> str | None:
 
 def merge_base(repository: Repository, branch: str) -> str | None:
     found = repository.merge_base(f"origin/{branch}") or repository.merge_base(branch)
-    if found or branch != pull_request_target():
-        return found
-    # The clone is shallow. GitHub checks out a merge whose first parent is on the target.
+    return found or told_merge_base(repository, branch)
+
+
+def told_merge_base(repository: Repository, branch: str) -> str | None:
+    """What CI says of it, for a shallow clone. The clone may lack that commit."""
+    if branch != pull_request_target():
+        return None
+    # GitHub checks out a merge whose first parent is on the target.
     on_merge = os.environ.get("GITHUB_REF", "").endswith("/merge")
     if on_merge and os.environ.get("GITHUB_SHA") == repository.commit():
         return repository.first_parent()

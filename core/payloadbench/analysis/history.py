@@ -6,6 +6,7 @@ from datetime import datetime
 from pydantic import Field
 
 from payloadbench.analysis.comparison.pairing import pair_names
+from payloadbench.evolution.types import Compatibility
 from payloadbench.results import Result
 
 
@@ -25,6 +26,11 @@ class HistoryPoint(Result):
     commit: str | None
     sizes: list[HistorySize]
     changed: bool = False
+    compatibility: Compatibility | None = Field(
+        default=None,
+        description="With the branch's run before, if an uploaded schema changed. "
+        "Only a comparison has its `languages`.",
+    )
 
 
 class History(Result):

@@ -53,3 +53,13 @@ class Evolution(Result):
     @property
     def wire_compatible(self) -> bool:
         return all(direction.outcome == "fine" for direction in self.directions)
+
+
+class Compatibility(Result):
+    """Of two runs whose uploaded schemas differ."""
+
+    status: Literal["compatible", "breaks", "unchecked", "pending"] = Field(
+        description="`pending`: ask again. `unchecked`: the summary says why."
+    )
+    summary: str
+    languages: list[Evolution] = []

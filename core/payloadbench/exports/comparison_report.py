@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from payloadbench.analysis import wording
+from payloadbench.analysis.comparison.sizes import largest_fields
 from payloadbench.analysis.comparison.types import (
     Comparison,
     Comparisons,
@@ -14,11 +15,18 @@ from payloadbench.analysis.comparison.types import (
 from payloadbench.analysis.gate.types import DIRTY, Gate
 from payloadbench.exports.charts import Bar, BarChart, Chart
 from payloadbench.exports.document import Document, Section, Table
+from payloadbench.exports.readers_report import readers_sections
 
 MOST_CHARTS = 6
 FIELDS_A_SIZE = 5
 _METRICS = ("decode_read", "build_encode", "memory_retained")
-_STATUS_WORDS = {"fail": "FAIL", "error": "ERROR", "skipped": "skipped", "pass": "pass"}
+_STATUS_WORDS = {
+    "fail": "FAIL",
+    "error": "ERROR",
+    "warn": "WARNING",
+    "skipped": "skipped",
+    "pass": "pass",
+}
 
 
 def comparison_report(compared: Comparisons) -> Document:
@@ -30,7 +38,14 @@ def comparison_report(compared: Comparisons) -> Document:
             for index, run in enumerate(compared.runs)
         ],
         headline=f"{run_label(first.head)}: {first.summary}" if rest else first.summary,
-        details=[f"{run_label(each.head)}: {each.summary}" for each in rest],
+        details=[
+            *(f"{run_label(each.head)}: {each.summary}" for each in rest),
+            *(
+                f"{run_label(each.head)}: " * bool(rest) + each.compatibility.summary
+                for each in compared.comparisons
+                if each.compatibility
+            ),
+        ],
         caveats=list(dict.fromkeys(note for each in compared.comparisons for note in each.notes)),
         sections=[
             section
@@ -41,9 +56,11 @@ def comparison_report(compared: Comparisons) -> Document:
 
 
 def gate_report(gate: Gate, *, sizes: bool = True) -> Document:
-    checks = sorted(gate.checks, key=lambda check: list(_STATUS_WORDS).index(check.status))
+    checks = [*gate.checks, *gate.warnings]
+    checks.sort(key=lambda check: list(_STATUS_WORDS).index(check.status))
     rows = [[_STATUS_WORDS[check.status], check.sentence] for check in checks]
     sections = [Section("Checks", table=Table(["Result", "Check"], rows, 2))] if rows else []
+    sections += readers_sections(gate.compatibility)
     if gate.unfilled:
         text = "Their cost does not show in these sizes. Add them to a sample."
         sections.append(Section("New fields that no sample fills", text, points=gate.unfilled))
@@ -65,6 +82,7 @@ def run_label(run: RunLabel) -> str:
 
 
 def _sections(comparison: Comparison, suffix: str) -> Iterator[Section]:
+    yield from readers_sections(comparison.compatibility, suffix)
     sizes = comparison.sizes
     if sizes:
         yield Section(f"Sizes{suffix}", charts=_size_charts(sizes), table=_size_table(sizes))
@@ -96,15 +114,19 @@ def _size_table(sizes: list[SizeChange]) -> Table:
     rows = [
         [
             wording.point_label(size.payload, size.items),
-            wording.marked(wording.format_label(size.format), size.head_fidelity == "lossy"),
-            "n/a" if size.base is None else f"{size.base:,}",
-            "n/a" if size.head is None else f"{size.head:,}",
+            wording.format_label(size.format),
+            _side_bytes(size.base, size.base_fidelity),
+            _side_bytes(size.head, size.head_fidelity),
             _change(size.base, size.head),
             _change(size.base_compressed.get("gzip"), size.head_compressed.get("gzip")),
         ]
         for size in sizes
     ]
     return Table(["Payload", "Format", "Base bytes", "Head bytes", "Change", "With gzip"], rows, 2)
+
+
+def _side_bytes(size: int | None, fidelity: str | None) -> str:
+    return "n/a" if size is None else wording.marked(f"{size:,}", fidelity == "lossy")
 
 
 def _field_table(sizes: list[SizeChange]) -> Table:
@@ -118,7 +140,7 @@ def _field_table(sizes: list[SizeChange]) -> Table:
             f"{field.head - field.base:+,}",
         ]
         for size in sizes
-        for field in size.fields[:FIELDS_A_SIZE]
+        for field in largest_fields(size.fields, FIELDS_A_SIZE + 1)
     ]
     return Table(["Payload", "Format", "Field", "Base bytes", "Head bytes", "Change"], rows, 3)
 

@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 
 from payloadbench.analysis.comparison.types import Comparison, Comparisons
+from payloadbench.evolution.summary import example_of
 from payloadbench.exports.text import printable
 from payloadbench.run import Run
 
@@ -22,8 +23,9 @@ def run_csv(run: Run) -> str:
 
 def comparisons_csv(compared: Comparisons) -> str:
     header = ["base_run", "head_run", *_WHAT, "base", "head", "ratio", "low", "high", "standing"]
+    header += ["base_fidelity", "head_fidelity", "path", "example"]
     rows = [
-        [each.base.name, each.head.name, *row]
+        [each.base.name, each.head.name, *row, *[None] * (len(header) - len(row) - 2)]
         for each in compared.comparisons
         for row in _comparison_rows(each)
     ]
@@ -51,11 +53,19 @@ def _comparison_rows(comparison: Comparison) -> Iterator[Row]:
             base, head = old.get(metric), new.get(metric)
             ratio = head / base if base and head is not None else None
             what = [s.payload, s.items, s.format, None, None, metric, "bytes"]
-            yield [*what, base, head, ratio, None, None, None]
+            yield [*what, base, head, ratio, None, None, None, s.base_fidelity, s.head_fidelity]
     for m in comparison.measurements:
         label = comparison.environments.get(m.head_environment or m.base_environment or "")
         what = [m.payload, m.items, m.format, m.codec, label, m.metric, m.unit]
         yield [*what, m.base, m.head, m.ratio, m.low, m.high, m.standing]
+    for language in comparison.compatibility.languages if comparison.compatibility else ():
+        for d in language.directions:
+            what = [None, None, language.language, None, None, f"{d.readers}_readers", None]
+            told: list[tuple[str, str, str]] = [
+                (f.effect, f.path, example_of(f)) for f in d.findings
+            ]
+            for effect, path, example in told or [(d.outcome, "", "")]:
+                yield [*what, *[None] * 5, effect, None, None, path, example]
 
 
 def _size_metrics(size: int | None, compressed: dict[str, int]) -> dict[str, int | None]:

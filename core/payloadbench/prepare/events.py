@@ -10,7 +10,7 @@ from payloadbench.limits import Limits
 from payloadbench.results import FieldBytes, PayloadInfo, RunOptions, Size, Skipped
 
 # Raised whenever the same inputs may encode to other bytes, so that old baselines are re-encoded.
-ENCODER_VERSION = 1
+ENCODER_VERSION = 2
 
 
 @dataclass(frozen=True)

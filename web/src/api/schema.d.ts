@@ -1821,12 +1821,12 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "baseline" | "run" | "growth" | "budget" | "fidelity" | "time" | "memory";
+            kind: "baseline" | "run" | "growth" | "budget" | "fidelity" | "time" | "memory" | "breaking";
             /**
              * Status
              * @enum {string}
              */
-            status: "pass" | "fail" | "error" | "skipped";
+            status: "pass" | "fail" | "error" | "skipped" | "warn";
             /** Subject */
             subject: string;
             /** Message */
@@ -1898,6 +1898,8 @@ export interface components {
              * @description The environments that reported their own figures.
              */
             devices: string[];
+            /** @description Null unless an uploaded schema changed. */
+            compatibility: components["schemas"]["Compatibility"] | null;
         };
         /**
          * Comparisons
@@ -1916,6 +1918,25 @@ export interface components {
              * @description Of the latest joint measuring.
              */
             together_status: ("queued" | "running" | "done" | "failed" | "cancelled") | null;
+        };
+        /**
+         * Compatibility
+         * @description Of two runs whose uploaded schemas differ.
+         */
+        Compatibility: {
+            /**
+             * Status
+             * @description `pending`: ask again. `unchecked`: the summary says why.
+             * @enum {string}
+             */
+            status: "compatible" | "breaks" | "unchecked" | "pending";
+            /** Summary */
+            summary: string;
+            /**
+             * Languages
+             * @default []
+             */
+            languages: components["schemas"]["Evolution"][];
         };
         /**
          * Crossover
@@ -2106,6 +2127,39 @@ export interface components {
              */
             expires_at: string;
         };
+        /** Direction */
+        Direction: {
+            /**
+             * Readers
+             * @description `old`: the base's schema reads the head's bytes. `new`: the reverse.
+             * @enum {string}
+             */
+            readers: "old" | "new";
+            /**
+             * Outcome
+             * @description The worst effect.
+             * @enum {string}
+             */
+            outcome: "fine" | "loses" | "misreads" | "fails";
+            /**
+             * Samples
+             * @description How many sample messages were read.
+             * @default 0
+             */
+            samples: number;
+            /**
+             * Damaged
+             * @description How many of those did not arrive whole.
+             * @default 0
+             */
+            damaged: number;
+            /**
+             * Findings
+             * @description Those in samples come first.
+             * @default []
+             */
+            findings: components["schemas"]["Finding"][];
+        };
         /** EndToEnd */
         EndToEnd: {
             network: components["schemas"]["Network"];
@@ -2167,6 +2221,43 @@ export interface components {
                 [key: string]: components["schemas"]["Adoption"];
             };
         };
+        /**
+         * Evolution
+         * @description Of one schema language.
+         */
+        Evolution: {
+            /** Language */
+            language: string;
+            /**
+             * Changed
+             * @default true
+             */
+            changed: boolean;
+            /** Directions */
+            directions: components["schemas"]["Direction"][];
+            /**
+             * Remarks
+             * @default []
+             */
+            remarks: components["schemas"]["Remark"][];
+            /**
+             * Covered
+             * @description Changed types that the root reaches.
+             * @default []
+             */
+            covered: string[];
+            /**
+             * Uncovered
+             * @description Other changed types. Not checked.
+             * @default []
+             */
+            uncovered: string[];
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+        };
         /** Example */
         Example: {
             /** Id */
@@ -2217,6 +2308,37 @@ export interface components {
             /** Head */
             head: number;
         };
+        /** Finding */
+        Finding: {
+            /** Path */
+            path: string;
+            /**
+             * Effect
+             * @enum {string}
+             */
+            effect: "loses" | "misreads" | "fails";
+            /**
+             * Cause
+             * @description What changed, such as 'int32 became sint32'. May be empty.
+             */
+            cause: string;
+            /**
+             * Example
+             * @description With a generated value. Empty if only a sample showed it.
+             */
+            example: string;
+            /**
+             * Sample
+             * @description The same with a sample's own value.
+             */
+            sample: string | null;
+            /**
+             * Messages
+             * @description How many of the sample messages show it.
+             * @default 0
+             */
+            messages: number;
+        };
         /**
          * Flag
          * @description A warning on a figure. It quotes nothing, since every share shows it.
@@ -2257,6 +2379,14 @@ export interface components {
              * @default []
              */
             checks: components["schemas"]["Check"][];
+            /**
+             * Warnings
+             * @description They do not count for `status`. Only these have the status `warn`.
+             * @default []
+             */
+            warnings: components["schemas"]["Check"][];
+            /** @description Null unless an uploaded schema changed. */
+            compatibility: components["schemas"]["Compatibility"] | null;
             /**
              * Sizes
              * @default []
@@ -2377,6 +2507,8 @@ export interface components {
              * @default false
              */
             changed: boolean;
+            /** @description With the branch's run before, if an uploaded schema changed. Only a comparison has its `languages`. */
+            compatibility: components["schemas"]["Compatibility"] | null;
         };
         /** HistorySize */
         HistorySize: {
@@ -3126,6 +3258,22 @@ export interface components {
              */
             standing: "baseline" | "better" | "worse" | "tie" | "estimate";
         };
+        /**
+         * Remark
+         * @description A change that no reader of the binary format minds.
+         */
+        Remark: {
+            /** Path */
+            path: string;
+            /** Change */
+            change: string;
+            /**
+             * Json Sees
+             * @description Readers of the JSON form do mind.
+             * @default false
+             */
+            json_sees: boolean;
+        };
         /** Rename */
         Rename: {
             /** Name */
@@ -3181,6 +3329,16 @@ export interface components {
              * @default false
              */
             allow_missing_baseline: boolean;
+            /**
+             * Breaking
+             * @description What a change that breaks readers does. Default: `warn`.
+             */
+            breaking?: ("warn" | "fail" | "off") | null;
+            /**
+             * Readers
+             * @description Whose breaking counts. Default: `both`.
+             */
+            readers?: ("both" | "old" | "new") | null;
         };
         /**
          * Rules
@@ -3227,6 +3385,16 @@ export interface components {
              * @default false
              */
             allow_missing_baseline: boolean;
+            /**
+             * Breaking
+             * @description What a change that breaks readers does. Default: `warn`.
+             */
+            breaking?: ("warn" | "fail" | "off") | null;
+            /**
+             * Readers
+             * @description Whose breaking counts. Default: `both`.
+             */
+            readers?: ("both" | "old" | "new") | null;
         };
         /** Run */
         Run: {

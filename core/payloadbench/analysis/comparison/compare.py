@@ -14,6 +14,7 @@ from payloadbench.analysis.comparison.types import (
     MeasurementChange,
     SizeChange,
 )
+from payloadbench.evolution.summary import BREAKS
 from payloadbench.run import ACTIVE, Run, Together
 
 
@@ -34,11 +35,13 @@ def compare(base: Side, head: Side, together: Together | None = None) -> Compari
     measurements = measurement_changes(base.run, head.run, renamed, together)
     environments = [*base.run.environments, *head.run.environments]
     environments += together.environments if together else []
-    uploaded = {s.format for s in head.run.schemas if s.origin == "uploaded"}
+    uploaded = {s.format for s in head.run.schemas if s.origin == "uploaded"} | head.uploaded
+    found = head.compatibility
+    breaks = [BREAKS.capitalize()] if found and found.status == "breaks" else []
     return Comparison(
         base=base.label,
         head=head.label,
-        summary=" ".join([_size_summary(sizes, uploaded), *_timing_summary(measurements)]),
+        summary=" ".join([*breaks, _size_summary(sizes, uploaded), *_timing_summary(measurements)]),
         notes=list(_notes(base.run, head.run, sizes, measurements, together)),
         measured_together=together is not None,
         sizes=sizes,
@@ -46,6 +49,7 @@ def compare(base: Side, head: Side, together: Together | None = None) -> Compari
         schemas=schema_changes(base.schemas, head.schemas),
         environments={environment.id: environment.label for environment in environments},
         devices=list(dict.fromkeys(each.id for each in environments if each.kind == "device")),
+        compatibility=head.compatibility,
     )
 
 

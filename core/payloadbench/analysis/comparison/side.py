@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from payloadbench.analysis.comparison.types import RunLabel
+from payloadbench.evolution.types import Compatibility
 from payloadbench.run import Breakdown, Run, SchemaFiles
 
 
@@ -13,6 +14,10 @@ class Side:
     breakdowns: list[Breakdown] = field(default_factory=list)
     # By format.
     schemas: dict[str, SchemaFiles] = field(default_factory=dict)
+    # The formats whose schema was uploaded, where a share link leaves them out of `run`.
+    uploaded: frozenset[str] = frozenset()
+    # Of a head: what its schemas do to those who have the base's, and the reverse.
+    compatibility: Compatibility | None = None
 
     @property
     def label(self) -> RunLabel:

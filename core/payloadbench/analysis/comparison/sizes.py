@@ -58,10 +58,15 @@ def _field_changes(base: list[FieldBytes], head: list[FieldBytes]) -> list[Field
         if old.get(path, 0) != new.get(path, 0)
     ]
     changes.sort(key=lambda change: -abs(change.head - change.base))
-    if len(changes) <= MOST_FIELDS:
+    return largest_fields(changes, MOST_FIELDS)
+
+
+def largest_fields(changes: list[FieldChange], most: int) -> list[FieldChange]:
+    """The first of them, and as the last of `most` rows the remainder."""
+    if len(changes) <= most:
         return changes
-    rest = changes[MOST_FIELDS - 1 :]
+    rest = changes[most - 1 :]
     others = FieldChange(
         path=OTHER_FIELDS, base=sum(c.base for c in rest), head=sum(c.head for c in rest)
     )
-    return [*changes[: MOST_FIELDS - 1], others]
+    return [*changes[: most - 1], others]

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from payloadbench.analysis.types import Standing
+from payloadbench.evolution.types import Compatibility
 from payloadbench.results import Fidelity, Result, Unit
 from payloadbench.run import Status
 
@@ -77,6 +78,9 @@ class Comparison(Result):
     schemas: list[SchemaChange]
     environments: dict[str, str] = Field(description="Labels by id, of both runs.")
     devices: list[str] = Field(description="The environments that reported their own figures.")
+    compatibility: Compatibility | None = Field(
+        default=None, description="Null unless an uploaded schema changed."
+    )
 
 
 class Comparisons(Result):

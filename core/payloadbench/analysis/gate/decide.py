@@ -8,8 +8,10 @@ from payloadbench.analysis.comparison.compare import compare
 from payloadbench.analysis.comparison.side import Side
 from payloadbench.analysis.comparison.types import Comparison
 from payloadbench.analysis.gate.costs import cost_checks
+from payloadbench.analysis.gate.readers import reader_checks, that_matters
 from payloadbench.analysis.gate.sizes import budget_checks, fidelity_checks, growth_checks
 from payloadbench.analysis.gate.types import Check, Gate, Rules
+from payloadbench.evolution.summary import BREAKS
 from payloadbench.run import ACTIVE, Run, Together
 
 
@@ -50,7 +52,9 @@ def gate(head: Side, baseline: Baseline, rules: Rules, together: Together | None
         answer.sizes = comparison.sizes
         known = set(base.run.unfilled)
         answer.unfilled = [path for path in head.run.unfilled if path not in known]
+        _add_readers(answer, head)
     _conclude(answer)
+    _tell_of_readers(answer)
     return answer
 
 
@@ -63,7 +67,31 @@ def _waiting_for(head: Side, base: Side | None, together: Together | None) -> st
         return "the baseline to finish"
     if together and together.status in ACTIVE:
         return "the two runs to be measured together"
+    if head.compatibility and head.compatibility.status == "pending":
+        return "each schema to read the other's messages"
     return None
+
+
+def _add_readers(answer: Gate, head: Side) -> None:
+    answer.compatibility = that_matters(head.compatibility, answer.rules)
+    checks = list(reader_checks(answer.compatibility, answer.rules)) if answer.compatibility else []
+    if answer.rules.breaking == "fail":
+        # The first failure makes the headline.
+        broken = [check for check in checks if check.status == "fail"]
+        answer.checks = [*broken, *answer.checks, *(c for c in checks if c not in broken)]
+    else:
+        answer.warnings = [check for check in checks if check.status == "warn"]
+
+
+def _tell_of_readers(answer: Gate) -> None:
+    """A headline must not praise a change that does harm, even where the rules let it pass."""
+    found = answer.compatibility
+    if found and found.status == "breaks" and not answer.warnings:
+        answer.summary = answer.summary.replace("Failed:", f"Failed: {BREAKS}", 1)
+    elif found and answer.warnings:
+        warning = f"Warning: {BREAKS} {found.summary}" if found.languages else found.summary
+        parts = [answer.summary, warning]
+        answer.summary = " ".join(reversed(parts) if answer.status == "pass" else parts)
 
 
 def fate(run: Run) -> str:

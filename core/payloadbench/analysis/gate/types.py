@@ -6,15 +6,21 @@ from pydantic import ConfigDict, Field, model_validator
 
 from payloadbench.analysis.comparison.types import FieldChange, RunLabel, SizeChange
 from payloadbench.analysis.types import Compression
+from payloadbench.evolution.types import Compatibility
 from payloadbench.results import FORMAT_LABELS, Result
 
 # "error": it could not be checked. "skipped": it could not, and that is allowed.
-Status = Literal["pass", "fail", "error", "skipped"]
+Status = Literal["pass", "fail", "error", "skipped", "warn"]
 Budget = Annotated[int, Field(ge=0, le=2**53)]
 Label = Annotated[str, Field(max_length=255, pattern=r"^[^\x00]*$")]
 
 # Ends the commit of a run whose files had uncommitted changes. It is never a branch's baseline.
 DIRTY = "-dirty"
+
+
+def _unset(rule: object) -> bool:
+    """Clients of the first release refuse a reply that has a rule which they do not know."""
+    return rule is None
 
 
 class Rules(Result):
@@ -38,6 +44,14 @@ class Rules(Result):
         default=None, ge=0, description="Null leaves memory ungated."
     )
     allow_missing_baseline: bool = False
+    breaking: Literal["warn", "fail", "off"] | None = Field(
+        default=None,
+        exclude_if=_unset,
+        description="What a change that breaks readers does. Default: `warn`.",
+    )
+    readers: Literal["both", "old", "new"] | None = Field(
+        default=None, exclude_if=_unset, description="Whose breaking counts. Default: `both`."
+    )
 
     @property
     def needs_measuring(self) -> bool:
@@ -52,7 +66,7 @@ class Rules(Result):
 
 
 class Check(Result):
-    kind: Literal["baseline", "run", "growth", "budget", "fidelity", "time", "memory"]
+    kind: Literal["baseline", "run", "growth", "budget", "fidelity", "time", "memory", "breaking"]
     status: Status
     # The two read as one sentence: "order.json as Protobuf" "grew 12% from 100 to 112 B".
     subject: str
@@ -73,6 +87,12 @@ class Gate(Result):
     baseline_note: str = Field(description="Which baseline, and why that one.")
     rules: Rules
     checks: list[Check] = []
+    warnings: list[Check] = Field(
+        default=[], description="They do not count for `status`. Only these have the status `warn`."
+    )
+    compatibility: Compatibility | None = Field(
+        default=None, description="Null unless an uploaded schema changed."
+    )
     sizes: list[SizeChange] = []
     unfilled: list[str] = Field(default=[], description="New fields that no sample fills.")
 

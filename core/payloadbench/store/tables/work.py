@@ -11,7 +11,7 @@ from payloadbench.store.tables.base import AnyText, Base, Id, JsonList, JsonObje
 
 Queue = Literal["prepare", "measure"]
 QUEUES: tuple[Queue, ...] = ("prepare", "measure")
-ErrandKind = Literal["kit", "android-kit", "code", "deliveries"]
+ErrandKind = Literal["kit", "android-kit", "code", "deliveries", "compatibility"]
 
 
 class ErrandRow(Base):

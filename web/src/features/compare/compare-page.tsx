@@ -14,6 +14,7 @@ import { buttonClass } from "@/ui/button";
 import { LabelledSelect } from "@/ui/field";
 import { Card, PageHeader } from "@/ui/layout";
 import { Empty, ErrorNotice, Loading } from "@/ui/states";
+import { Readers } from "./readers";
 import { SchemaDiffs } from "./schema-diffs";
 import { letterOf } from "./sides";
 import { SizeChanges } from "./size-changes";
@@ -29,6 +30,8 @@ export function ComparePage({ source, first }: { source: Source; first?: Compari
     initialData: first,
     placeholderData: keepPreviousData,
     enabled: enough,
+    refetchInterval: ({ state }) =>
+      state.data?.comparisons.some((each) => each.compatibility?.status === "pending") && 2_000,
   });
   const choose = (
     <Link href="/runs" className={buttonClass()}>
@@ -126,6 +129,7 @@ function Compared({ source, compared: { runs, comparisons, together_status } }: 
           ))}
         </ol>
       </Card>
+      <Readers comparisons={comparisons} />
       {points.length > 1 && (
         <LabelledSelect
           label="Payload"

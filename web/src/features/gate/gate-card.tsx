@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import Link from "next/link";
 import { api, unwrap } from "@/api/client";
 import type { Run, Schemas } from "@/api/types";
+import { Uncovered } from "@/features/compare/readers";
 import { Badge, type Tone } from "@/ui/badge";
 import { buttonClass } from "@/ui/button";
 import { Card, Disclosure } from "@/ui/layout";
@@ -13,6 +14,7 @@ const STATUS: Record<Check["status"] | "pending", [Tone, string]> = {
   pass: ["good", "Passed"],
   fail: ["bad", "Failed"],
   error: ["warn", "Not checked"],
+  warn: ["warn", "Warning"],
   skipped: ["neutral", "Skipped"],
   pending: ["accent", "Checking"],
 };
@@ -34,13 +36,16 @@ export function GateCard({ run }: { run: Run }) {
   });
   if (!gate) return <ErrorNotice error={error} />;
   const passed = gate.checks.filter((check) => check.status === "pass");
-  const others = gate.checks.filter((check) => check.status !== "pass");
+  const others = [...gate.warnings, ...gate.checks.filter((check) => check.status !== "pass")];
+  const breaks = gate.compatibility?.status === "breaks";
+  const uncovered = gate.compatibility?.languages.flatMap((each) => each.uncovered) ?? [];
   return (
     <Card role="region" aria-label="Gate" className="wrap-anywhere flex flex-col gap-3 p-4 text-sm">
       <div className="flex flex-wrap items-start justify-between gap-3">
         <div className="min-w-0 flex-1 basis-72">
           <h2 className="flex items-center gap-2 font-semibold text-base">
             Gate <Status status={gate.status} />
+            {breaks && <Badge tone="bad">Breaks readers</Badge>}
           </h2>
           {others.length === 0 && <p className="mt-1">{gate.summary}</p>}
           <p className="mt-1 text-muted">{gate.baseline_note}</p>
@@ -52,6 +57,8 @@ export function GateCard({ run }: { run: Run }) {
         )}
       </div>
       <Checks checks={others} />
+      {gate.compatibility?.status === "compatible" && <p>{gate.compatibility.summary}</p>}
+      <Uncovered types={uncovered} />
       {gate.unfilled.length > 0 && (
         <p>
           No sample fills these new fields, so their cost is not counted:{" "}

@@ -26,6 +26,8 @@ function useHistory(query: { name: string; project?: string; branch?: string }, 
     queryKey: ["history", "series", query],
     queryFn: () => unwrap(api.GET("/api/v1/history/series", { params: { query } })),
     enabled,
+    refetchInterval: ({ state }) =>
+      state.data?.points.some((point) => point.compatibility?.status === "pending") && 2_000,
   });
 }
 
@@ -97,7 +99,7 @@ function Series({ points, branch, branches }: SeriesProps) {
       <ChartCard
         title="Size over time"
         source={subject}
-        caption="Oldest first. A rule marks each run whose size changed."
+        caption="Oldest first. A rule marks each run whose size changed, or whose schema breaks readers."
         footer="Timings are not charted: those of different days cannot be compared. Compare two runs and measure them together."
       >
         <Lines
@@ -105,7 +107,10 @@ function Series({ points, branch, branches }: SeriesProps) {
           write={bytes}
           writeTick={(value) => roundAmount(value, "bytes")}
           points={rows.map(({ label }) => ({ tick: label, title: label }))}
-          marks={rows.flatMap((row, x) => (row.changed ? [{ x, label: "Δ" }] : []))}
+          marks={rows.flatMap((row, x) => {
+            if (row.point.compatibility?.status === "breaks") return [{ x, label: "Breaks" }];
+            return row.changed ? [{ x, label: "Δ" }] : [];
+          })}
           series={formats.map((format) => ({
             label: formatLabel(format),
             color: formatColor(format),

@@ -1,4 +1,5 @@
 import Link from "next/link";
+import { ReadersBadge } from "@/features/compare/readers";
 import { bytes, signed } from "@/lib/numbers";
 import { FormatName } from "@/ui/badge";
 import { Card } from "@/ui/layout";
@@ -33,7 +34,7 @@ export function SeriesTable({ rows, formats }: { rows: Row[]; formats: string[] 
                 </div>
               </RowHeader>
               <Td className="whitespace-nowrap text-muted">
-                {previous && changed ? (
+                {previous && (changed || point.compatibility) ? (
                   <Link
                     href={`/compare?run=${previous.run}&run=${point.run}`}
                     prefetch={false}
@@ -43,6 +44,11 @@ export function SeriesTable({ rows, formats }: { rows: Row[]; formats: string[] 
                   </Link>
                 ) : (
                   previous && "None"
+                )}
+                {point.compatibility && (
+                  <div className="mt-1">
+                    <ReadersBadge found={point.compatibility} />
+                  </div>
                 )}
               </Td>
               {formats.map((format) => (
