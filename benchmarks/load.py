@@ -55,7 +55,7 @@ def _large_upload(stack: Stack, mebibytes: int) -> None:
     peaks = []
     for size in (2, mebibytes):
         files = {f"{n}.bin": os.urandom(size * 2**20) for n in range(4)}
-        with _sampled(lambda: api.memory_info().rss, every=0.01) as resident:
+        with sampled(lambda: api.memory_info().rss, every=0.01) as resident:
             run = submit(stack.client, files)
         stack.client.delete(f"{API}/runs/{run['id']}").raise_for_status()
         peaks.append(f"{max(resident) / 1e6:.0f} MB for {4 * size} MiB")
@@ -111,7 +111,7 @@ def _burst(client: httpx.Client, runs: int, pages: int) -> None:
     began = time.perf_counter()
     with (
         ThreadPoolExecutor(runs + pages) as pool,
-        _sampled(lambda: _seconds(client, "/runs"), every=0.2) as listings,
+        sampled(lambda: _seconds(client, "/runs"), every=0.2) as listings,
     ):
         ids = list(pool.map(start, range(runs)))
         followers = pool.map(follow, (ids * pages)[-pages:])
@@ -179,7 +179,7 @@ def _p95(values: list[float]) -> float:
 
 
 @contextmanager
-def _sampled(read: Callable[[], float], every: float) -> Iterator[list[float]]:
+def sampled(read: Callable[[], float], every: float) -> Iterator[list[float]]:
     values, over = [read()], threading.Event()
 
     def sample() -> None:

@@ -36,7 +36,7 @@ _SHOWN: dict[type[BaseModel], tuple[str, str]] = {
     Together: ("id status profile created_at", "codecs"),
     RunOptions: ("profile sweep levels", "message codecs sweep_path"),
     RunError: ("", "title file line column"),
-    Progress: ("stage fraction seconds_left", "label"),
+    Progress: ("stage fraction seconds_left stalled", "label"),
     PayloadInfo: (
         "kind format compression uploaded_bytes messages values generated sweep_length",
         "sweep_path",

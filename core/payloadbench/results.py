@@ -93,7 +93,9 @@ class Size(Result):
     format: str
     messages: int
     bytes: int
-    compressed: dict[str, int]
+    compressed: dict[str, int] = Field(
+        description="Of a large payload it is empty at first, and filled before the run is done."
+    )
     fidelity: Fidelity
     # Notes, here and on a run, may name files and fields but never quote a value.
     notes: list[str] = []

@@ -39,7 +39,11 @@ class Progress(Result):
     label: str = Field(description="What is happening now, such as 'Round 2 of 6: python/orjson'.")
     fraction: float = Field(description="How much of the whole run is finished, from 0 to 1.")
     seconds_left: float | None = Field(
-        default=None, description="An estimate, once there is a basis."
+        default=None,
+        description="An estimate, once there is a basis. While preparing: until the sizes are in.",
+    )
+    stalled: str | None = Field(
+        default=None, description="Why nothing can happen for now: no worker is alive to do it."
     )
 
 

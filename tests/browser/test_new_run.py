@@ -158,3 +158,15 @@ def test_an_example_starts_with_one_click(page, client):
     assert "Protobuf" in bars(chart(page, "Size"))
     page.get_by_role("button", name="Cancel").click()
     expect(page.locator("[data-status]")).to_have_text("Cancelled")
+
+
+@pytest.mark.slow
+def test_the_pages_say_when_no_worker_is_running(browser, light_stack):
+    with light_stack(runtimes=(), web=True) as alone, browser.new_page(base_url=alone.url) as page:
+        open_form(page)
+        choose_files(page, {"order.json": ORDER})
+        page.get_by_role("button", name="See the schemas first").click()
+        expect(page.get_by_role("form", name="New run")).to_contain_text("No worker is running")
+        start(page)
+        page.wait_for_url("**/runs/*")
+        expect(page.get_by_role("main")).to_contain_text("No worker is running")

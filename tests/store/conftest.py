@@ -20,11 +20,11 @@ def db(database_url):
 def add_run(db):
     """Queues a run, and returns its id."""
 
-    def add(project="default", content=b"{}", **labels):
+    def add(project="default", content=b"{}", file="a.json", options=None, **labels):
         with db.begin() as session:
-            files = [InputFile("payload", "a.json", blob_of(content))]
+            files = [InputFile("payload", file, blob_of(content))]
             project_id = ensure_project(session, project).id
-            new = NewRun(project_id, files, RunOptions(profile="size"), **labels)
+            new = NewRun(project_id, files, RunOptions(profile="size", **options or {}), **labels)
             return create_run(session, new, Limits()).id
 
     return add

@@ -5,7 +5,14 @@ import pytest
 
 from payloadbench.limits import Limits
 from payloadbench.prepare.events import ENCODER_VERSION
-from payloadbench.store.claims import SupersededError, claim_task, hold, renew, retry_expired
+from payloadbench.store.claims import (
+    SMALL_RUN_BYTES,
+    SupersededError,
+    claim_task,
+    hold,
+    renew,
+    retry_expired,
+)
 from payloadbench.store.planning import skip_lost_runtimes
 from payloadbench.store.runs import delete_runs, get_run
 from payloadbench.store.tables.work import WorkerRow
@@ -38,6 +45,16 @@ def test_projects_take_turns(db, add_run):
     order = [claim(db).run_id for _ in range(6)]
     assert order == [backlog[0], late[0], backlog[1], late[1], *backlog[2:]]
     assert claim(db) is None
+
+
+def test_the_slot_for_small_runs_passes_over_all_that_may_be_large(db, add_run):
+    add_run(content=b" " * (SMALL_RUN_BYTES + 1))
+    add_run(content=b" " * (SMALL_RUN_BYTES // 5), file="events.jsonl.GZ")
+    add_run(options={"sweep": [100_000]})
+    small = [add_run(content=b" " * SMALL_RUN_BYTES), add_run(options={"message": "\0"})]
+    with db.begin() as session:
+        found = [claim_task(session, "prepare", (), "w", HOUR, small_only=True) for _ in range(3)]
+    assert [each and each.run_id for each in found] == [*small, None]
 
 
 def test_no_task_is_claimed_twice(db, add_run):

@@ -82,7 +82,8 @@ def _lane(context: Context, queue: Queue) -> Lane:
     settings = context.settings
     supply = partial(ChildSupply, settings.child_memory_bytes, context.worker.sandboxed)
     if queue == "prepare":
-        return Lane(context, queue, prepare_run, supply(PRELOAD), settings.prepare_slots)
+        slots = settings.prepare_slots
+        return Lane(context, queue, prepare_run, supply(PRELOAD), slots, small_slots=1)
     guard = partial(machine_lock, settings.measure_lock)
     return Lane(context, queue, measure_run, supply(), guard=guard)
 
@@ -103,7 +104,7 @@ def _consume(broker: Celery, lanes: Sequence[Lane]) -> None:
         queues=[lane.queue for lane in lanes],
         # Tasks only wait for children, which have the caps. One spare thread turns wakes away.
         pool_cls="threads",
-        concurrency=sum(lane.slots for lane in lanes) + 1,
+        concurrency=sum(lane.slots + lane.small_slots for lane in lanes) + 1,
         without_gossip=True,
         without_mingle=True,
         without_heartbeat=True,

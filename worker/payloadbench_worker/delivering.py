@@ -12,7 +12,6 @@ from payloadbench.delivery.measure import MOST_MESSAGES
 from payloadbench.delivery.survey import Survey
 from payloadbench.delivery.types import DeliveryOptions, StoredDeliveries
 from payloadbench.prepare.events import Encoded, Event, Job
-from payloadbench.prepare.pipeline import prepare
 from payloadbench.results import RunOptions, Size
 from payloadbench.settings import Settings
 from payloadbench.store.blobs import read_blob
@@ -20,6 +19,7 @@ from payloadbench.store.encodings import encodings_of, message_spans
 from payloadbench.store.runs import get_run
 from payloadbench.store.tables.work import ErrandRow
 from payloadbench_worker.child.frames import File
+from payloadbench_worker.sizing import Compressed, prepare_sizes
 
 
 @dataclass(frozen=True)
@@ -28,13 +28,14 @@ class Delivered:
     dictionaries: list[bytes]
 
 
-def prepare_and_deliver(job: Job, seconds: float) -> Iterator[Event | Delivered]:
+def prepare_and_deliver(job: Job, seconds: float) -> Iterator[Event | Compressed | Delivered]:
     """Deliveries never cost a run its sizes: left out here, they are measured on request."""
     survey, began = Survey(job.options.levels), time.monotonic()
-    for event in prepare(job):
+    for event in prepare_sizes(job):
         yield event
         if isinstance(event, Encoded):
             survey.add(event.size, event.bundle.messages)
+        del event
     if time.monotonic() - began < seconds / 4:
         try:
             yield Delivered(*survey.measure())

@@ -1,6 +1,8 @@
 """The prepare task: encode a run's uploads in every format, storing each size as it comes."""
 
+import time
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial
 from typing import get_args
 
@@ -8,7 +10,6 @@ from sqlalchemy.orm import Session
 
 from payloadbench.limits import Limits
 from payloadbench.prepare.events import Encoded, Event, Job, Read, SchemaReady, Upload
-from payloadbench.prepare.pipeline import prepare
 from payloadbench.results import RunOptions, Skipped
 from payloadbench.store import encodings
 from payloadbench.store.blobs import read_blob
@@ -19,29 +20,30 @@ from payloadbench.store.tables.work import TaskRow
 from payloadbench.store.tasks import add_task, finish_task
 from payloadbench_worker.attempts import Attempt
 from payloadbench_worker.delivering import Delivered, prepare_and_deliver
+from payloadbench_worker.sizing import Compressed, prepare_sizes
 
 PRELOAD = [prepare_and_deliver.__module__]
+# Less than this says little of the time that is left.
+_BASIS_SECONDS = 1
 
 
 def prepare_run(attempt: Attempt) -> None:
     seconds = attempt.settings.prepare_seconds
     job, listed = attempt.write(partial(_begin, attempt.settings.limits))
-    events: Iterator[Event | Delivered] = attempt.in_child(
-        partial(prepare_and_deliver, seconds=seconds) if listed else prepare,
+    events: Iterator[Event | Compressed | Delivered] = attempt.in_child(
+        partial(prepare_and_deliver, seconds=seconds) if listed else prepare_sizes,
         job,
-        (*get_args(Event), Delivered),
+        (*get_args(Event), Compressed, Delivered),
         seconds=seconds,
         setting="PAYLOADBENCH_PREPARE_SECONDS",
     )
-    expected = done = 0
-    delivered = None
+    tally, delivered = _Tally(), None
     for event in events:
         if isinstance(event, Delivered):
             delivered = event
             continue
-        expected = event.expected if isinstance(event, Read) else expected
-        done += isinstance(event, Encoded | Skipped)
-        attempt.write(partial(_store, event, done, expected))
+        tally.count(event)
+        attempt.write(partial(_store, event, tally))
     attempt.write(partial(_finish, delivered))
 
 
@@ -54,8 +56,36 @@ def _begin(limits: Limits, session: Session, run: RunRow, _: TaskRow) -> tuple[J
     return Job(uploads["payload"], uploads["schema"], options, limits), run.kind == "listed"
 
 
+@dataclass
+class _Tally:
+    """Each size takes two steps, of about the same length: encoding and compressing."""
+
+    expected: int = 0
+    encoded: int = 0
+    compressed: int = 0
+    read_at: float = 0
+
+    def count(self, event: Event | Compressed) -> None:
+        if isinstance(event, Read):
+            self.expected, self.read_at = event.expected, time.monotonic()
+        self.encoded += isinstance(event, Encoded | Skipped)
+        self.compressed += isinstance(event, Compressed | Skipped) or (
+            isinstance(event, Encoded) and bool(event.size.compressed)
+        )
+
+    def show(self, task: TaskRow) -> None:
+        task.label = "Measuring deliveries"
+        for step, done in (("Compressing", self.compressed), ("Encoding", self.encoded)):
+            if done < self.expected:
+                task.label = f"{step}: {done} of {self.expected} sizes"
+        task.fraction = min((self.encoded + self.compressed) / (2 * self.expected or 1), 1.0)
+        spent, task.seconds_left = time.monotonic() - self.read_at, None
+        if 0 < task.fraction < 1 and spent > _BASIS_SECONDS:
+            task.seconds_left = spent * (1 / task.fraction - 1)
+
+
 def _store(
-    event: Event, done: int, expected: int, session: Session, run: RunRow, task: TaskRow
+    event: Event | Compressed, tally: _Tally, session: Session, run: RunRow, task: TaskRow
 ) -> None:
     match event:
         case Read():
@@ -64,14 +94,12 @@ def _store(
         case SchemaReady():
             encodings.save_schema(session, run.id, event.format, event.schema)
         case Encoded():
-            encodings.save_encoding(session, run.id, done, event)
+            encodings.save_encoding(session, run.id, tally.encoded, event)
+        case Compressed():
+            encodings.update_size(session, run.id, event.size)
         case Skipped() if event.model_dump() not in run.skipped:
             run.skipped = [*run.skipped, event.model_dump()]
-    if expected:
-        task.label = f"Encoding: {min(done, expected)} of {expected} sizes"
-        if done >= expected:
-            task.label = "Measuring deliveries"
-        task.fraction = min(done / expected, 1.0)
+    tally.show(task)
 
 
 def _finish(delivered: Delivered | None, session: Session, run: RunRow, task: TaskRow) -> None:

@@ -16,10 +16,12 @@ def finished(server: Server, run: Run) -> Run:
     with Progress(
         *columns, console=console, transient=True, disable=not console.is_terminal
     ) as bar:
-        task = bar.add_task("", total=1)
+        task, said = bar.add_task("", total=1), None
         while run.status in ACTIVE:
             server.check_deadline(run.url)
             if run.progress:
+                if (stalled := run.progress.stalled) and stalled != said:
+                    console.print(said := stalled, markup=False)
                 left = run.progress.seconds_left
                 label = printable(run.progress.label) + (f", {left:.0f} s left" if left else "")
                 bar.update(task, completed=run.progress.fraction, description=label)

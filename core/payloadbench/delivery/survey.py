@@ -103,10 +103,12 @@ class Survey:
 
     def _alone(self, size: Size, messages: Sequence[bytes], way: Way) -> Sent:
         """The run has these bytes already, for every message, so a few are only timed."""
+        total = size.bytes if way.compression == "none" else size.compressed.get(way.compression)
+        if total is None:
+            raise TooFewError("The run ended before its sizes were compressed.")
         count = bisect_right(list(accumulate(map(len, messages))), TIMED_BYTES) + 1
         timed = Sender([each[:_LONGEST_TIMED] for each in messages[:count]], self.levels).send(way)
         scale = timed.scale(size.messages, size.bytes) * size.messages
-        total = size.compressed.get(way.compression, size.bytes)
         return Sent(
             size.messages, size.bytes, total, timed.compress_ns * scale, timed.decompress_ns * scale
         )

@@ -26,7 +26,7 @@ from payloadbench.results import Levels, Skipped
 _FRAMES_PER_LEVEL = 50
 
 
-def prepare(job: Job) -> Iterator[Event]:
+def prepare(job: Job, *, compress: bool = True) -> Iterator[Event]:
     """Raises `InputError`, before its first event, if the uploads cannot be used."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), job.limits.max_depth * _FRAMES_PER_LEVEL))
     inputs = read_inputs(job)
@@ -48,6 +48,7 @@ def prepare(job: Job) -> Iterator[Event]:
         unfilled=unfilled_paths(schemas.source) if schemas.source else [],
         expected=len(formats) * len(cases),
     )
+    levels = job.options.levels if compress else None
     for format_ in formats:
         try:
             encoder = _encoder(format_, schemas, cases, described)
@@ -58,10 +59,12 @@ def prepare(job: Job) -> Iterator[Event]:
         yield SchemaReady(format_.id, encoder.schema)
         for case in cases:
             try:
-                event: Event = _encode(format_, encoder, case, job.options.levels)
+                event: Event = _encode(format_, encoder, case, levels)
             except Exception as error:
                 event = _skipped(format_, case, _reason(error))
             yield event
+            # Or its messages would be held while the next ones are made.
+            del event
 
 
 def _encoder(format_: Format, schemas: Schemas, cases: list[Case], described: Model) -> Encoder:
@@ -70,7 +73,7 @@ def _encoder(format_: Format, schemas: Schemas, cases: list[Case], described: Mo
     return DocumentEncoder(format_, cases, None if format_.id in BLOB_FORMATS else described)
 
 
-def _encode(format_: Format, encoder: Encoder, case: Case, levels: Levels) -> Encoded:
+def _encode(format_: Format, encoder: Encoder, case: Case, levels: Levels | None) -> Encoded:
     encoding = encoder.encode(case)
     size = size_of(format_, case, encoding, levels)
     bundle = Bundle(

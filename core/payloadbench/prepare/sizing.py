@@ -10,7 +10,7 @@ _MOST_CHANGES = 200
 _MOST_NOTES = 20
 
 
-def size_of(format_: Format, case: Case, encoding: Encoding, levels: Levels) -> Size:
+def size_of(format_: Format, case: Case, encoding: Encoding, levels: Levels | None) -> Size:
     payload = case.payload
     total = sum(map(len, encoding.messages))
     changes = [*_unknown_fields(format_, case), *encoding.changes]
@@ -27,7 +27,7 @@ def size_of(format_: Format, case: Case, encoding: Encoding, levels: Levels) -> 
         format=format_.id,
         messages=len(encoding.messages),
         bytes=total,
-        compressed=compressed_sizes(encoding.messages, levels),
+        compressed=compressed_sizes(encoding.messages, levels) if levels else {},
         fidelity="lossy" if changes else "exact",
         notes=notes + encoding.notes,
         changes=changes[:_MOST_CHANGES],

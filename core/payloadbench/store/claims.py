@@ -4,17 +4,32 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, and_, any_, exists, func, or_, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Text,
+    and_,
+    any_,
+    case,
+    exists,
+    func,
+    or_,
+    select,
+    true,
+    update,
+)
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session, aliased
 
 from payloadbench.run import ACTIVE
-from payloadbench.store.tables.runs import RunRow
+from payloadbench.store.tables.runs import FileRow, RunRow
 from payloadbench.store.tables.work import ErrandRow, Queue, TaskRow, TurnRow
 from payloadbench.store.tasks import retry_task
 
 # Or an errand on an old run would go ahead of the sizes of newer ones.
 _HAS_ERRAND = TaskRow.errand_id.is_not(None)
+# A run with no more than this has its sizes in a few seconds.
+SMALL_RUN_BYTES = 1_000_000
+_ARCHIVE, _USUAL_INFLATION = r"\.(zip|t?gz|zst|br)$", 10
 
 
 class SupersededError(Exception):
@@ -31,7 +46,13 @@ class Claim:
 
 
 def claim_task(
-    session: Session, queue: Queue, runtimes: Collection[str], worker_id: str, lease: timedelta
+    session: Session,
+    queue: Queue,
+    runtimes: Collection[str],
+    worker_id: str,
+    lease: timedelta,
+    *,
+    small_only: bool = False,
 ) -> Claim | None:
     """The oldest task of the project that this queue served least recently."""
     turn = and_(TurnRow.project_id == RunRow.project_id, TurnRow.queue == queue)
@@ -39,7 +60,7 @@ def claim_task(
         select(TaskRow, RunRow)
         .join(RunRow, RunRow.id == TaskRow.run_id)
         .outerjoin(TurnRow, turn)
-        .where(_claimable(queue, runtimes))
+        .where(_claimable(queue, runtimes), _is_small() if small_only else true())
         .order_by(TurnRow.served_at.nulls_first(), _HAS_ERRAND, RunRow.number, TaskRow.id)
         .limit(1)
         .with_for_update(of=[RunRow, TaskRow], key_share=True, skip_locked=True)
@@ -96,6 +117,16 @@ def _current(claim: Claim) -> ColumnElement[bool]:
     return and_(
         TaskRow.id == claim.task_id, TaskRow.attempt == claim.attempt, TaskRow.state == "claimed"
     )
+
+
+def _is_small() -> ColumnElement[bool]:
+    """Judged before anything is read. A sweep can make any payload large."""
+    packed = FileRow.name.regexp_match(_ARCHIVE, "i")
+    inflated = FileRow.size * case((packed, _USUAL_INFLATION), else_=1)
+    weight = select(func.sum(inflated)).where(FileRow.run_id == RunRow.id).scalar_subquery()
+    # As text, since Postgres looks into no JSON that holds U+0000.
+    no_sweep = RunRow.options.cast(Text).regexp_match(r'"sweep": ?\[\]')
+    return and_(weight <= SMALL_RUN_BYTES, no_sweep)
 
 
 def _claimable(queue: Queue, runtimes: Collection[str]) -> ColumnElement[bool]:

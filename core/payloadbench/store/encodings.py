@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 import msgspec
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session, undefer
 
 from payloadbench.formats.base import Schema
@@ -74,6 +74,12 @@ def save_encoding(session: Session, run_id: str, position: int, encoded: Encoded
             values_blob=values.id,
         )
     )
+
+
+def update_size(session: Session, run_id: str, size: Size) -> None:
+    which = size.model_dump(include={"payload", "items", "format"})
+    row = update(EncodingRow).filter_by(run_id=run_id, **which)
+    session.execute(row.values(size=size.model_dump()))
 
 
 def mark_encoded(session: Session, run: RunRow) -> None:

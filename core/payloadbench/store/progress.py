@@ -9,6 +9,7 @@ from payloadbench.run import ACTIVE, Progress
 from payloadbench.store.tables.runs import RunRow
 from payloadbench.store.tables.work import TaskRow
 from payloadbench.store.tasks import tasks_of
+from payloadbench.store.workers import live_workers
 
 # The part of a timed run's bar that preparing takes.
 _PREPARING = 0.1
@@ -26,17 +27,37 @@ def progress_of(session: Session, run: RunRow) -> Progress | None:
             return Progress(stage="preparing", label="Finishing", fraction=1)
         return Progress(stage="measuring", label="Finishing", fraction=1)
     fraction = _fraction(run, tasks)
+    if stalled := _stalled(session, unfinished):
+        label = "Waiting for a worker to be started"
+        return Progress(stage="waiting", label=label, fraction=fraction, stalled=stalled)
     current = next((task for task in unfinished if task.state == "claimed"), None)
     if current is None:
         return Progress(stage="waiting", label=_waiting(session, unfinished[0]), fraction=fraction)
     if current.queue == "prepare":
-        label = current.label or "Reading the files"
-        return Progress(stage="preparing", label=label, fraction=fraction)
+        label, left = current.label or "Reading the files", current.seconds_left
+        return Progress(stage="preparing", label=label, fraction=fraction, seconds_left=left)
     return Progress(
         stage="measuring",
         label=current.label or "Starting the runners",
         fraction=fraction,
         seconds_left=_seconds_left(current, unfinished),
+    )
+
+
+def _stalled(session: Session, unfinished: list[TaskRow]) -> str | None:
+    """Only a worker takes back a dead one's task, so that of the last worker stays claimed."""
+    workers = live_workers(session)
+    runtimes = {c["runtime"] for worker in workers for c in worker.codecs if c["available"]}
+    served = [task for task in unfinished if any(task.queue in w.queues for w in workers)]
+    if any(task.runtime is None or task.runtime in runtimes for task in served):
+        return None
+    if served:
+        missing = ", ".join(task.runtime or "" for task in served)
+        return f"No worker that is running has {missing}. The run waits a while for one that does."
+    which = f" for the {unfinished[0].queue} queue" if workers else ""
+    return (
+        f"No worker is running{which}. Nothing is lost: the run goes on when one is started, "
+        "with `payloadbench worker` or `payloadbench up`."
     )
 
 

@@ -40,6 +40,7 @@ def _work(frames: IO[bytes]) -> Finished | Failed | OutOfMemory:
         work, argument = pickle.load(sys.stdin.buffer)
         for event in work(argument):
             write_frame(frames, event)
+            del event
     except MemoryError:
         return OutOfMemory()
     except InputError as error:

@@ -19,10 +19,20 @@ export function rerun(id: string, changes = new FormData()): Promise<Run> {
   return unwrap(api.POST("/api/v1/runs/{id}/rerun", { params: { path: { id } }, body }));
 }
 
+function isStalled(run: Run): boolean {
+  return Boolean(run.progress?.stalled);
+}
+
 /** Follows a run until it is `ready` or has ended. If it failed, throws the reason. */
 export async function follow(started: Run, ready: (run: Run) => boolean): Promise<Run> {
   let run = started;
   while (isActive(run) && !ready(run)) {
+    if (run.progress?.stalled) {
+      throw new ApiError(503, {
+        title: "Nothing can read the files",
+        detail: run.progress.stalled,
+      });
+    }
     run = await read({ id: run.id }, "", { query: { after: run.version, wait: 3 } });
   }
   if (run.error) throw new ApiError(422, { ...run.error, roots: run.roots });
@@ -42,7 +52,10 @@ export function useStartRun<Input = void>(
     mutationFn: async (input: Input) => {
       const started = await start(input);
       const deadline = Date.now() + PATIENCE_MS;
-      return follow(started, (run) => run.sizes.length > 0 || Date.now() > deadline);
+      return follow(
+        started,
+        (run) => run.sizes.length > 0 || isStalled(run) || Date.now() > deadline,
+      );
     },
   });
   return {

@@ -1,7 +1,8 @@
 import type { Schemas } from "@/api/types";
 import { Button } from "@/ui/button";
 import { Card } from "@/ui/layout";
-import { ErrorNotice, ProgressBar } from "@/ui/states";
+import { Message } from "@/ui/message";
+import { ErrorNotice, Notice, ProgressBar } from "@/ui/states";
 
 interface ProgressCardProps {
   progress: Schemas["Progress"];
@@ -9,7 +10,8 @@ interface ProgressCardProps {
 }
 
 export function ProgressCard({ progress, cancel }: ProgressCardProps) {
-  const { label, fraction, seconds_left: seconds } = progress;
+  const { label, fraction, seconds_left: seconds, stage, stalled } = progress;
+  const until = stage === "preparing" ? "until the sizes are in" : "left";
   return (
     <>
       <Card className="flex items-center gap-4 px-4 py-3">
@@ -17,7 +19,8 @@ export function ProgressCard({ progress, cancel }: ProgressCardProps) {
           <div className="flex justify-between gap-x-3 max-sm:flex-col">
             <span className="truncate font-medium">{label}</span>
             <span className="whitespace-nowrap text-muted tabular-nums">
-              {Math.floor(fraction * 100)}%{seconds !== null && `, about ${timeLeft(seconds)} left`}
+              {Math.floor(fraction * 100)}%
+              {seconds !== null && `, about ${timeLeft(seconds)} ${until}`}
             </span>
           </div>
           <ProgressBar label="Progress" fraction={fraction} />
@@ -28,6 +31,11 @@ export function ProgressCard({ progress, cancel }: ProgressCardProps) {
           </Button>
         )}
       </Card>
+      {stalled && (
+        <Notice tone="warn" title="Nothing is working on this">
+          <Message text={stalled} />
+        </Notice>
+      )}
       <ErrorNotice error={cancel?.error ?? null} />
     </>
   );

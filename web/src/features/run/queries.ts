@@ -7,6 +7,8 @@ import type { questionOf } from "./choices";
 import { isActive, type Results } from "./view";
 
 const WAIT_SECONDS = 25;
+// A worker's death raises no version, so only a new request shows it.
+const ACTIVE_WAIT_SECONDS = 5;
 
 type Question = ReturnType<typeof questionOf>;
 
@@ -20,7 +22,10 @@ function runQuery(source: Source) {
       const known = client.getQueryState<Run>(queryKey);
       const query =
         known?.data && !known.error && !known.isInvalidated
-          ? { after: known.data.version, wait: WAIT_SECONDS }
+          ? {
+              after: known.data.version,
+              wait: isActive(known.data) ? ACTIVE_WAIT_SECONDS : WAIT_SECONDS,
+            }
           : {};
       return read(source, "", { query, signal });
     },
@@ -69,7 +74,14 @@ function withoutProgress({ progress: _, version: __, ...results }: Run): Results
 /** Changes whenever the analysis might. */
 function revisionOf({ status, sizes, measurements, environments }: Results): string {
   const total = measurements.reduce((sum, row) => sum + row.value + (row.n ?? 0), 0);
-  return [status, sizes.length, total, ...environments.map(({ label }) => label)].join();
+  const compressed = sizes.filter((size) => "gzip" in size.compressed).length;
+  return [
+    status,
+    sizes.length,
+    compressed,
+    total,
+    ...environments.map(({ label }) => label),
+  ].join();
 }
 
 /** What the server rendered the page from. */

@@ -1,0 +1,41 @@
+"""The time and memory that all deliveries add to the sizes of 4,000 and 400,000 messages."""
+
+import sys
+import time
+
+import psutil
+
+from benchmarks.load import sampled
+from benchmarks.many_messages import events
+from payloadbench.compression import COMPRESSORS
+from payloadbench.delivery.measure import MOST_MESSAGES
+from payloadbench.delivery.survey import Survey
+from payloadbench.prepare.events import Encoded, Job, Upload
+from payloadbench.prepare.pipeline import prepare
+
+
+def main(smoke: bool) -> None:
+    targets = {4_000: "3 s", 400_000: "10 s and 300 MB"}
+    for count, target in ({200: "none"} if smoke else targets).items():
+        job = Job([Upload("events.jsonl", events(count))])
+        survey, seconds, held = Survey(job.options.levels), 0.0, 0
+        for event in prepare(job, compress=False):
+            if isinstance(event, Encoded):
+                # Deliveries only copy these, and making them would take minutes.
+                event.size.compressed = dict.fromkeys(COMPRESSORS, 0)
+                start = time.perf_counter()
+                survey.add(event.size, event.bundle.messages)
+                seconds += time.perf_counter() - start
+                kept = event.bundle.messages[:MOST_MESSAGES]
+                held += sum(map(sys.getsizeof, kept))
+        process, start, cpu = psutil.Process(), time.perf_counter(), time.process_time()
+        before = process.memory_info().rss
+        with sampled(lambda process=process: process.memory_info().rss, every=0.02) as resident:
+            found, _ = survey.measure()
+        seconds += time.perf_counter() - start
+        print(
+            f"{count:,} messages: {len(found.items)} figures in {seconds:.1f} s "
+            f"({time.process_time() - cpu:.1f} s of CPU) and "
+            f"{(held + max(resident) - before) / 1e6:.0f} MB more   (target: {target})"
+        )
+        print(*found.notes, sep="\n", end="\n" * bool(found.notes))
