@@ -3205,9 +3205,14 @@ export interface components {
             fraction: number;
             /**
              * Seconds Left
-             * @description An estimate, once there is a basis.
+             * @description An estimate, once there is a basis. While preparing: until the sizes are in.
              */
             seconds_left: number | null;
+            /**
+             * Stalled
+             * @description Why nothing can happen for now: no worker is alive to do it.
+             */
+            stalled: string | null;
         };
         /** Project */
         Project: {
@@ -3776,7 +3781,10 @@ export interface components {
             messages: number;
             /** Bytes */
             bytes: number;
-            /** Compressed */
+            /**
+             * Compressed
+             * @description Of a large payload it is empty at first, and filled before the run is done.
+             */
             compressed: {
                 [key: string]: number;
             };
