@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from payloadbench.analysis.answer import analyse
 from payloadbench.analysis.types import Question
 from payloadbench.exports.files import export_run
+from payloadbench.results import Change
 from tests.support.figures import figure, run_of, size
 
 SIZES = [size("json", 1700, gzip=600), size("protobuf", 876, gzip=410)]
@@ -48,6 +49,35 @@ def test_a_lossy_format_is_named_but_never_picked():
     found = verdict([*SIZES, size("avro", 100, lossy=True)])
     assert found.pick.format == "protobuf"
     assert "Left out for changing the data: Avro at 100 B." in found.details
+
+
+@pytest.mark.parametrize("priority", ["bytes", "time", "memory", "end_to_end"])
+@pytest.mark.parametrize(
+    ("elsewhere", "place"),
+    [({"payload": "b.json"}, "id in b.json"), ({"items": 900}, "id in a.json at 900 items")],
+)
+def test_a_loss_anywhere_in_the_run_rules_a_format_out(priority, elsewhere, place):
+    changes = [Change(path="id", kind="rounded", count=1)]
+    sizes = [size("json", 10**6), size("avro", 100)]
+    sizes += [size("avro", 100, lossy=True, changes=changes, **elsewhere)]
+    figures = [
+        figure(codec, value, metric)
+        for codec, value in (("python/json", 9e6), ("python/avro", 10))
+        for metric in ("decode_read", "memory_retained")
+    ]
+    answer = analyse(run_of(sizes, figures), Question(priority=priority))
+    assert answer.verdict.pick.format == "json"
+    assert any(f"changing the data ({place}): Avro" in each for each in answer.verdict.details)
+    assert [point.codec for point in answer.trade_offs if point.best] == ["python/json"]
+    assert {band.winner.format for band in answer.end_to_end.bands} == {"json"}
+
+
+def test_a_codec_that_is_lossy_on_another_payload_is_ruled_out():
+    timings = [figure("python/json", 9000), figure("python/orjson", 10)]
+    timings += [figure("python/orjson", 10, payload="b.json", fidelity="lossy")]
+    found = verdict(measurements=timings, priority="time")
+    assert found.pick.codec == "python/json"
+    assert "changing the data (in b.json): JSON (python/orjson)" in " ".join(found.details)
 
 
 def test_a_lossy_baseline_is_not_kept_though_it_is_fastest():

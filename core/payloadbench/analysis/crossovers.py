@@ -52,17 +52,16 @@ def _size_lines(focus: Focus) -> _Lines:
     figures: dict[PointKey, dict[str, Figure]] = defaultdict(dict)
     for size in focus.run.sizes:
         wire = message_bytes(size, focus.question.compression)
-        if wire is not None and size.fidelity == "exact":
+        if wire is not None and not focus.is_lossy(size):
             figures[size.payload, size.items][size.format] = Figure(wire)
     return _Lines("size", focus.selection.baseline_format, figures)
 
 
 def _metric_lines(focus: Focus, metric: str) -> _Lines:
-    lossy = {(s.payload, s.items, s.format) for s in focus.run.sizes if s.fidelity == "lossy"}
     figures: dict[PointKey, dict[str, Figure]] = defaultdict(dict)
     for m in focus.run.measurements:
         wanted = m.metric == metric and m.environment == focus.selection.environment
-        if wanted and m.fidelity == "exact" and (m.payload, m.items, m.format) not in lossy:
+        if wanted and not focus.is_lossy(m):
             figures[m.payload, m.items][m.codec] = Figure.of(m)
     return _Lines(metric, focus.selection.baseline_codec, figures)
 

@@ -81,7 +81,7 @@ def _traffic(focus: Focus) -> Iterator[Traffic]:
                 yield Traffic(
                     format=size.format,
                     compression=compression,
-                    lossy=size.fidelity == "lossy",
+                    lossy=focus.is_lossy(size),
                     wire_bytes=wire,
                     bytes_per_month=wire * focus.question.messages_per_second * SECONDS_A_MONTH,
                     saved=_saved(wire, reference),

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Container
 from dataclasses import dataclass
 
+from payloadbench.analysis.losses import Losses
 from payloadbench.analysis.standing import Method, timing_method
 from payloadbench.analysis.types import Compression, Question, Selection
 from payloadbench.results import Environment, Measurement, Size
@@ -34,6 +35,7 @@ class Focus:
     sizes: dict[str, Size]
     # By metric, least first.
     figures: dict[str, list[Measurement]]
+    losses: Losses
 
     def figure(self, metric: str, codec: str | None, format_id: str) -> Measurement | None:
         found = self.figures.get(metric, [])
@@ -55,10 +57,9 @@ class Focus:
     def usual_codec(self, format_id: str) -> str | None:
         return _usual_codec(self.figures, format_id, self.question.baseline)
 
-    def is_lossy(self, figure: Measurement) -> bool:
-        """A device knows only about its codec, so the format's own fidelity counts too."""
-        size = self.sizes.get(figure.format)
-        return figure.fidelity == "lossy" or (size is not None and size.fidelity == "lossy")
+    def is_lossy(self, figure: Measurement | Size) -> bool:
+        codec = figure.codec if isinstance(figure, Measurement) else None
+        return self.losses.find(figure.format, codec) is not None
 
 
 def focus_on(run: Run, question: Question) -> Focus:
@@ -80,7 +81,7 @@ def focus_on(run: Run, question: Question) -> Focus:
         time_metric=_metric(question.metric, _TIME_METRICS, figures),
         memory_metric=_metric(question.metric, _MEMORY_METRICS, figures),
     )
-    return Focus(run, question, selection, environment, sizes, dict(figures))
+    return Focus(run, question, selection, environment, sizes, dict(figures), Losses.of(run))
 
 
 def in_every_environment(focus: Focus) -> list[Focus]:

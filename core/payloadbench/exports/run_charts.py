@@ -24,7 +24,7 @@ def size_charts(focus: Focus) -> list[Chart]:
                 text=_text(wording.byte_count(wire), wire, None if size is baseline else against),
                 parts=[wire],
                 baseline=size is baseline,
-                lossy=size.fidelity == "lossy",
+                lossy=focus.is_lossy(size),
             )
             for size in focus.sizes.values()
             if (wire := message_bytes(size, compression)) is not None

@@ -72,7 +72,7 @@ def size_contest(focus: Focus) -> Contest:
         Contender(
             Choice(format=size.format, compression=compression),
             Figure(wire),
-            size.fidelity == "lossy",
+            focus.is_lossy(size),
         )
         for size in focus.sizes.values()
         if (wire := message_bytes(size, compression)) is not None

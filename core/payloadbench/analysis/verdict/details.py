@@ -27,12 +27,20 @@ def rivals(contest: Contest, decision: Decision) -> Iterator[str]:
             f"{_at(contest, leader)} is ahead of it, but not clearly enough, or by too little, "
             "to be worth the change."
         )
-    lossy = [
-        c for c in contest.contenders if c.lossy and c.value < leader.value and c != contest.current
-    ]
-    if lossy:
-        named = wording.listing([_at(contest, contender) for contender in lossy])
-        yield f"Left out for changing the data: {named}."
+
+
+def left_out(focus: Focus, contest: Contest) -> Iterator[str]:
+    """Every lossy choice, with where it shows, since that may be another payload."""
+    here = focus.selection.payload, focus.selection.items
+    by_place: dict[str, dict[tuple[str, str | None], str]] = {}
+    for each in contest.contenders:
+        if each.lossy:
+            who = each.choice.format, each.choice.codec
+            named = by_place.setdefault(focus.losses.where(*who, here), {})
+            named.setdefault(who, _at(contest, each))
+    for place, named in by_place.items():
+        what = f"Left out for changing the data{f' ({place})' * bool(place)}"
+        yield f"{what}: {wording.listing([*named.values()])}."
 
 
 def sizes(focus: Focus, format_id: str, compressions: Iterable[Compression]) -> Iterator[str]:

@@ -50,6 +50,7 @@ def verdict(focus: Focus, model: EndToEnd) -> Verdict:
         headline=sentence,
         details=[
             *details.rivals(contest, decision),
+            *details.left_out(focus, contest),
             *details.sizes(focus, choice.format, unsaid),
             *costs,
         ],
