@@ -54,7 +54,7 @@ def test_the_winner_changes_where_the_saved_transfer_equals_decompressing():
 
 def test_the_verdict_prefers_turning_on_gzip_to_a_new_format():
     found = answer([*FIGURES, figure("python/orjson", 1.5e6)], priority="end_to_end").verdict
-    assert found.headline.startswith("Stay with JSON but use gzip:")
+    assert found.headline.startswith("Stay with JSON but turn on gzip:")
     assert answer(priority="end_to_end", compression="gzip").verdict.outcome == "keep"
     assert answer(priority="end_to_end", network="datacenter").verdict.pick.format == "protobuf"
 

@@ -16,12 +16,23 @@ def verdict(sizes=SIZES, measurements=(), run=None, **question):
 
 
 def test_the_smallest_format_is_picked_with_its_numbers():
-    found = verdict()
+    found = verdict(compression="none")
     assert found.headline == "Protobuf takes 876 B, 48% less than JSON at 1.70 kB."
     assert (found.outcome, found.pick.format, found.basis) == ("switch", "protobuf", None)
-    assert found.details == [
-        "With gzip on both, Protobuf takes 410 B, 32% less than JSON at 600 B."
+
+
+def test_a_format_gets_no_credit_for_what_compression_saves():
+    found = verdict()
+    assert found.headline == (
+        "First turn on gzip: JSON then takes 600 B, 65% less than today's 1.70 kB. "
+        "Protobuf + gzip takes that down to 410 B, a further 32%."
+    )
+    assert [(s.kind, s.value) for s in found.steps] == [
+        ("today", 1700),
+        ("compress", 600),
+        ("format", 410),
     ]
+    assert "Alone it would save 48%; 32% is left" in found.steps[-1].note
 
 
 def test_many_messages_are_judged_by_their_mean():
@@ -34,13 +45,17 @@ def test_a_small_saving_is_not_worth_a_switch():
     gzipped = verdict(sizes, compression="gzip")
     assert (gzipped.outcome, gzipped.pick.format) == ("keep", "json")
     assert "saving 5.6% is not worth a switch" in gzipped.headline
-    assert verdict(sizes).headline.endswith(
-        "But if you can compress, keep JSON: gzip takes it to 14.2 kB, and Protobuf to 13.4 kB."
+    assert verdict(sizes).outcome == "keep"
+    assert verdict(sizes).headline == (
+        "Keep JSON and turn on gzip: it then takes 14.2 kB, 76% less than today's 60.0 kB. "
+        "After that, the best other format, Protobuf, saves only 5.6%."
     )
+    [turn] = verdict(sizes, compression="none").reversals
+    assert turn.sentence.startswith("If you can compress, keep JSON")
 
 
 def test_sizes_within_two_percent_tie():
-    found = verdict([*SIZES, size("avro", 870), size("cbor", 1400)])
+    found = verdict([*SIZES, size("avro", 870), size("cbor", 1400)], compression="none")
     assert found.pick.format == "avro"
     assert [choice.format for choice in found.tied] == ["protobuf"]
 
@@ -100,8 +115,8 @@ def test_a_faster_library_beats_a_change_of_format_that_adds_little():
     assert close.headline.startswith("Stay with JSON but move to python/orjson")
     far = verdict(measurements=[*timings, figure("python/protobuf", 1000)], priority="time")
     assert far.headline == (
-        "Protobuf (python/protobuf) takes 1.00 µs to decode and read, "
-        "9.00× as fast as JSON (python/json) at 9.00 µs."
+        "First move to python/orjson: JSON then takes 3.00 µs to decode and read, 3.00× as fast "
+        "as today's 9.00 µs. Protobuf (python/protobuf) takes that down to 1.00 µs, a further 67%."
     )
     assert far.basis == "CPython"
 

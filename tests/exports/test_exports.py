@@ -65,7 +65,8 @@ def test_markdown_keeps_text_as_text(text):
     for export in exports(text, "md"):
         page = html.fromstring(parser.render(export.text))
         assert page.xpath("//script | //img | //a | //em | //s | //h1 | //ol") == []
-        assert page.findtext(".//h2") == page.findtext(".//td") == as_shown(text)
+        assert page.findtext(".//h2") == as_shown(text)
+        assert as_shown(text) in page.xpath("//td/text()")
 
 
 @pytest.mark.parametrize("text", AWKWARD)

@@ -92,6 +92,9 @@ def test_a_holder_gets_the_members_verdict_until_the_link_is_revoked(stack, runs
         stack.client.get(f"/api/v1/{route}/analysis", params={"priority": "time"}).json()
         for route in (f"runs/{runs[0]}", f"shared/{token}")
     )
+    # Only these name files and fields.
+    assert "zqxmarker" in ours["verdict"].pop("details")[0]
+    assert "in Payload 1" in theirs["verdict"].pop("details")[0]
     assert ours["verdict"] == theirs["verdict"]
     assert ours["verdict"]["outcome"] == "estimate"
     stack.client.delete(f"/api/v1/shares/{token}").raise_for_status()

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 from starlette.concurrency import run_in_threadpool
 
-from payloadbench.analysis.types import Question
 from payloadbench.exports.files import MEDIA_TYPES, Export, Kind, export_comparisons, export_run
+from payloadbench_api.analysis.service import Asked, evidence_for
 from payloadbench_api.comparisons.service import compare_when_ready
 from payloadbench_api.downloads import attachment
 from payloadbench_api.views import ViewedComparison, ViewedRun
@@ -20,9 +20,10 @@ _FILE_REPLY: dict[int | str, dict[str, Any]] = {
 
 
 @run_router.get("/exports/{kind}", response_class=Response, responses=_FILE_REPLY)
-def export_one_run(view: ViewedRun, kind: Kind, question: Annotated[Question, Query()]) -> Response:
+async def export_one_run(view: ViewedRun, kind: Kind, asked: Annotated[Asked, Query()]) -> Response:
     """The parameters choose the verdict and the charts. CSV and JSON hold every figure."""
-    return _download(export_run(view.run(), question, kind))
+    evidence = await evidence_for(view, asked)
+    return _download(await run_in_threadpool(export_run, evidence, asked, kind))
 
 
 @comparison_router.get("/exports/{kind}", response_class=Response, responses=_FILE_REPLY)

@@ -26,6 +26,10 @@ def submit(
     sweep: o.Sweep = None,
     sweep_path: o.SweepPath = None,
     config: o.Config = None,
+    travel: o.Travel = None,
+    priority: o.Priority = None,
+    baseline: o.Baseline = None,
+    ask: o.Asks = None,
     branch: Annotated[str | None, Option(help="Default: from CI or git.")] = None,
     commit: Annotated[str | None, Option(help="Default: from CI or git.")] = None,
     base: Annotated[str | None, Option(help="Gate against this run.")] = None,
@@ -55,8 +59,9 @@ def submit(
     settings, rules = flags.run_settings(context.params), flags.rule_settings(context.params)
     suite = benchmarks.load(files, schema, config, name, settings, rules)
     labels = submitting.Labels(project or suite.project, branch, commit, base, base_branch)
+    question = flags.question(context.params)
     with Server(url, timeout) as server:
-        outcomes = submitting.submit(server, suite, labels)
+        outcomes = submitting.submit(server, suite, labels, question)
     raise typer.Exit(output.deliver(outcomes, style, report))
 
 
@@ -125,20 +130,26 @@ def compare(
 
 @app.command()
 def export(
+    context: typer.Context,
     runs: Annotated[list[str], Argument(help="A run's id or link. Several give a comparison.")],
     kind: Annotated[
         Literal["html", "csv", "json", "markdown"] | None,
         Option("--format", help="Default: by the output's suffix, else markdown."),
     ] = None,
     output: Annotated[Path | None, Option("--output", "-o", help="Default: print it.")] = None,
+    travel: o.Travel = None,
+    priority: o.Priority = None,
+    baseline: o.Baseline = None,
+    ask: o.Asks = None,
     url: o.Url = o.DEFAULT_URL,
 ) -> None:
     """Download a run's report."""
-    from payloadbench_cli.client import stored
+    from payloadbench_cli.client import flags, stored
     from payloadbench_cli.client.server import Server
 
+    question = flags.question(context.params)
     with Server(url) as server:
-        stored.export(server, runs, kind, output)
+        stored.export(server, runs, kind, output, question)
 
 
 @app.command("list")

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from payloadbench.analysis.question import Question
 from payloadbench.errors import InputError
 
 # A command's parameters, by name. Not every command has them all.
@@ -35,6 +36,20 @@ def rule_settings(flags: Flags) -> Settings:
         breaking=flags.get("breaking"),
         readers=flags.get("readers"),
     )
+
+
+def question(flags: Flags) -> Question:
+    pairs = (text.partition("=") for text in flags["ask"] or [])
+    asked = {name.strip().replace("-", "_"): value.strip() for name, _, value in pairs}
+    if unknown := asked.keys() - Question.model_fields.keys():
+        known = ", ".join(sorted(Question.model_fields))
+        raise InputError(
+            "Invalid option", f"--ask knows no {min(unknown)!r}. Choose from: {known}."
+        )
+    asked |= {name: flags[name] for name in ("travel", "priority", "baseline") if flags[name]}
+    for name in asked.keys() & {"travel", "priority"}:
+        asked[name] = asked[name].lower().replace("-", "_")
+    return validated(Question, asked, "option")
 
 
 def validated(model: type[Model], settings: object, source: str) -> Model:

@@ -10,7 +10,7 @@ from payloadbench import compression
 Style = Literal["text", "json", "markdown", "junit"]
 
 DEFAULT_URL = "http://127.0.0.1:3000"
-_RUN, _GATE = "What to run", "Gate"
+_RUN, _VERDICT, _GATE = "What to run", "Verdict", "Gate"
 
 Url = Annotated[
     str, Option(envvar="PAYLOADBENCH_URL", help="The server. Its key is PAYLOADBENCH_API_KEY.")
@@ -48,6 +48,27 @@ Codecs = Annotated[
 ]
 Sweep = Annotated[str | None, Option(help="Item counts, such as 10,100.", rich_help_panel=_RUN)]
 SweepPath = Annotated[str | None, Option(help="The list to scale.", rich_help_panel=_RUN)]
+
+Travel = Annotated[
+    str | None,
+    Option(help="http, mobile, kafka, websocket or cache.", rich_help_panel=_VERDICT),
+]
+Priority = Annotated[
+    str | None,
+    Option(help="bytes, time, memory or end_to_end. Default: bytes.", rich_help_panel=_VERDICT),
+]
+Baseline = Annotated[
+    str | None,
+    Option(help="The format or codec in use. Default: the upload's.", rich_help_panel=_VERDICT),
+]
+Asks = Annotated[
+    list[str] | None,
+    Option(
+        "--ask",
+        help="NAME=VALUE for the analysis, such as batch=10 or price_transfer=0.02. Repeatable.",
+        rich_help_panel=_VERDICT,
+    ),
+]
 
 Formats = Annotated[
     str | None,

@@ -1,10 +1,11 @@
 """How one benchmark came out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from payloadbench.analysis.comparison.types import Comparison
 from payloadbench.analysis.gate.types import Gate
+from payloadbench.analysis.types import Analysis, Question
 from payloadbench.run import Run
 
 Status = Literal["pass", "fail", "error"]
@@ -15,6 +16,9 @@ class Outcome:
     run: Run
     gate: Gate | None = None
     comparison: Comparison | None = None
+    question: Question = field(default_factory=Question)
+    # The server's, which also draws on deliveries and tuned schemas.
+    analysis: Analysis | None = None
 
     @property
     def status(self) -> Status:

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from payloadbench.analysis import wording
 from payloadbench.analysis.comparison.types import Comparisons
-from payloadbench.analysis.types import Question
 from payloadbench.errors import InputError
 from payloadbench.exports.comparison_report import comparison_report, gate_report
 from payloadbench.exports.document import Document
@@ -68,7 +67,7 @@ def _overview(outcomes: list[Outcome]) -> str:
 
 def _document(outcome: Outcome) -> Document:
     """A gate that has a baseline tells what changed. Otherwise the run speaks for itself."""
-    results = run_report(outcome.run, Question(), brief=True)
+    results = run_report(outcome.run, outcome.question, brief=True, analysis=outcome.analysis)
     if outcome.gate is None:
         return results
     document = gate_report(outcome.gate, sizes=outcome.comparison is None)
@@ -98,6 +97,7 @@ def _json(outcomes: list[Outcome]) -> str:
             "name": each.run.name,
             "status": each.status,
             "run": each.run.model_dump(mode="json"),
+            "analysis": each.analysis and each.analysis.model_dump(mode="json"),
             "gate": each.gate and each.gate.model_dump(mode="json"),
             "comparison": each.comparison and each.comparison.model_dump(mode="json"),
         }

@@ -8,6 +8,8 @@ from typing import Any
 
 from payloadbench.analysis.comparison.types import Comparison
 from payloadbench.analysis.gate.types import GateRequest, Rules
+from payloadbench.analysis.question import Question
+from payloadbench.errors import InputError
 from payloadbench.exports.document import Table
 from payloadbench.exports.markdown import markdown_table
 from payloadbench.run import Run
@@ -30,13 +32,18 @@ def compare(server: Server, base: str, head: str, rules: Settings) -> Outcome:
     return Outcome(run, gate, Comparison.model_validate_json(compared.content))
 
 
-def export(server: Server, runs: list[str], kind: str | None, output: Path | None) -> None:
+def export(
+    server: Server, runs: list[str], kind: str | None, output: Path | None, question: Question
+) -> None:
     kind = _KINDS.get(kind or (output.suffix[1:].lower() if output else ""), "md")
     first, *others = ids = [run_id(run) for run in runs]
+    asked = question.model_dump(exclude_unset=True)
+    if others and asked:
+        raise InputError("Invalid option", "A comparison has no verdict to ask. Export one run.")
     if others:
         content = server.get(f"/comparisons/exports/{kind}", run=ids).content
     else:
-        content = server.get(f"/runs/{first}/exports/{kind}").content
+        content = server.get(f"/runs/{first}/exports/{kind}", **asked).content
     if output:
         output.write_bytes(content)
     else:

@@ -3,7 +3,11 @@
 import uuid
 from dataclasses import dataclass
 
+from pydantic import ValidationError
+
+from payloadbench.analysis.focus import is_compression
 from payloadbench.analysis.gate.types import DIRTY, GateRequest
+from payloadbench.analysis.types import Analysis, Question
 from payloadbench.errors import InputError
 from payloadbench.exports.text import printable
 from payloadbench.run import Run
@@ -27,7 +31,7 @@ class Labels:
     base_branch: str | None
 
 
-def submit(server: Server, suite: Suite, labels: Labels) -> list[Outcome]:
+def submit(server: Server, suite: Suite, labels: Labels, question: Question) -> list[Outcome]:
     if labels.base and labels.base_branch:
         raise InputError("Two baselines", "Give --base or --base-branch, not both.")
     base = run_id(labels.base) if labels.base else None
@@ -57,8 +61,28 @@ def submit(server: Server, suite: Suite, labels: Labels) -> list[Outcome]:
         run = waiting.finished(server, run)
         gated = request.base or request.base_branch or request.rules.model_fields_set
         gate = waiting.decided(server, run, request) if gated and run.status == "done" else None
-        outcomes.append(Outcome(run, gate))
+        asked = _question(question, run, request.rules.formats)
+        outcomes.append(Outcome(run, gate, question=asked, analysis=_analysis(server, run, asked)))
     return outcomes
+
+
+def _question(question: Question, run: Run, gated: list[str] | None) -> Question:
+    """Whoever names codecs or formats wants an answer about those."""
+    timed = {each.format for each in run.measurements if not is_compression(each.metric)}
+    formats = gated or (sorted(timed) if run.options.codecs else [])
+    if question.formats or not formats:
+        return question
+    return question.model_copy(update={"formats": ",".join(formats)})
+
+
+def _analysis(server: Server, run: Run, question: Question) -> Analysis | None:
+    asked = question.model_dump(exclude_unset=True)
+    answer = server.get(f"/runs/{run.id}/analysis", **asked, wait=60)
+    try:
+        return Analysis.model_validate_json(answer.content)
+    except ValidationError:
+        console.print("The server is another release, so the verdict draws on the run alone.")
+        return None
 
 
 def _upload(

@@ -8,7 +8,7 @@ from math import exp, log
 from typing import Literal
 
 from payloadbench.analysis import wording
-from payloadbench.analysis.focus import Focus, message_bytes
+from payloadbench.analysis.focus import Focus
 from payloadbench.analysis.standing import Figure, judge
 from payloadbench.analysis.types import Crossover, Point
 
@@ -27,7 +27,7 @@ class _Lines:
 
 
 def crossovers(focus: Focus) -> list[Crossover]:
-    points = _axis(focus)
+    points = axis(focus)
     if len(points) < 2:
         return []
     metrics = dict.fromkeys(
@@ -37,21 +37,21 @@ def crossovers(focus: Focus) -> list[Crossover]:
     return [found for lines in charts for found in _crossings(focus, lines, points)]
 
 
-def _axis(focus: Focus) -> list[PointKey]:
+def axis(focus: Focus) -> list[PointKey]:
     """The selected payload's sweep. Without one, the payloads from the smallest as JSON."""
     sizes, payload = focus.run.sizes, focus.selection.payload
     sweep = sorted({s.items for s in sizes if s.payload == payload and s.items is not None})
     if payload is not None and len(sweep) > 1:
         return [(payload, items) for items in sweep]
     as_json = [s for s in sizes if s.format == "json" and s.items == focus.selection.items]
-    as_json.sort(key=lambda size: message_bytes(size, "none") or 0)
+    as_json.sort(key=lambda size: size.bytes / max(size.messages, 1))
     return [(size.payload, size.items) for size in as_json]
 
 
 def _size_lines(focus: Focus) -> _Lines:
     figures: dict[PointKey, dict[str, Figure]] = defaultdict(dict)
     for size in focus.run.sizes:
-        wire = message_bytes(size, focus.question.compression)
+        wire = focus.evidence.message_bytes(size, focus.way)
         if wire is not None and not focus.is_lossy(size):
             figures[size.payload, size.items][size.format] = Figure(wire)
     return _Lines("size", focus.selection.baseline_format, figures)
@@ -125,8 +125,8 @@ def _crossover(
     items = _meeting_point(lines, start, end, old, new)
     label = wording.format_label if lines.metric == "size" else str
     subject = wording.metric_label(lines.metric).capitalize()
-    if lines.metric == "size" and focus.question.compression != "none":
-        subject += f" with {focus.question.compression}"
+    if lines.metric == "size" and focus.way.compression != "none":
+        subject += f" with {focus.way.compression}"
     if start[0] == end[0]:
         verb = "takes the lead from" if leads else "overtakes"
         story = f"{label(new)} {verb} {label(old)} between {start[1]:,} and {end[1]:,} items"

@@ -3,10 +3,13 @@
 from collections import defaultdict
 from collections.abc import Container
 from dataclasses import dataclass
+from typing import ClassVar
 
-from payloadbench.analysis.losses import Losses
+from payloadbench.analysis.evidence import Evidence
 from payloadbench.analysis.standing import Method, timing_method
+from payloadbench.analysis.travel import PLAIN, Route, asked_delivery, route_for
 from payloadbench.analysis.types import Compression, Question, Selection
+from payloadbench.delivery.types import Way
 from payloadbench.results import Environment, Measurement, Size
 from payloadbench.run import Run
 
@@ -27,7 +30,9 @@ _USUAL_LIBRARIES = ("jackson", "protobufjs")
 
 @dataclass(frozen=True)
 class Focus:
-    run: Run
+    JOBS: ClassVar = ("compress", "decompress")
+
+    evidence: Evidence
     question: Question
     selection: Selection
     environment: Environment | None
@@ -35,7 +40,47 @@ class Focus:
     sizes: dict[str, Size]
     # By metric, least first.
     figures: dict[str, list[Measurement]]
-    losses: Losses
+    route: Route
+
+    @property
+    def run(self) -> Run:
+        return self.evidence.run
+
+    @property
+    def way(self) -> Way:
+        """Of the sizes that charts show."""
+        return self.route.with_compression(self.selection.compression) or PLAIN
+
+    def asking(self, **changes: object) -> "Focus":
+        here = {"payload": self.selection.payload, "items": self.selection.items}
+        return focus_on(self.evidence, self.question.model_copy(update=here | changes))
+
+    def considers(self, format_id: str) -> bool:
+        """A list that names none of the run's formats is taken as no list."""
+        named = {name.strip().lower() for name in (self.question.formats or "").split(",")}
+        chosen = named & self.sizes.keys()
+        return not chosen or format_id in (*chosen, self.selection.baseline_format)
+
+    def wire_bytes(self, format_id: str, way: Way | None) -> float | None:
+        size = self.sizes.get(format_id)
+        return self.evidence.message_bytes(size, way) if size and way else None
+
+    def compression_ns(self, job: str, format_id: str, way: Way) -> float | None:
+        """This environment's own time where it has one, else the worker's for the delivery."""
+        if way.compression == "none":
+            return 0
+        if way.delivery == "single" and (own := self.least(f"{job}_{way.compression}", format_id)):
+            return own.value
+        row = self.evidence.row(self.sizes[format_id], way) if format_id in self.sizes else None
+        if row is None:
+            return None
+        return row.compress_ns if job == "compress" else row.decompress_ns
+
+    def quickest_codec(self, format_id: str) -> str | None:
+        found = self.figures.get("decode_read", [])
+        return next(
+            (m.codec for m in found if m.format == format_id and not self.is_lossy(m)), None
+        )
 
     def figure(self, metric: str, codec: str | None, format_id: str) -> Measurement | None:
         found = self.figures.get(metric, [])
@@ -59,10 +104,12 @@ class Focus:
 
     def is_lossy(self, figure: Measurement | Size) -> bool:
         codec = figure.codec if isinstance(figure, Measurement) else None
-        return self.losses.find(figure.format, codec) is not None
+        return self.evidence.losses.find(figure.format, codec) is not None
 
 
-def focus_on(run: Run, question: Question) -> Focus:
+def focus_on(source: Run | Evidence, question: Question) -> Focus:
+    evidence = Evidence.of(source)
+    run = evidence.run
     payload, items = _point(run, question)
     here = [m for m in run.measurements if m.payload == payload and m.items == items]
     environment = _environment(run, question, here)
@@ -71,24 +118,27 @@ def focus_on(run: Run, question: Question) -> Focus:
         if environment and figure.environment == environment.id:
             figures[figure.metric].append(figure)
     sizes = {s.format: s for s in run.sizes if s.payload == payload and s.items == items}
-    baseline_format = _baseline_format(run, question.baseline)
+    baseline_format = _baseline_format(run, payload, question.baseline)
+    route = route_for(evidence, question, sizes.get(baseline_format))
+    said = question.compression or asked_delivery(question)
     selection = Selection(
         payload=payload,
         items=items,
         environment=environment.id if environment else None,
         baseline_format=baseline_format,
         baseline_codec=_usual_codec(figures, baseline_format, question.baseline),
+        baseline_compression=route.today.compression,
+        delivery=route.planned.delivery,
+        batch=route.planned.batch,
+        compression=(route.planned if said else route.today).compression,
         time_metric=_metric(question.metric, _TIME_METRICS, figures),
         memory_metric=_metric(question.metric, _MEMORY_METRICS, figures),
     )
-    return Focus(run, question, selection, environment, sizes, dict(figures), Losses.of(run))
+    return Focus(evidence, question, selection, environment, sizes, dict(figures), route)
 
 
 def in_every_environment(focus: Focus) -> list[Focus]:
-    return [
-        focus_on(focus.run, focus.question.model_copy(update={"environment": environment.id}))
-        for environment in focus.run.environments
-    ]
+    return [focus.asking(environment=environment.id) for environment in focus.run.environments]
 
 
 def is_compression(metric: str) -> bool:
@@ -134,7 +184,9 @@ def _environment(run: Run, question: Question, here: list[Measurement]) -> Envir
     )
 
 
-def _baseline_format(run: Run, baseline: str) -> str:
+def _baseline_format(run: Run, payload: str | None, baseline: str | None) -> str:
+    baseline = baseline or next((p.format for p in run.payloads if p.name == payload), None)
+    baseline = baseline or "json"
     if any(size.format == baseline for size in run.sizes):
         return baseline
     named = (m for m in run.measurements if m.codec == baseline and not is_compression(m.metric))
@@ -142,7 +194,7 @@ def _baseline_format(run: Run, baseline: str) -> str:
 
 
 def _usual_codec(
-    figures: dict[str, list[Measurement]], format_id: str, baseline: str
+    figures: dict[str, list[Measurement]], format_id: str, baseline: str | None
 ) -> str | None:
     """The codec that the reader named, or else the one that people use for this format."""
 

@@ -29,8 +29,7 @@ class Losses:
         found = self.find(format_id, codec)
         if found is None:
             return ""
-        changes = found.changes if isinstance(found, Size) else []
-        paths = wording.listing([*dict.fromkeys(each.path or "the root" for each in changes)], 3)
+        paths = wording.listing([*dict.fromkeys(c.path or "the root" for c in found.changes)], 3)
         if (found.payload, found.items) == here:
             return paths
         return f"{paths} in {wording.point_label(found.payload, found.items)}".strip()

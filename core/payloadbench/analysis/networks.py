@@ -1,5 +1,6 @@
 """Networks for the end-to-end model. The presets are round, typical figures."""
 
+from payloadbench.analysis.travel import TRAVELS
 from payloadbench.analysis.types import Network, Question
 from payloadbench.analysis.wording import bandwidth, duration
 
@@ -13,7 +14,8 @@ PRESETS = [
 
 
 def chosen_network(question: Question) -> Network:
-    preset = next(network for network in PRESETS if network.id == question.network)
+    chosen = question.network or TRAVELS[question.travel or "mobile"].network
+    preset = next(network for network in PRESETS if network.id == chosen)
     if question.bandwidth_mbps is None and question.round_trip_ms is None:
         return preset
     mbps = question.bandwidth_mbps or preset.bandwidth_mbps

@@ -1,6 +1,6 @@
 """Size against time, with the Pareto front marked."""
 
-from payloadbench.analysis.focus import Focus, message_bytes
+from payloadbench.analysis.focus import Focus
 from payloadbench.analysis.types import TradeOff
 
 
@@ -8,9 +8,7 @@ def trade_offs(focus: Focus) -> list[TradeOff]:
     """Smallest first."""
     points = []
     for figure in focus.figures.get(focus.selection.time_metric, []):
-        size = focus.sizes.get(figure.format)
-        wire = message_bytes(size, focus.question.compression) if size else None
-        if wire is not None:
+        if (wire := focus.wire_bytes(figure.format, focus.way)) is not None:
             points.append((wire, figure.value + _compression_ns(focus, figure.format), figure))
     marked = []
     quickest = float("inf")
@@ -31,6 +29,5 @@ def _compression_ns(focus: Focus, format_id: str) -> float:
     metric = focus.selection.time_metric
     if metric.startswith("request_"):
         return 0
-    way = "compress" if metric.endswith("encode") else "decompress"
-    timed = focus.least(f"{way}_{focus.question.compression}", format_id)
-    return timed.value if timed else 0
+    job = "compress" if metric.endswith("encode") else "decompress"
+    return focus.compression_ns(job, format_id, focus.way) or 0

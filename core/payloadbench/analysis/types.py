@@ -1,39 +1,22 @@
-"""What a reader asks of one run, and the answer. The API serves these as they are."""
+"""The answer to a question about one run. The API serves these as they are."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field
 
+from payloadbench.analysis.question import NetworkId, Priority, TravelId
+from payloadbench.analysis.question import Question as Question
 from payloadbench.compression import Compression as Compression
-from payloadbench.results import Result
+from payloadbench.compression import WireCompression
+from payloadbench.delivery.types import DeliveryKind, Way
+from payloadbench.results import Result, Unit
 
-Priority = Literal["bytes", "time", "memory", "end_to_end"]
-NetworkId = Literal["slow-3g", "3g", "4g", "broadband", "datacenter"]
 # "better" is faster or smaller. "estimate" is a figure with too few samples to judge.
 Standing = Literal["baseline", "better", "worse", "tie", "estimate"]
-
-
-class Question(Result):
-    """Whatever is left out, or is not in the run, gets a default. The answer says which."""
-
-    payload: str | None = None
-    items: int | None = Field(default=None, description="The sweep point.")
-    environment: str | None = None
-    priority: Priority = "bytes"
-    baseline: str = Field(default="json", description="What is in use now: a format or a codec.")
-    compression: Compression = Field(default="none", description="For the sizes that are compared.")
-    metric: str | None = Field(
-        default=None, description="For time, or memory. Default: the headline."
-    )
-    target: Literal["server", "mobile"] = "server"
-    network: NetworkId = "4g"
-    bandwidth_mbps: float | None = Field(
-        default=None, ge=0.001, le=1e6, description="Overrides `network`."
-    )
-    round_trip_ms: float | None = Field(
-        default=None, ge=0, le=60_000, description="Overrides `network`."
-    )
-    messages_per_second: float = Field(default=100, gt=0, le=1e9)
+# Cheapest first.
+StepKind = Literal[
+    "compress", "batch", "dictionary", "library", "types", "format", "format_and_types"
+]
 
 
 class Selection(Result):
@@ -44,6 +27,12 @@ class Selection(Result):
     environment: str | None
     baseline_format: str
     baseline_codec: str | None
+    baseline_compression: WireCompression = "none"
+    delivery: DeliveryKind = "single"
+    batch: int | None = None
+    compression: WireCompression = Field(
+        default="none", description="Of the sizes in trade-offs, crossovers and charts."
+    )
     time_metric: str
     memory_metric: str
 
@@ -51,16 +40,58 @@ class Selection(Result):
 class Choice(Result):
     format: str
     codec: str | None = None
-    compression: Compression = "none"
+    compression: WireCompression = "none"
+    delivery: DeliveryKind = "single"
+    batch: int | None = None
+    tuned: bool = Field(default=False, description="With the types that the run's advice gives.")
+
+    @property
+    def way(self) -> Way:
+        return Way(self.delivery, self.batch, self.compression)
+
+    def sent(self, way: Way) -> Self:
+        return self.model_copy(update=way._asdict())
+
+
+class Step(Result):
+    """A rung of the verdict's ladder. Its figures are for one message."""
+
+    kind: StepKind | Literal["today"]
+    label: str
+    choice: Choice
+    value: float = Field(description="What the priority compares.")
+    unit: Unit
+    saving: float | None = Field(
+        default=None, description="A fraction of the last advised step's value. Negative is a loss."
+    )
+    saving_alone: float | None = Field(
+        default=None, description="What it would save over today, without the cheaper steps."
+    )
+    advised: bool
+    note: str = ""
+    bytes: float | None = None
+    codec: str | None = None
+    codec_ns: float | None = Field(default=None, description="`build_encode` + `decode_read`.")
+    compression_ns: float | None = Field(default=None, description="There and back.")
+
+
+class Reversal(Result):
+    """Another usual way to send the messages, under which the advice on the format turns round."""
+
+    travel: TravelId | None
+    sentence: str
 
 
 class Verdict(Result):
-    # "keep": switching is not worth it. "estimate": figures, but no verdict. "none": no figures.
+    # "switch": to another format or library. "keep": that is not worth it, though a cheaper step
+    # may be. "estimate": figures, but no verdict. "none": no figures.
     outcome: Literal["switch", "keep", "estimate", "none"]
     # Bytes, when the priority that was asked for cannot be judged. A caveat then says why.
     priority: Priority
     headline: str
+    steps: list[Step] = Field(default=[], description="Today, then the cheapest step first.")
     details: list[str] = []
+    reversals: list[Reversal] = Field(default=[], description="The caveats also hold these.")
     caveats: list[str] = []
     # The runtime and machine that its times and memory come from.
     basis: str | None = None
@@ -68,6 +99,26 @@ class Verdict(Result):
     tied: list[Choice] = Field(
         default=[], description="Others with no clear difference from the pick."
     )
+
+
+class Cost(Result):
+    """A month with one step of the ladder, and the advised steps before it."""
+
+    kind: StepKind | Literal["today"]
+    label: str
+    advised: bool
+    gb_sent: float
+    gb_stored: float
+    cores: float | None
+    money: float | None = Field(description="Null without a price.")
+    money_saved: float | None = Field(default=None, description="Over the last advised step.")
+
+
+class Worth(Result):
+    messages_per_day: float
+    costs: list[Cost]
+    cores_label: str = Field(default="Cores", description="Says so if they count only a part.")
+    formula: list[str]
 
 
 class Ratio(Result):
@@ -95,7 +146,7 @@ class Delivery(Result):
 
     format: str
     codec: str
-    compression: Compression
+    compression: WireCompression
     lossy: bool
     wire_bytes: float
     round_trip_ns: float
@@ -114,7 +165,8 @@ class Delivery(Result):
 
 class Traffic(Result):
     format: str
-    compression: Compression
+    delivery: DeliveryKind = "single"
+    compression: WireCompression
     lossy: bool
     wire_bytes: float
     bytes_per_month: float
@@ -172,6 +224,19 @@ class Crossover(Result):
     sentence: str
 
 
+class Curve(Result):
+    choice: Choice
+    lossy: bool
+    # One message's, at each point.
+    bytes: list[float | None]
+    total_ns: list[float | None] = Field(description="End to end.")
+
+
+class Curves(Result):
+    points: list[Point]
+    lines: list[Curve]
+
+
 class Analysis(Result):
     selection: Selection
     verdict: Verdict
@@ -181,3 +246,6 @@ class Analysis(Result):
     end_to_end: EndToEnd
     trade_offs: list[TradeOff]
     crossovers: list[Crossover]
+    curves: Curves | None = Field(default=None, description="Null with one payload and no sweep.")
+    worth: Worth
+    pending: bool = Field(default=False, description="More is being measured, so ask again.")

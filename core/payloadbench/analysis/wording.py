@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from payloadbench.analysis.types import Choice, Standing
+from payloadbench.delivery.types import DeliveryKind
 from payloadbench.results import FORMAT_LABELS, Unit
 
 METRIC_LABELS = {
@@ -119,10 +120,29 @@ def format_label(format_id: str) -> str:
 
 def choice_label(choice: Choice) -> str:
     """As in "Protobuf + gzip (python/protobuf)"."""
-    label = format_label(choice.format)
+    label = schema_label(choice)
     if choice.compression != "none":
-        label += f" + {choice.compression}"
+        label += f" + {choice.compression}" + " dictionary" * (choice.delivery == "dictionary")
     return f"{label} ({choice.codec})" if choice.codec else label
+
+
+def schema_label(choice: Choice) -> str:
+    return format_label(choice.format) + " with fitting types" * choice.tuned
+
+
+def sent(delivery: DeliveryKind, batch: int | None) -> str:
+    """As in "sent one by one"."""
+    ways = {
+        "single": "one by one",
+        "dictionary": "with a shared dictionary",
+        "stream": "in one stream",
+        "kafka": f"in Kafka batches of {batch or 1:,}",
+    }
+    return ways[delivery]
+
+
+def compressed(compression: str) -> str:
+    return "uncompressed" if compression == "none" else f"with {compression}"
 
 
 def metric_label(metric: str) -> str:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from payloadbench.analysis.answer import analyse
 from payloadbench.analysis.comparison.types import Comparisons
+from payloadbench.analysis.evidence import Evidence
 from payloadbench.analysis.types import Analysis, Question
 from payloadbench.exports.comparison_report import comparison_report
 from payloadbench.exports.document import Document
@@ -38,13 +39,15 @@ class _AnalysedRun(Result):
     analysis: Analysis
 
 
-def export_run(run: Run, question: Question, kind: Kind) -> Export:
+def export_run(source: Run | Evidence, question: Question, kind: Kind) -> Export:
+    evidence = Evidence.of(source)
+    run = evidence.run
     if kind == "csv":
         text = run_csv(run)
     elif kind == "json":
-        text = _AnalysedRun(run=run, analysis=analyse(run, question)).model_dump_json(indent=2)
+        text = _AnalysedRun(run=run, analysis=analyse(evidence, question)).model_dump_json(indent=2)
     else:
-        text = _written(run_report(run, question), kind)
+        text = _written(run_report(evidence, question), kind)
     return Export(file_name(run.name, kind), MEDIA_TYPES[kind], text)
 
 

@@ -5,18 +5,20 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from payloadbench.analysis import wording
-from payloadbench.analysis.focus import Focus, message_bytes
-from payloadbench.analysis.types import Choice, Compression, Delivery, TradeOff
+from payloadbench.analysis.focus import Focus
+from payloadbench.analysis.travel import PLAIN
+from payloadbench.analysis.types import Choice, Curves, Delivery, TradeOff
 from payloadbench.exports.charts import Bar, BarChart, Chart, Line, plot
 
 
 def size_charts(focus: Focus) -> list[Chart]:
-    asked = focus.question.compression
-    compressions: list[Compression] = ["none", "gzip" if asked == "none" else asked]
+    ways = [PLAIN, focus.route.planned]
+    if focus.route.planned == PLAIN:
+        ways[1] = PLAIN._replace(compression="gzip")
     baseline = focus.sizes.get(focus.selection.baseline_format)
     charts: list[BarChart] = []
-    for compression in compressions:
-        against = message_bytes(baseline, compression) if baseline else None
+    for way in ways:
+        against = focus.wire_bytes(focus.selection.baseline_format, way)
         bars = [
             Bar(
                 format=size.format,
@@ -27,9 +29,10 @@ def size_charts(focus: Focus) -> list[Chart]:
                 lossy=focus.is_lossy(size),
             )
             for size in focus.sizes.values()
-            if (wire := message_bytes(size, compression)) is not None
+            if (wire := focus.wire_bytes(size.format, way)) is not None
         ]
-        title = "Uncompressed" if compression == "none" else f"With {compression}"
+        title = wording.compressed(way.compression) if way.delivery == "single" else way.label
+        title = title[0].upper() + title[1:]
         if bars:
             charts.append(BarChart(title, sorted(bars, key=lambda bar: bar.value)))
     scale = max((chart.full_scale for chart in charts), default=None)
@@ -60,7 +63,7 @@ def metric_charts(focus: Focus) -> list[Chart]:
 
 
 def delivery_chart(focus: Focus, deliveries: list[Delivery]) -> Chart:
-    baseline = (focus.selection.baseline_codec, focus.question.compression)
+    baseline = (focus.selection.baseline_codec, focus.selection.baseline_compression)
     bars = [
         Bar(
             format=d.format,
@@ -92,13 +95,13 @@ def trade_off_chart(focus: Focus, points: list[TradeOff]) -> list[Chart]:
     return plot(title, lines, wording.byte_count, wording.duration)
 
 
-def sweep_charts(focus: Focus) -> list[Chart]:
+def sweep_charts(focus: Focus, curves: Curves | None) -> list[Chart]:
     selection = focus.selection
     sizes = [
         (size.format, wording.format_label(size.format), size.items, wire)
         for size in focus.run.sizes
         if size.payload == selection.payload
-        and (wire := message_bytes(size, focus.question.compression)) is not None
+        and (wire := focus.evidence.message_bytes(size, focus.way)) is not None
     ]
     charts = _by_items("size", sizes, wording.byte_count)
     for metric, text in (
@@ -112,6 +115,16 @@ def sweep_charts(focus: Focus) -> list[Chart]:
             if (m.payload, m.environment, m.metric) == wanted
         ]
         charts += _by_items(metric, figures, text)
+    if curves:
+        totals = [
+            (line.choice.format, wording.choice_label(line.choice), point.items, ns)
+            for line in curves.lines
+            if line.choice.compression == selection.compression
+            and line.choice.codec == focus.quickest_codec(line.choice.format)
+            for point, ns in zip(curves.points, line.total_ns, strict=True)
+            if ns and point.payload == selection.payload
+        ]
+        charts += _by_items("end_to_end", totals, wording.duration)
     return charts
 
 

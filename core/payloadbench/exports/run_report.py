@@ -5,21 +5,32 @@ from datetime import UTC
 
 from payloadbench.analysis import wording
 from payloadbench.analysis.answer import analyse
+from payloadbench.analysis.evidence import Evidence
 from payloadbench.analysis.focus import Focus, focus_on, in_every_environment
 from payloadbench.analysis.networks import in_a_sentence
 from payloadbench.analysis.types import Analysis, Delivery, Question
-from payloadbench.exports import run_charts, run_tables
+from payloadbench.exports import run_advice, run_charts, run_tables
 from payloadbench.exports.document import Document, Section
 from payloadbench.run import Run
 
 MOST_DELIVERIES = 10
 
 
-def run_report(run: Run, question: Question, *, brief: bool = False) -> Document:
+def run_report(
+    source: Run | Evidence,
+    question: Question,
+    *,
+    brief: bool = False,
+    analysis: Analysis | None = None,
+) -> Document:
     """A brief one, for a terminal, keeps to the verdict and the main tables."""
-    focus, analysis = focus_on(run, question), analyse(run, question)
-    sections = [*_sizes(focus), *_environments(focus, analysis)]
+    focus, analysis = focus_on(source, question), analysis or analyse(source, question)
+    run, sections = focus.run, [*run_advice.ladder(analysis.verdict)]
+    if not brief or question.messages_per_day:
+        sections += run_advice.worth(analysis.worth)
+    sections += [*_sizes(focus), *_environments(focus, analysis)]
     if not brief:
+        sections += run_advice.deliveries(focus)
         sections += [*_end_to_end(focus, analysis), *_trends(focus, analysis)]
     if notes := list(_notes(focus)):
         sections.append(Section("Notes", points=notes))
@@ -90,7 +101,8 @@ def _end_to_end(focus: Focus, analysis: Analysis) -> Iterator[Section]:
     if model.traffic:
         yield Section(
             "Bytes a month",
-            text=f"At {focus.question.messages_per_second:,g} messages a second for 30 days.",
+            text=f"At {wording.in_full(analysis.worth.messages_per_day)} messages a day for 30 "
+            f"days, sent {wording.sent(focus.selection.delivery, focus.selection.batch)}.",
             table=run_tables.traffic_table(model.traffic),
         )
 
@@ -115,7 +127,7 @@ def _trends(focus: Focus, analysis: Analysis) -> Iterator[Section]:
             else [],
             charts=scatter,
         )
-    charts = run_charts.sweep_charts(focus)
+    charts = run_charts.sweep_charts(focus, analysis.curves)
     if charts or analysis.crossovers:
         leads = [each.sentence for each in analysis.crossovers if each.kind == "lead"]
         others = [each.sentence for each in analysis.crossovers if each.kind != "lead"]

@@ -1,9 +1,12 @@
 """A run's figures as tables."""
 
+from typing import get_args
+
 from payloadbench.analysis import wording
 from payloadbench.analysis.focus import Focus, is_compression
 from payloadbench.analysis.types import Delivery, Ratio, Traffic
 from payloadbench.analysis.wording import byte_count, duration, format_label, marked
+from payloadbench.compression import WireCompression
 from payloadbench.exports.document import Table
 from payloadbench.results import COMPRESSIONS, Measurement
 from payloadbench.run import Run
@@ -76,17 +79,18 @@ def traffic_table(traffic: list[Traffic]) -> Table:
     monthly: dict[tuple[str, str], float] = {
         (each.format, each.compression): each.bytes_per_month for each in traffic
     }
+    names = [name for name in get_args(WireCompression) if any(name in key for key in monthly)]
     rows = [
         [
             marked(format_label(format_id), lossy),
             *(
                 byte_count(monthly[format_id, name]) if (format_id, name) in monthly else ""
-                for name in ("none", *COMPRESSIONS)
+                for name in names
             ),
         ]
         for format_id, lossy in dict.fromkeys((each.format, each.lossy) for each in traffic)
     ]
-    return Table(["Format", "Uncompressed", *COMPRESSIONS], rows)
+    return Table(["Format", *("Uncompressed" if n == "none" else n for n in names)], rows)
 
 
 def _standing(ratio: Ratio) -> str:

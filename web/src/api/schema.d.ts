@@ -223,7 +223,7 @@ export interface paths {
         };
         /**
          * Get Analysis
-         * @description The verdict, ratios to the baseline, the end-to-end model, trade-offs and crossovers.
+         * @description The verdict and its worth, ratios, the end-to-end model, trade-offs and crossovers.
          */
         get: operations["get_analysis_api_v1_runs__id__analysis_get"];
         put?: never;
@@ -501,7 +501,7 @@ export interface paths {
         };
         /**
          * Get Analysis
-         * @description The verdict, ratios to the baseline, the end-to-end model, trade-offs and crossovers.
+         * @description The verdict and its worth, ratios, the end-to-end model, trade-offs and crossovers.
          */
         get: operations["get_analysis_api_v1_shared__token__analysis_get"];
         put?: never;
@@ -1647,6 +1647,15 @@ export interface components {
             trade_offs: components["schemas"]["TradeOff"][];
             /** Crossovers */
             crossovers: components["schemas"]["Crossover"][];
+            /** @description Null with one payload and no sweep. */
+            curves: components["schemas"]["Curves"] | null;
+            worth: components["schemas"]["Worth"];
+            /**
+             * Pending
+             * @description More is being measured, so ask again.
+             * @default false
+             */
+            pending: boolean;
         };
         /**
          * AndroidKit
@@ -1848,7 +1857,21 @@ export interface components {
              * @default none
              * @enum {string}
              */
-            compression: "none" | "gzip" | "zstd" | "brotli";
+            compression: "none" | "gzip" | "zstd" | "brotli" | "snappy" | "lz4";
+            /**
+             * Delivery
+             * @default single
+             * @enum {string}
+             */
+            delivery: "single" | "dictionary" | "stream" | "kafka";
+            /** Batch */
+            batch: number | null;
+            /**
+             * Tuned
+             * @description With the types that the run's advice gives.
+             * @default false
+             */
+            tuned: boolean;
         };
         /** Codec */
         Codec: {
@@ -1939,6 +1962,34 @@ export interface components {
             languages: components["schemas"]["Evolution"][];
         };
         /**
+         * Cost
+         * @description A month with one step of the ladder, and the advised steps before it.
+         */
+        Cost: {
+            /** Kind */
+            kind: ("compress" | "batch" | "dictionary" | "library" | "types" | "format" | "format_and_types") | "today";
+            /** Label */
+            label: string;
+            /** Advised */
+            advised: boolean;
+            /** Gb Sent */
+            gb_sent: number;
+            /** Gb Stored */
+            gb_stored: number;
+            /** Cores */
+            cores: number | null;
+            /**
+             * Money
+             * @description Null without a price.
+             */
+            money: number | null;
+            /**
+             * Money Saved
+             * @description Over the last advised step.
+             */
+            money_saved: number | null;
+        };
+        /**
          * Crossover
          * @description Between two points, one format or codec overtakes another.
          */
@@ -1963,6 +2014,26 @@ export interface components {
             items: number | null;
             /** Sentence */
             sentence: string;
+        };
+        /** Curve */
+        Curve: {
+            choice: components["schemas"]["Choice"];
+            /** Lossy */
+            lossy: boolean;
+            /** Bytes */
+            bytes: (number | null)[];
+            /**
+             * Total Ns
+             * @description End to end.
+             */
+            total_ns: (number | null)[];
+        };
+        /** Curves */
+        Curves: {
+            /** Points */
+            points: components["schemas"]["Point"][];
+            /** Lines */
+            lines: components["schemas"]["Curve"][];
         };
         /** Deliveries */
         Deliveries: {
@@ -2004,7 +2075,7 @@ export interface components {
              * Compression
              * @enum {string}
              */
-            compression: "none" | "gzip" | "zstd" | "brotli";
+            compression: "none" | "gzip" | "zstd" | "brotli" | "snappy" | "lz4";
             /** Lossy */
             lossy: boolean;
             /** Wire Bytes */
@@ -3284,6 +3355,16 @@ export interface components {
             /** Name */
             name: string;
         };
+        /**
+         * Reversal
+         * @description Another usual way to send the messages, under which the advice on the format turns round.
+         */
+        Reversal: {
+            /** Travel */
+            travel: ("http" | "mobile" | "kafka" | "websocket" | "cache") | null;
+            /** Sentence */
+            sentence: string;
+        };
         /** Row */
         Row: {
             benchmark: components["schemas"]["Benchmark-Input"];
@@ -3702,6 +3783,27 @@ export interface components {
             baseline_format: string;
             /** Baseline Codec */
             baseline_codec: string | null;
+            /**
+             * Baseline Compression
+             * @default none
+             * @enum {string}
+             */
+            baseline_compression: "none" | "gzip" | "zstd" | "brotli" | "snappy" | "lz4";
+            /**
+             * Delivery
+             * @default single
+             * @enum {string}
+             */
+            delivery: "single" | "dictionary" | "stream" | "kafka";
+            /** Batch */
+            batch: number | null;
+            /**
+             * Compression
+             * @description Of the sizes in trade-offs, crossovers and charts.
+             * @default none
+             * @enum {string}
+             */
+            compression: "none" | "gzip" | "zstd" | "brotli" | "snappy" | "lz4";
             /** Time Metric */
             time_metric: string;
             /** Memory Metric */
@@ -3869,6 +3971,58 @@ export interface components {
             /** Reason */
             reason: string;
         };
+        /**
+         * Step
+         * @description A rung of the verdict's ladder. Its figures are for one message.
+         */
+        Step: {
+            /** Kind */
+            kind: ("compress" | "batch" | "dictionary" | "library" | "types" | "format" | "format_and_types") | "today";
+            /** Label */
+            label: string;
+            choice: components["schemas"]["Choice"];
+            /**
+             * Value
+             * @description What the priority compares.
+             */
+            value: number;
+            /**
+             * Unit
+             * @enum {string}
+             */
+            unit: "ns" | "bytes";
+            /**
+             * Saving
+             * @description A fraction of the last advised step's value. Negative is a loss.
+             */
+            saving: number | null;
+            /**
+             * Saving Alone
+             * @description What it would save over today, without the cheaper steps.
+             */
+            saving_alone: number | null;
+            /** Advised */
+            advised: boolean;
+            /**
+             * Note
+             * @default
+             */
+            note: string;
+            /** Bytes */
+            bytes: number | null;
+            /** Codec */
+            codec: string | null;
+            /**
+             * Codec Ns
+             * @description `build_encode` + `decode_read`.
+             */
+            codec_ns: number | null;
+            /**
+             * Compression Ns
+             * @description There and back.
+             */
+            compression_ns: number | null;
+        };
         /** TestCase */
         TestCase: {
             /** Payload */
@@ -4020,10 +4174,16 @@ export interface components {
             /** Format */
             format: string;
             /**
+             * Delivery
+             * @default single
+             * @enum {string}
+             */
+            delivery: "single" | "dictionary" | "stream" | "kafka";
+            /**
              * Compression
              * @enum {string}
              */
-            compression: "none" | "gzip" | "zstd" | "brotli";
+            compression: "none" | "gzip" | "zstd" | "brotli" | "snappy" | "lz4";
             /** Lossy */
             lossy: boolean;
             /** Wire Bytes */
@@ -4102,10 +4262,22 @@ export interface components {
             /** Headline */
             headline: string;
             /**
+             * Steps
+             * @description Today, then the cheapest step first.
+             * @default []
+             */
+            steps: components["schemas"]["Step"][];
+            /**
              * Details
              * @default []
              */
             details: string[];
+            /**
+             * Reversals
+             * @description The caveats also hold these.
+             * @default []
+             */
+            reversals: components["schemas"]["Reversal"][];
             /**
              * Caveats
              * @default []
@@ -4160,6 +4332,21 @@ export interface components {
             next: string | null;
             /** Queues */
             queues: components["schemas"]["QueueLength"][];
+        };
+        /** Worth */
+        Worth: {
+            /** Messages Per Day */
+            messages_per_day: number;
+            /** Costs */
+            costs: components["schemas"]["Cost"][];
+            /**
+             * Cores Label
+             * @description Says so if they count only a part.
+             * @default Cores
+             */
+            cores_label: string;
+            /** Formula */
+            formula: string[];
         };
         /** Problem */
         Problem: {
@@ -4759,24 +4946,50 @@ export interface operations {
     get_analysis_api_v1_runs__id__analysis_get: {
         parameters: {
             query?: {
+                /** @description Of each Kafka record's key. */
+                key_bytes?: number;
+                /** @description Begin each Kafka record with a schema registry's prefix. */
+                registry?: boolean;
                 payload?: string | null;
                 /** @description The sweep point. */
                 items?: number | null;
                 environment?: string | null;
                 priority?: "bytes" | "time" | "memory" | "end_to_end";
-                /** @description What is in use now: a format or a codec. */
-                baseline?: string;
-                /** @description For the sizes that are compared. */
-                compression?: "none" | "gzip" | "zstd" | "brotli";
+                /** @description The formats that may be advised, with commas. Default: all. */
+                formats?: string | null;
                 /** @description For time, or memory. Default: the headline. */
                 metric?: string | null;
                 target?: "server" | "mobile";
-                network?: "slow-3g" | "3g" | "4g" | "broadband" | "datacenter";
+                /** @description What is in use now: a format or a codec. Default: the upload's own format. */
+                baseline?: string | null;
+                /** @description The compression in use now. Default: the upload's own, or `compression` where that is given without `travel` or `delivery`. */
+                baseline_compression?: ("none" | "gzip" | "zstd" | "brotli" | "snappy" | "lz4") | null;
+                /** @description Sets `delivery`, `batch`, `compression` and `network`. */
+                travel?: ("http" | "mobile" | "kafka" | "websocket" | "cache") | null;
+                delivery?: ("single" | "dictionary" | "stream" | "kafka") | null;
+                /** @description Messages in a Kafka batch. */
+                batch?: number | null;
+                /** @description For the sizes that are compared. Left out, the verdict may advise one. */
+                compression?: ("none" | "gzip" | "zstd" | "brotli" | "snappy" | "lz4") | null;
+                /** @description Default: by `travel`, or 4G. */
+                network?: ("slow-3g" | "3g" | "4g" | "broadband" | "datacenter") | null;
                 /** @description Overrides `network`. */
                 bandwidth_mbps?: number | null;
                 /** @description Overrides `network`. */
                 round_trip_ms?: number | null;
                 messages_per_second?: number;
+                /** @description Overrides `messages_per_second`. */
+                messages_per_day?: number | null;
+                /** @description How long a message is stored. */
+                retention_days?: number;
+                /** @description Yours, for a GB sent, in any one currency. */
+                price_transfer?: number | null;
+                /** @description Yours, for a GB stored for a month, in any one currency. */
+                price_storage?: number | null;
+                /** @description Yours, for a core for an hour, in any one currency. */
+                price_cpu?: number | null;
+                /** @description Seconds to wait, once the run has ended, for figures that are worked out on request; 60 at most are used. */
+                wait?: number;
             };
             header?: never;
             path: {
@@ -4904,24 +5117,50 @@ export interface operations {
     export_one_run_api_v1_runs__id__exports__kind__get: {
         parameters: {
             query?: {
+                /** @description Of each Kafka record's key. */
+                key_bytes?: number;
+                /** @description Begin each Kafka record with a schema registry's prefix. */
+                registry?: boolean;
                 payload?: string | null;
                 /** @description The sweep point. */
                 items?: number | null;
                 environment?: string | null;
                 priority?: "bytes" | "time" | "memory" | "end_to_end";
-                /** @description What is in use now: a format or a codec. */
-                baseline?: string;
-                /** @description For the sizes that are compared. */
-                compression?: "none" | "gzip" | "zstd" | "brotli";
+                /** @description The formats that may be advised, with commas. Default: all. */
+                formats?: string | null;
                 /** @description For time, or memory. Default: the headline. */
                 metric?: string | null;
                 target?: "server" | "mobile";
-                network?: "slow-3g" | "3g" | "4g" | "broadband" | "datacenter";
+                /** @description What is in use now: a format or a codec. Default: the upload's own format. */
+                baseline?: string | null;
+                /** @description The compression in use now. Default: the upload's own, or `compression` where that is given without `travel` or `delivery`. */
+                baseline_compression?: ("none" | "gzip" | "zstd" | "brotli" | "snappy" | "lz4") | null;
+                /** @description Sets `delivery`, `batch`, `compression` and `network`. */
+                travel?: ("http" | "mobile" | "kafka" | "websocket" | "cache") | null;
+                delivery?: ("single" | "dictionary" | "stream" | "kafka") | null;
+                /** @description Messages in a Kafka batch. */
+                batch?: number | null;
+                /** @description For the sizes that are compared. Left out, the verdict may advise one. */
+                compression?: ("none" | "gzip" | "zstd" | "brotli" | "snappy" | "lz4") | null;
+                /** @description Default: by `travel`, or 4G. */
+                network?: ("slow-3g" | "3g" | "4g" | "broadband" | "datacenter") | null;
                 /** @description Overrides `network`. */
                 bandwidth_mbps?: number | null;
                 /** @description Overrides `network`. */
                 round_trip_ms?: number | null;
                 messages_per_second?: number;
+                /** @description Overrides `messages_per_second`. */
+                messages_per_day?: number | null;
+                /** @description How long a message is stored. */
+                retention_days?: number;
+                /** @description Yours, for a GB sent, in any one currency. */
+                price_transfer?: number | null;
+                /** @description Yours, for a GB stored for a month, in any one currency. */
+                price_storage?: number | null;
+                /** @description Yours, for a core for an hour, in any one currency. */
+                price_cpu?: number | null;
+                /** @description Seconds to wait, once the run has ended, for figures that are worked out on request; 60 at most are used. */
+                wait?: number;
             };
             header?: never;
             path: {
@@ -5333,24 +5572,50 @@ export interface operations {
     get_analysis_api_v1_shared__token__analysis_get: {
         parameters: {
             query?: {
+                /** @description Of each Kafka record's key. */
+                key_bytes?: number;
+                /** @description Begin each Kafka record with a schema registry's prefix. */
+                registry?: boolean;
                 payload?: string | null;
                 /** @description The sweep point. */
                 items?: number | null;
                 environment?: string | null;
                 priority?: "bytes" | "time" | "memory" | "end_to_end";
-                /** @description What is in use now: a format or a codec. */
-                baseline?: string;
-                /** @description For the sizes that are compared. */
-                compression?: "none" | "gzip" | "zstd" | "brotli";
+                /** @description The formats that may be advised, with commas. Default: all. */
+                formats?: string | null;
                 /** @description For time, or memory. Default: the headline. */
                 metric?: string | null;
                 target?: "server" | "mobile";
-                network?: "slow-3g" | "3g" | "4g" | "broadband" | "datacenter";
+                /** @description What is in use now: a format or a codec. Default: the upload's own format. */
+                baseline?: string | null;
+                /** @description The compression in use now. Default: the upload's own, or `compression` where that is given without `travel` or `delivery`. */
+                baseline_compression?: ("none" | "gzip" | "zstd" | "brotli" | "snappy" | "lz4") | null;
+                /** @description Sets `delivery`, `batch`, `compression` and `network`. */
+                travel?: ("http" | "mobile" | "kafka" | "websocket" | "cache") | null;
+                delivery?: ("single" | "dictionary" | "stream" | "kafka") | null;
+                /** @description Messages in a Kafka batch. */
+                batch?: number | null;
+                /** @description For the sizes that are compared. Left out, the verdict may advise one. */
+                compression?: ("none" | "gzip" | "zstd" | "brotli" | "snappy" | "lz4") | null;
+                /** @description Default: by `travel`, or 4G. */
+                network?: ("slow-3g" | "3g" | "4g" | "broadband" | "datacenter") | null;
                 /** @description Overrides `network`. */
                 bandwidth_mbps?: number | null;
                 /** @description Overrides `network`. */
                 round_trip_ms?: number | null;
                 messages_per_second?: number;
+                /** @description Overrides `messages_per_second`. */
+                messages_per_day?: number | null;
+                /** @description How long a message is stored. */
+                retention_days?: number;
+                /** @description Yours, for a GB sent, in any one currency. */
+                price_transfer?: number | null;
+                /** @description Yours, for a GB stored for a month, in any one currency. */
+                price_storage?: number | null;
+                /** @description Yours, for a core for an hour, in any one currency. */
+                price_cpu?: number | null;
+                /** @description Seconds to wait, once the run has ended, for figures that are worked out on request; 60 at most are used. */
+                wait?: number;
             };
             header?: never;
             path: {
@@ -5478,24 +5743,50 @@ export interface operations {
     export_one_run_api_v1_shared__token__exports__kind__get: {
         parameters: {
             query?: {
+                /** @description Of each Kafka record's key. */
+                key_bytes?: number;
+                /** @description Begin each Kafka record with a schema registry's prefix. */
+                registry?: boolean;
                 payload?: string | null;
                 /** @description The sweep point. */
                 items?: number | null;
                 environment?: string | null;
                 priority?: "bytes" | "time" | "memory" | "end_to_end";
-                /** @description What is in use now: a format or a codec. */
-                baseline?: string;
-                /** @description For the sizes that are compared. */
-                compression?: "none" | "gzip" | "zstd" | "brotli";
+                /** @description The formats that may be advised, with commas. Default: all. */
+                formats?: string | null;
                 /** @description For time, or memory. Default: the headline. */
                 metric?: string | null;
                 target?: "server" | "mobile";
-                network?: "slow-3g" | "3g" | "4g" | "broadband" | "datacenter";
+                /** @description What is in use now: a format or a codec. Default: the upload's own format. */
+                baseline?: string | null;
+                /** @description The compression in use now. Default: the upload's own, or `compression` where that is given without `travel` or `delivery`. */
+                baseline_compression?: ("none" | "gzip" | "zstd" | "brotli" | "snappy" | "lz4") | null;
+                /** @description Sets `delivery`, `batch`, `compression` and `network`. */
+                travel?: ("http" | "mobile" | "kafka" | "websocket" | "cache") | null;
+                delivery?: ("single" | "dictionary" | "stream" | "kafka") | null;
+                /** @description Messages in a Kafka batch. */
+                batch?: number | null;
+                /** @description For the sizes that are compared. Left out, the verdict may advise one. */
+                compression?: ("none" | "gzip" | "zstd" | "brotli" | "snappy" | "lz4") | null;
+                /** @description Default: by `travel`, or 4G. */
+                network?: ("slow-3g" | "3g" | "4g" | "broadband" | "datacenter") | null;
                 /** @description Overrides `network`. */
                 bandwidth_mbps?: number | null;
                 /** @description Overrides `network`. */
                 round_trip_ms?: number | null;
                 messages_per_second?: number;
+                /** @description Overrides `messages_per_second`. */
+                messages_per_day?: number | null;
+                /** @description How long a message is stored. */
+                retention_days?: number;
+                /** @description Yours, for a GB sent, in any one currency. */
+                price_transfer?: number | null;
+                /** @description Yours, for a GB stored for a month, in any one currency. */
+                price_storage?: number | null;
+                /** @description Yours, for a core for an hour, in any one currency. */
+                price_cpu?: number | null;
+                /** @description Seconds to wait, once the run has ended, for figures that are worked out on request; 60 at most are used. */
+                wait?: number;
             };
             header?: never;
             path: {

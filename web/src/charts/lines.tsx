@@ -28,6 +28,8 @@ interface LinePoint {
   /** On top of the tooltip. */
   title: string;
   hollow?: boolean;
+  /** Marked, but not joined to the line. */
+  apart?: boolean;
 }
 
 export interface Series {
@@ -67,6 +69,13 @@ export const Lines = memoChart(function Lines({
     // Lines of one colour differ in their dashes.
     dash: DASHES[series.slice(0, index).filter((s) => s.color === line.color).length % 6] ?? "",
   }));
+  const strokes = [...new Set(points.map(({ apart }) => apart))].flatMap((apart) =>
+    drawn.map((line) => ({
+      ...line,
+      apart,
+      values: line.values.map((value, index) => (points[index]?.apart === apart ? value : null)),
+    })),
+  );
   const values = drawn.flatMap((line) => line.values.filter((value) => value !== null));
 
   function tooltip(index: number) {
@@ -126,15 +135,15 @@ export const Lines = memoChart(function Lines({
         wrapperStyle={{ zIndex: 10 }}
         content={({ active, payload }) => active && tooltip(payload[0]?.payload.index)}
       />
-      {drawn.map((line) => {
+      {strokes.map((line) => {
         const opacity = pointed && pointed !== line.label ? 0.12 : 1;
         return (
           <Line
-            key={line.label}
+            key={`${line.label} ${line.apart}`}
             name={line.label}
             dataKey={(row: { index: number }) => line.values[row.index]}
             stroke={line.color}
-            strokeWidth={line.baseline ? 2.5 : 1.5}
+            strokeWidth={line.apart ? 0 : line.baseline ? 2.5 : 1.5}
             strokeDasharray={line.dash || undefined}
             strokeOpacity={opacity}
             isAnimationActive={false}
@@ -145,7 +154,7 @@ export const Lines = memoChart(function Lines({
                   key={index}
                   data-hollow={points[index]?.hollow || undefined}
                   {...{ cx, cy, opacity }}
-                  r={2.5}
+                  r={line.apart ? 3.5 : 2.5}
                   stroke={line.color}
                   strokeWidth={1.25}
                   fill={points[index]?.hollow ? SURFACE : line.color}

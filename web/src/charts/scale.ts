@@ -33,13 +33,22 @@ function linearAxis(values: number[]): Axis {
   return { domain: [0, steps * step], ticks };
 }
 
+const FINE = [1, 1.1, 1.2, 1.4, 1.6, 1.8, 2, 2.2, 2.5, 2.8, 3, 3.5, 4, 4.5, 5, 5.5, 6, 7, 8, 9];
+
 function logAxis(values: number[]): Axis {
   const positive = values.filter((value) => value > 0);
   if (positive.length === 0) return { domain: [1, 10], ticks: [1, 10] };
   const least = Math.min(...positive) / 1.15;
   const most = Math.max(...positive) * 1.15;
   const decades = Math.log10(most / least);
-  const factors = decades < 0.8 ? [1, 1.5, 2, 3, 4, 5, 7] : decades < 2.2 ? [1, 2, 5] : [1];
+  const factors =
+    decades < 0.3
+      ? FINE
+      : decades < 0.8
+        ? [1, 1.5, 2, 3, 4, 5, 7]
+        : decades < 2.2
+          ? [1, 2, 5]
+          : [1];
   const ticks = [];
   for (let power = 10 ** Math.floor(Math.log10(least)); power <= most; power *= 10) {
     ticks.push(...factors.map((factor) => factor * power));

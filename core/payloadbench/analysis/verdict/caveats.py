@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from payloadbench.analysis.focus import Focus
-from payloadbench.analysis.types import Priority
+from payloadbench.analysis.question import Priority
+from payloadbench.analysis.travel import asked_delivery
+from payloadbench.analysis.types import Choice
 from payloadbench.analysis.verdict.decision import Decision
-from payloadbench.analysis.wording import listing
+from payloadbench.analysis.wording import compressed, format_label, listing, sent
 from payloadbench.run import ACTIVE
 
 _PART_OF_THE_JOB = {
@@ -24,6 +26,27 @@ def about_the_data(focus: Focus) -> Iterator[str]:
         yield "The sample was generated from the schema. Real data may rank the formats otherwise."
     if any(size.synthetic for size in focus.sizes.values()):
         yield "This sweep point has more items than the sample, so some are synthetic."
+
+
+def about_the_pick(focus: Focus, choice: Choice) -> Iterator[str]:
+    skipped = (s for s in focus.run.skipped if s.format == choice.format and s.codec is None)
+    if names := [*dict.fromkeys(skip.payload for skip in skipped if skip.payload)]:
+        yield f"{format_label(choice.format)} could not encode all of {listing(names)}."
+
+
+def about_the_way(focus: Focus) -> Iterator[str]:
+    route, question = focus.route, focus.question
+    yield from (*focus.evidence.notes, *route.notes)
+    today = f"{format_label(focus.selection.baseline_format)} {compressed(route.today.compression)}"
+    if asked_delivery(question) is None:
+        yield f"This assumes that messages are sent one by one, as over HTTP, today as {today}."
+    elif route.planned.delivery == "kafka":
+        extras = [f"a key of {question.key_bytes:,} B"] * bool(question.key_bytes)
+        extras += ["the schema registry's prefix"] * question.registry
+        way = sent("kafka", route.planned.batch)
+        yield f"Sizes are {way}, with {listing(['their framing', *extras])}."
+    if route.planned.delivery != "single" and question.priority == "end_to_end":
+        yield "Decompressing was timed on the worker. Any wait for a batch to fill is left out."
 
 
 def about_a_mobile_target(focus: Focus) -> str:

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from payloadbench.analysis import wording
-from payloadbench.analysis.focus import Focus, message_bytes
+from payloadbench.analysis.focus import Focus
 from payloadbench.analysis.networks import in_a_sentence
 from payloadbench.analysis.standing import Figure, Method
 from payloadbench.analysis.types import Choice, Delivery, EndToEnd
+from payloadbench.results import Unit
 
 # The least saving that pays for a change. What users wait for or pay for counts sooner than a
 # library's own time or memory, which is only a part of any program's.
@@ -42,6 +43,9 @@ class Contender:
     def label(self) -> str:
         return wording.choice_label(self.choice)
 
+    def saving_over(self, other: "Contender") -> float | None:
+        return 1 - self.value / other.value if other.value else None
+
 
 @dataclass(frozen=True)
 class Contest:
@@ -55,6 +59,9 @@ class Contest:
     amount: Callable[[float], str]
     relation: Callable[[float, float], str]
     superlative: str
+    unit: Unit
+    # Whether a choice says how it is sent.
+    on_the_wire: bool = True
 
     @property
     def current(self) -> Contender | None:
@@ -67,26 +74,27 @@ class Contest:
 
 
 def size_contest(focus: Focus) -> Contest:
-    compression = focus.question.compression
     contenders = [
         Contender(
-            Choice(format=size.format, compression=compression),
-            Figure(wire),
-            focus.is_lossy(size),
+            Choice(format=size.format, tuned=tuned).sent(way), Figure(wire), focus.is_lossy(size)
         )
+        for way in dict.fromkeys(focus.route.ways())
         for size in focus.sizes.values()
-        if (wire := message_bytes(size, compression)) is not None
+        for tuned in (False, True)
+        if focus.considers(size.format)
+        and (wire := focus.evidence.message_bytes(size, way, tuned=tuned)) is not None
     ]
     each = " a message" if any(size.messages > 1 for size in focus.sizes.values()) else ""
     return Contest(
         contenders=sorted(contenders, key=lambda contender: contender.value),
-        baseline=Choice(format=focus.selection.baseline_format, compression=compression),
+        baseline=Choice(format=focus.selection.baseline_format).sent(focus.route.today),
         method="exact",
         worth=WORTH_ON_THE_WIRE,
         says=lambda value: f"takes {wording.byte_count(value)}{each}",
         amount=wording.byte_count,
         relation=wording.more_or_less,
         superlative="smallest",
+        unit="bytes",
     )
 
 
@@ -97,6 +105,7 @@ def metric_contest(focus: Focus, metric: str) -> Contest:
         contenders=[
             Contender(Choice(format=m.format, codec=m.codec), Figure.of(m), focus.is_lossy(m))
             for m in focus.figures.get(metric, [])
+            if focus.considers(m.format)
         ],
         baseline=Choice(
             format=focus.selection.baseline_format, codec=focus.selection.baseline_codec
@@ -107,17 +116,22 @@ def metric_contest(focus: Focus, metric: str) -> Contest:
         amount=amount,
         relation=wording.faster_or_slower if timed else wording.more_or_less,
         superlative="fastest" if timed else "leanest",
+        unit="ns" if timed else "bytes",
+        on_the_wire=False,
     )
 
 
 def end_to_end_contest(focus: Focus, model: EndToEnd) -> Contest:
     return Contest(
-        contenders=[_delivered(focus, delivery) for delivery in model.deliveries],
+        contenders=[
+            _delivered(focus, delivery)
+            for delivery in model.deliveries
+            if focus.considers(delivery.format)
+        ],
         baseline=Choice(
             format=focus.selection.baseline_format,
             codec=focus.selection.baseline_codec,
-            compression=focus.question.compression,
-        ),
+        ).sent(focus.route.today),
         method=focus.method("decode_read"),
         worth=WORTH_ON_THE_WIRE,
         says=lambda value: (
@@ -126,6 +140,7 @@ def end_to_end_contest(focus: Focus, model: EndToEnd) -> Contest:
         amount=wording.duration,
         relation=wording.more_or_less,
         superlative="quickest",
+        unit="ns",
     )
 
 
@@ -134,5 +149,7 @@ def _delivered(focus: Focus, delivery: Delivery) -> Contender:
     decode = focus.figure("decode_read", delivery.codec, delivery.format)
     rest = delivery.total_ns - delivery.decode_ns
     samples = [rest + sample for sample in decode.samples] if decode else []
-    choice = Choice(format=delivery.format, codec=delivery.codec, compression=delivery.compression)
+    way = focus.route.with_compression(delivery.compression)
+    assert way
+    choice = Choice(format=delivery.format, codec=delivery.codec).sent(way)
     return Contender(choice, Figure(delivery.total_ns, samples), delivery.lossy)

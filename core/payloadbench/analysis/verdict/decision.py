@@ -1,11 +1,13 @@
 """Picking among contenders. A change must be clear, and large enough to be worth its trouble."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
 from payloadbench.analysis.standing import judge
-from payloadbench.analysis.types import Standing
+from payloadbench.analysis.types import Standing, StepKind
 from payloadbench.analysis.verdict.contest import Contender, Contest
+from payloadbench.results import FORMAT_LABELS
 
 Reason = Literal[
     # No verdict.
@@ -23,6 +25,27 @@ Reason = Literal[
 ]
 
 
+KINDS: tuple[StepKind, ...] = get_args(StepKind)
+# Where a step needs another saving than its contest's. A setting pays sooner. Fitting types alone
+# must carry a whole migration if the format did not pay by itself.
+WORTH_A_SETTING = 0.05
+WORTH_A_FORMAT_FOR_ITS_TYPES = 0.30
+LEVEL = 0.005
+_USUAL_FIRST = {format_id: place for place, format_id in enumerate(FORMAT_LABELS)}
+
+
+@dataclass(frozen=True)
+class Rung:
+    """The best that one kind of step can do, after the cheaper ones that were taken."""
+
+    kind: StepKind
+    before: Contender
+    best: Contender
+    # Ahead by more than noise.
+    clear: bool
+    taken: bool
+
+
 @dataclass(frozen=True)
 class Decision:
     reason: Reason
@@ -30,6 +53,7 @@ class Decision:
     leader: Contender
     pick: Contender | None = None
     tied: list[Contender] = field(default_factory=list)
+    rungs: list[Rung] = field(default_factory=list)
 
 
 def decide(contest: Contest) -> Decision:
@@ -46,16 +70,87 @@ def decide(contest: Contest) -> Decision:
     if contest.method == "estimate" or (judged and all(s == "estimate" for _, s in judged)):
         return Decision("too_few_samples", leader)
     if current.lossy:
-        return Decision("baseline_lossy", leader, leader, _tied(contest, leader, exact))
-    winners = [r for r, s in judged if s == "better" and _pays(contest, r, current)]
-    if not winners:
+        pick = next((c for c in exact if _follows(c, current) and not c.choice.tuned), leader)
+        rung = Rung(_kind(pick, current), current, pick, clear=True, taken=True)
+        return Decision("baseline_lossy", leader, pick, _tied(contest, pick, exact), [rung])
+    rungs = list(_climb(contest, current, judged))
+    pick = next((rung.best for rung in reversed(rungs) if rung.taken), current)
+    reason: Reason = (
+        "same_format" if pick.choice.format == current.choice.format else "other_format"
+    )
+    if pick is current:
         reason = _reason_to_keep(leader, current, judged)
         if reason == "too_few_samples":
             return Decision(reason, leader)
-        return Decision(reason, leader, current, _tied(contest, current, exact))
-    pick = _least_trouble(contest, winners, current)
-    reason = "same_format" if pick.choice.format == current.choice.format else "other_format"
-    return Decision(reason, leader, pick, _tied(contest, pick, exact))
+    return Decision(reason, leader, pick, _tied(contest, pick, exact), rungs)
+
+
+def _climb(
+    contest: Contest, current: Contender, judged: list[tuple[Contender, Standing]]
+) -> Iterator[Rung]:
+    """A step must pay against the best that a cheaper one can do, advised or not."""
+    pick = cheaper = current
+    for kind in KINDS:
+        sets_the_way = kind in ("batch", "dictionary")
+        here = [
+            (each, standing)
+            for each, standing in judged
+            if _kind(each, current) == kind and (sets_the_way or _follows(each, pick))
+        ]
+        if not here:
+            continue
+        clear = [each for each, standing in here if standing == "better"]
+        if pick is not current:
+            against_pick = _standings(contest, pick, clear)
+            clear = [c for c, s in zip(clear, against_pick, strict=True) if s == "better"]
+        best = clear[0] if clear else here[0][0]
+        if contest.method == "exact" and kind.startswith("format") and clear:
+            # A few bytes should not put a rare format before a common one.
+            level = [each for each in clear if not _pays(best, each, LEVEL)]
+            best = min(
+                level, key=lambda each: _USUAL_FIRST.get(each.choice.format, len(_USUAL_FIRST))
+            )
+        if kind == "batch":
+            # The least wait that gets nearly all of the gain.
+            near = [each for each, _ in here if not _pays(best, each, contest.worth)]
+            best = min(near, key=lambda each: each.choice.batch or 0)
+        worth = contest.worth
+        if kind == "compress":
+            worth = WORTH_A_SETTING
+        elif kind == "format_and_types" and _kind(pick, current) not in ("types", "format"):
+            worth = WORTH_A_FORMAT_FOR_ITS_TYPES
+        # A batch or a dictionary includes compressing, and types include a new format.
+        bar = pick if sets_the_way or kind == "format_and_types" else cheaper
+        taken = best in clear and _pays(best, bar, worth)
+        yield Rung(kind, pick, best, best in clear, taken)
+        if taken:
+            pick = cheaper = best
+        elif best in clear and not sets_the_way and best.value < cheaper.value:
+            cheaper = best
+
+
+def _kind(contender: Contender, current: Contender) -> StepKind:
+    """The dearest step on the way from one to the other."""
+    new, old = contender.choice, current.choice
+    if new.format != old.format:
+        return "format_and_types" if new.tuned else "format"
+    if new.tuned:
+        return "types"
+    if new.codec != old.codec:
+        return "library"
+    if new.delivery == "dictionary":
+        return "dictionary"
+    return "compress" if new.batch == old.batch else "batch"
+
+
+def _follows(contender: Contender, pick: Contender) -> bool:
+    """Whether it needs no batch or dictionary that the pick lacks, and so may claim its gain."""
+    ours, theirs = contender.choice, pick.choice
+    return ours.batch == theirs.batch and ours.delivery in (
+        theirs.delivery,
+        "single",
+        "stream",
+    )
 
 
 def _reason_to_keep(
@@ -69,28 +164,18 @@ def _reason_to_keep(
     return "too_small" if standing == "better" else "unclear"
 
 
-def _least_trouble(contest: Contest, winners: list[Contender], current: Contender) -> Contender:
-    """A bigger change must also pay against the best that a smaller one can do."""
-
-    def trouble(contender: Contender) -> tuple[bool, bool]:
-        ours, theirs = contender.choice, current.choice
-        return ours.format != theirs.format, ours.codec != theirs.codec
-
-    pick = min(winners, key=trouble)
-    for level in sorted(set(map(trouble, winners)))[1:]:
-        ahead = [w for w in winners if trouble(w) == level and _pays(contest, w, pick)]
-        standings = _standings(contest, pick, ahead)
-        pick = next((w for w, s in zip(ahead, standings, strict=True) if s == "better"), pick)
-    return pick
-
-
-def _pays(contest: Contest, candidate: Contender, against: Contender) -> bool:
+def _pays(candidate: Contender, against: Contender, worth: float) -> bool:
     saving = against.value - candidate.value
-    return saving > 0 and saving >= against.value * contest.worth
+    return saving > 0 and saving >= against.value * worth
 
 
 def _tied(contest: Contest, pick: Contender, exact: list[Contender]) -> list[Contender]:
-    others = [contender for contender in exact if contender is not pick]
+    """Each other format or codec once, at its best."""
+    best = {(pick.choice.format, pick.choice.codec): pick}
+    for each in exact:
+        if _follows(each, pick) and each.choice.tuned <= pick.choice.tuned:
+            best.setdefault((each.choice.format, each.choice.codec), each)
+    others = [contender for contender in best.values() if contender is not pick]
     standings = _standings(contest, pick, others)
     return [other for other, s in zip(others, standings, strict=True) if s == "tie"]
 

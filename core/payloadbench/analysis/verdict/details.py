@@ -1,18 +1,18 @@
 """What a sceptical colleague asks next: the ties, the price of the pick, and who was left out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from payloadbench.analysis import wording
-from payloadbench.analysis.focus import Focus, message_bytes
+from payloadbench.analysis.focus import Focus
 from payloadbench.analysis.standing import SIZE_TIE, Figure, judge
-from payloadbench.analysis.types import Compression
-from payloadbench.analysis.verdict.contest import WORTH_ON_THE_WIRE, Contender, Contest
+from payloadbench.analysis.verdict.contest import Contender, Contest
 from payloadbench.analysis.verdict.decision import Decision
 from payloadbench.analysis.wording import byte_count, format_label
+from payloadbench.compression import WireCompression
 
 
 def rivals(contest: Contest, decision: Decision) -> Iterator[str]:
-    pick, leader = decision.pick, decision.leader
+    pick = decision.pick
     # A headline that keeps the baseline already names its best rival.
     in_headline = contest.best_rival if pick is contest.current else None
     unnamed = [each for each in decision.tied if each is not in_headline]
@@ -22,11 +22,6 @@ def rivals(contest: Contest, decision: Decision) -> Iterator[str]:
             yield f"Within {wording.percent(SIZE_TIE)} of {pick.label}, so a tie: {named}."
         else:
             yield f"No clear difference from {pick.label}: {named}."
-    if pick and pick is not contest.current and pick is not leader and leader not in decision.tied:
-        yield (
-            f"{_at(contest, leader)} is ahead of it, but not clearly enough, or by too little, "
-            "to be worth the change."
-        )
 
 
 def left_out(focus: Focus, contest: Contest) -> Iterator[str]:
@@ -36,43 +31,29 @@ def left_out(focus: Focus, contest: Contest) -> Iterator[str]:
     for each in contest.contenders:
         if each.lossy:
             who = each.choice.format, each.choice.codec
-            named = by_place.setdefault(focus.losses.where(*who, here), {})
+            named = by_place.setdefault(focus.evidence.losses.where(*who, here), {})
             named.setdefault(who, _at(contest, each))
     for place, named in by_place.items():
         what = f"Left out for changing the data{f' ({place})' * bool(place)}"
         yield f"{what}: {wording.listing([*named.values()])}."
 
 
-def sizes(focus: Focus, format_id: str, compressions: Iterable[Compression]) -> Iterator[str]:
-    """The format's size against the baseline's."""
-    label, baseline = format_label(format_id), format_label(focus.selection.baseline_format)
-    for compression in compressions:
-        if pair := _sizes(focus, format_id, compression):
-            opening = "Uncompressed" if compression == "none" else f"With {compression} on both"
+def sizes(focus: Focus, format_id: str) -> Iterator[str]:
+    """The format's size against the baseline's, for a verdict that is about something else."""
+    baseline = focus.selection.baseline_format
+    both: list[WireCompression] = ["none", focus.route.planned.compression]
+    for way in map(
+        focus.route.with_compression, dict.fromkeys(both) if format_id != baseline else ()
+    ):
+        ours, theirs = focus.wire_bytes(format_id, way), focus.wire_bytes(baseline, way)
+        if way and ours is not None and theirs is not None:
+            plain = way.compression == "none"
             yield (
-                f"{opening}, {label} takes {byte_count(pair[0])}, "
-                f"{wording.more_or_less(*pair)} {baseline} at {byte_count(pair[1])}."
+                f"{'Uncompressed' if plain else f'With {way.compression} on both'}, "
+                f"{format_label(format_id)} takes {byte_count(ours)}, "
+                f"{wording.more_or_less(ours, theirs)} {format_label(baseline)} at "
+                f"{byte_count(theirs)}."
             )
-
-
-def compressing_instead(focus: Focus, format_id: str) -> str | None:
-    """Where gzip, which most APIs have on, leaves the new format too little to save."""
-    raw, gzipped = _sizes(focus, format_id, "none"), _sizes(focus, format_id, "gzip")
-    if not raw or not gzipped or min(raw[0], gzipped[0]) <= gzipped[1] * (1 - WORTH_ON_THE_WIRE):
-        return None
-    return (
-        f"But if you can compress, keep {format_label(focus.selection.baseline_format)}: gzip "
-        f"takes it to {byte_count(gzipped[1])}, and {format_label(format_id)} to "
-        f"{byte_count(gzipped[0])}."
-    )
-
-
-def _sizes(focus: Focus, format_id: str, compression: Compression) -> tuple[float, float] | None:
-    ours, theirs = focus.sizes.get(format_id), focus.sizes.get(focus.selection.baseline_format)
-    if ours is None or theirs is None or ours is theirs:
-        return None
-    mine, baseline = message_bytes(ours, compression), message_bytes(theirs, compression)
-    return None if mine is None or baseline is None else (mine, baseline)
 
 
 def cost(focus: Focus, metric: str, format_id: str, codec: str | None) -> Iterator[str]:

@@ -2,7 +2,8 @@
 
 from payloadbench.analysis.verdict.contest import Contender, Contest
 from payloadbench.analysis.verdict.decision import Decision
-from payloadbench.analysis.wording import choice_label, format_label, percent
+from payloadbench.analysis.verdict.steps import action
+from payloadbench.analysis.wording import choice_label, format_label, listing, percent, schema_label
 
 
 def headline(contest: Contest, decision: Decision) -> str:
@@ -25,12 +26,37 @@ def headline(contest: Contest, decision: Decision) -> str:
     comparison = f"{pick.label} {_beside(contest, pick, current)}."
     if decision.reason == "baseline_lossy":
         return f"{current.label} changes this data. Of the exact choices, {comparison}"
-    if decision.reason == "same_format":
+    cheap = [rung for rung in decision.rungs if rung.taken and not rung.kind.startswith("format")]
+    if not cheap:
+        return comparison
+    name, last = format_label(current.choice.format), cheap[-1].best
+    if last.choice.delivery == "dictionary":
+        cheap = [rung for rung in cheap if rung.kind != "compress"]
+    actions = listing([action(rung.kind, rung.before.choice, rung.best.choice) for rung in cheap])
+    gain = (
+        f"then {contest.says(last.value)}, {contest.relation(last.value, current.value)} "
+        f"today's {contest.amount(current.value)}"
+    )
+    if pick is not last:
         return (
-            f"Stay with {format_label(pick.choice.format)} but {_adjustment(pick, current)}: "
-            f"it then {_beside(contest, pick, current)}."
+            f"First {actions}: {name} {gain}. {pick.label} takes that down to "
+            f"{contest.amount(pick.value)}, a further {percent(pick.saving_over(last) or 0)}."
         )
-    return comparison
+    opening = f"Keep {name}{',' if len(cheap) > 1 else ' and'}"
+    if pick.choice.codec:
+        opening = f"Stay with {name} but"
+    return f"{opening} {actions}: it {gain}.{_what_is_left(contest, decision)}"
+
+
+def _what_is_left(contest: Contest, decision: Decision) -> str:
+    rung = next((rung for rung in decision.rungs if rung.kind == "format"), None)
+    if rung is None:
+        return ""
+    saving = rung.best.saving_over(rung.before) or 0
+    if saving <= 0 or not (rung.clear or contest.method == "exact"):
+        return " After that, no other format is clearly better."
+    name = rung.best.label if rung.best.choice.codec else schema_label(rung.best.choice)
+    return f" After that, the best other format, {name}, saves only {percent(saving)}."
 
 
 def _beside(contest: Contest, one: Contender, other: Contender | None) -> str:
@@ -58,13 +84,3 @@ def _why_keep(contest: Contest, decision: Decision, current: Contender) -> str:
         f"{contest.amount(current.value)}, and saving {percent(1 - leader.value / current.value)} "
         "is not worth a switch"
     )
-
-
-def _adjustment(pick: Contender, current: Contender) -> str:
-    steps = []
-    if pick.choice.codec != current.choice.codec:
-        steps.append(f"move to {pick.choice.codec}")
-    if pick.choice.compression != current.choice.compression:
-        compression = pick.choice.compression
-        steps.append("stop compressing" if compression == "none" else f"use {compression}")
-    return " and ".join(steps)

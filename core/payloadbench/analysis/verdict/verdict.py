@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from payloadbench.analysis.focus import Focus
-from payloadbench.analysis.types import Choice, Compression, EndToEnd, Priority, Verdict
+from payloadbench.analysis.question import Priority
+from payloadbench.analysis.types import Choice, EndToEnd, Verdict
 from payloadbench.analysis.verdict import caveats, details
 from payloadbench.analysis.verdict.contest import (
     Contest,
@@ -13,6 +14,8 @@ from payloadbench.analysis.verdict.contest import (
 )
 from payloadbench.analysis.verdict.decision import decide
 from payloadbench.analysis.verdict.headline import headline
+from payloadbench.analysis.verdict.reversals import reversals
+from payloadbench.analysis.verdict.steps import steps
 from payloadbench.run import ACTIVE
 
 
@@ -35,26 +38,33 @@ def verdict(focus: Focus, model: EndToEnd) -> Verdict:
     if priority != "bytes":
         warnings += caveats.about_the_measuring(focus, priority, _metric(focus, priority), decision)
     pick, choice = decision.pick, (decision.pick or decision.leader).choice
-    sentence = headline(contest, decision)
-    unsaid: list[Compression] = ["none", "gzip"]
-    if priority == "bytes":
-        unsaid = [each for each in unsaid if each != choice.compression]
-        by_size_alone = decision.reason == "other_format" and choice.compression == "none"
-        if by_size_alone and (instead := details.compressing_instead(focus, choice.format)):
-            sentence, unsaid = f"{sentence} {instead}", []
+    turns = []
+    if priority == "bytes" and pick:
+        turns = list(reversals(focus, pick.choice))
+    on_the_way = caveats.about_the_way(focus) if contest.on_the_wire else []
     costs = list(_other_costs(focus, priority, choice))
     measured = priority != "bytes" or costs
+    today = contest.baseline
+    stays = (choice.format, choice.codec) == (today.format, today.codec)
     return Verdict(
-        outcome="estimate" if pick is None else "keep" if pick is contest.current else "switch",
+        outcome="estimate" if pick is None else "keep" if stays else "switch",
         priority=priority,
-        headline=sentence,
+        headline=headline(contest, decision),
+        steps=steps(focus, contest, decision, timed=_timings_apply(focus)),
         details=[
             *details.rivals(contest, decision),
             *details.left_out(focus, contest),
-            *details.sizes(focus, choice.format, unsaid),
+            *(details.sizes(focus, choice.format) if priority != "bytes" else []),
             *costs,
         ],
-        caveats=[*warnings, *caveats.about_the_data(focus)],
+        reversals=turns,
+        caveats=[
+            *warnings,
+            *caveats.about_the_data(focus),
+            *caveats.about_the_pick(focus, choice),
+            *on_the_way,
+            *(turn.sentence for turn in turns),
+        ],
         basis=focus.environment.label if focus.environment and measured else None,
         pick=pick.choice if pick else None,
         tied=[contender.choice for contender in decision.tied],

@@ -40,7 +40,8 @@ export function StepsChart({
   const total = (delivery: Delivery) => steps.reduce((sum, step) => sum + delivery[step.key], 0);
   const isBaselineCodec = ({ codec }: Delivery) => codec === analysis?.selection.baseline_codec;
   const baseline = model.deliveries.find(
-    (each) => isBaselineCodec(each) && each.compression === choices.compression,
+    (each) =>
+      isBaselineCodec(each) && each.compression === analysis?.selection.baseline_compression,
   );
 
   // Deliveries come quickest first, so a codec's first one has its best compression.

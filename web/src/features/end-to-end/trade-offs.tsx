@@ -2,11 +2,12 @@ import { ChartCard } from "@/charts/chart-card";
 import { SizeTimeScatter } from "@/charts/scatter";
 import { SelfReported } from "@/features/run/environment-name";
 import type { View } from "@/features/run/view";
-import { compressedWith } from "@/features/run/wording";
+import { sentAs } from "@/features/run/wording";
 import { formatColor } from "@/lib/formats";
 import { metricLabel } from "@/lib/metrics";
 
-export function TradeOffs({ view: { analysis, environment, choices, shown } }: { view: View }) {
+export function TradeOffs({ view }: { view: View }) {
+  const { analysis, environment, shown } = view;
   const dots = (analysis?.trade_offs ?? [])
     .filter((point) => shown(point) && point.bytes > 0 && point.ns > 0)
     .map(({ codec, format, lossy, ...point }) => ({
@@ -23,7 +24,7 @@ export function TradeOffs({ view: { analysis, environment, choices, shown } }: {
       title="Size against time"
       source={environment?.label}
       badge={<SelfReported environment={environment} />}
-      caption={`${metric}, ${compressedWith(choices.compression)}. Log axes; lower left is better`}
+      caption={`${metric}, ${sentAs(view)}. Log axes; lower left is better`}
       footer={
         best.length > 0 &&
         `Ringed, as nothing exact is both smaller and faster: ${best.join(", ")}.`

@@ -1,5 +1,5 @@
-import type { Schemas, Size } from "@/api/types";
-import type { View } from "@/features/run/view";
+import type { Measurement, Schemas, Size } from "@/api/types";
+import { isChanged, type View } from "@/features/run/view";
 import { pointName } from "@/features/run/wording";
 import { formatLabel } from "@/lib/formats";
 import { count, plural } from "@/lib/numbers";
@@ -9,12 +9,10 @@ import { Notice } from "@/ui/states";
 import { Table, Td, Th } from "@/ui/table";
 
 export function Fidelity({ view }: { view: View }) {
-  const { run, sizes, measurements } = view;
-  const lossy = sizes.filter((size) => size.fidelity === "lossy");
-  const lossyCodecs = new Set(
-    measurements
-      .filter((row) => row.fidelity === "lossy" && !lossy.some((s) => s.format === row.format))
-      .map((row) => row.codec),
+  const { run, sizes } = view;
+  const lossy = losses(view, run.sizes, (row) => row.format);
+  const lossyCodecs = losses(view, run.measurements, (row) => row.codec).filter(
+    ({ row }) => !lossy.some((each) => each.row.format === row.format),
   );
   const notes = Map.groupBy(
     sizes.flatMap(({ format, notes }) => notes.map((note) => ({ format, note }))),
@@ -30,15 +28,18 @@ export function Fidelity({ view }: { view: View }) {
       {lossy.length === 0 && sizes.length > 0 && (
         <Notice tone="good">Every value came back from {plural(sizes.length, "format")}.</Notice>
       )}
-      {lossy.map((size) => (
-        <Changes key={size.format} size={size} />
+      {lossy.map((loss) => (
+        <Changes key={loss.row.format} name={formatLabel(loss.row.format)} {...loss} />
       ))}
-      {lossyCodecs.size > 0 && (
+      {lossyCodecs.length > 0 && (
         <Notice tone="warn" title="Lossy codecs">
           The format keeps every value, but these libraries change some:{" "}
-          {[...lossyCodecs].join(", ")}.
+          {lossyCodecs.map(({ row }) => row.codec).join(", ")}.
         </Notice>
       )}
+      {lossyCodecs.map((loss) => (
+        <Changes key={loss.row.codec} name={loss.row.codec} {...loss} />
+      ))}
       {notes.size > 0 && (
         <Remarks
           title="Notes"
@@ -56,6 +57,24 @@ export function Fidelity({ view }: { view: View }) {
       )}
     </Section>
   );
+}
+
+/** Each format or codec that lost a value anywhere: at this point if it did, else at its first. */
+function losses<Row extends Size | Measurement>(view: View, rows: Row[], by: (row: Row) => string) {
+  const several = new Set(view.run.sizes.map(placeOf)).size > 1;
+  const groups = Map.groupBy(rows.filter(isChanged).filter(view.shown), by);
+  return [...groups.values()].flatMap((group) => {
+    const here = ({ payload, items }: Row) => payload === view.payload && items === view.items;
+    const row = group.find(here) ?? group[0];
+    if (!row) return [];
+    const others = new Set(group.map(placeOf)).size - 1;
+    const more = others > 0 ? `, and in ${plural(others, "other place")}` : "";
+    return { row, where: several ? `In ${placeOf(row)}${more}.` : "" };
+  });
+}
+
+function placeOf({ payload, items }: Size | Measurement): string {
+  return pointName(payload, items);
 }
 
 function skips(skipped: Schemas["Skipped"][]) {
@@ -100,20 +119,22 @@ function Remarks({ title, remarks }: { title: string; remarks: Remark[] }) {
   );
 }
 
-function Changes({ size }: { size: Size }) {
+function Changes({ name, row, where }: { name: string; row: Size | Measurement; where: string }) {
   return (
     <Card>
       <CardHeader
         title={
           <>
-            <FormatName format={size.format} />
+            <FormatName format={row.format}>{name}</FormatName>
             <Badge tone="warn">Lossy</Badge>
           </>
         }
-        description={size.changes.length === 0 && "Some values changed or were dropped."}
+        description={
+          row.changes.length > 0 ? where : `Some values changed or were dropped. ${where}`
+        }
       />
-      {size.changes.length > 0 && (
-        <Table label={`What changed in ${formatLabel(size.format)}`}>
+      {row.changes.length > 0 && (
+        <Table label={`What changed in ${name}`}>
           <thead>
             <tr>
               <Th>Path</Th>
@@ -123,7 +144,7 @@ function Changes({ size }: { size: Size }) {
             </tr>
           </thead>
           <tbody>
-            {size.changes.map(({ path, kind, count: values, example }) => (
+            {row.changes.map(({ path, kind, count: values, example }) => (
               <tr key={kind + path}>
                 <Td className="wrap-anywhere min-w-40 font-mono text-xs">{path || "(root)"}</Td>
                 <Td>{kind}</Td>

@@ -87,7 +87,9 @@ function Figures({ label, rows, ...props }: TableProps & { label: string; rows: 
       <tbody>
         {lines.map(([key, figures]) => (
           <tr key={key}>
-            <RowHeader className="py-1!">{figures[0] && <Codec row={figures[0]} />}</RowHeader>
+            <RowHeader className="py-1!">
+              {figures[0] && <Codec row={figures[0]} lossy={props.view.isLossy(figures[0])} />}
+            </RowHeader>
             {[...columns.keys()].map((column) => {
               const row = figures.find((each) => columnOf(each.metric) === column);
               return (
@@ -103,12 +105,12 @@ function Figures({ label, rows, ...props }: TableProps & { label: string; rows: 
   );
 }
 
-function Codec({ row }: { row: Measurement }) {
+function Codec({ row, lossy }: { row: Measurement; lossy: boolean }) {
   return (
     <>
       <FormatName format={row.format}>
         <span className="max-w-72 truncate">{row.codec}</span>
-        {row.fidelity === "lossy" && <Badge tone="warn">Lossy</Badge>}
+        {lossy && <Badge tone="warn">Lossy</Badge>}
       </FormatName>
       <span className="block pl-4.5 font-normal text-muted text-xs">{formatLabel(row.format)}</span>
     </>

@@ -67,7 +67,7 @@ function figure(view: View, row: Measurement) {
   const ratio = view.ratioOf(row);
   const absolute = amount(row.value, row.unit);
   const interval = intervalText(row);
-  const lossy = row.fidelity === "lossy";
+  const lossy = view.isLossy(row);
   const note = ratio && standingNote(ratio);
   const lines = [
     `${row.codec} (${formatLabel(row.format)}): ${absolute}`,

@@ -15,15 +15,15 @@ interface OverviewProps {
 
 /** Size, time and memory side by side, with a row of panels for each environment. */
 export const Overview = memo(function Overview({ view, onOpen }: OverviewProps) {
-  const { choices, environments, timeMetric, memoryMetric } = view;
-  const other = choices.compression === "none" ? "gzip" : "none";
+  const { compression, environments, timeMetric, memoryMetric } = view;
+  const other = compression === "none" ? "gzip" : "none";
   return (
     <section id="charts" aria-labelledby="charts-title" className="flex flex-col gap-2">
       <h2 id="charts-title" className="sr-only">
         Size, time and memory
       </h2>
       <div className="grid gap-4 md:grid-cols-2 lg:grid-cols-3">
-        <SizeChart view={view} compression={choices.compression} />
+        <SizeChart view={view} compression={compression} />
         {/* A second size chart fills the place that is free with none or several environments. */}
         {environments.length !== 1 && (
           <div className={clsx("grid min-w-0", environments.length > 1 && "lg:row-start-2")}>

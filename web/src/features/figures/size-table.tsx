@@ -1,7 +1,7 @@
 import { Download } from "lucide-react";
 import { sourceUrl } from "@/api/source";
 import type { Size } from "@/api/types";
-import { sizeWith, type View } from "@/features/run/view";
+import { isChanged, sizeWith, type View } from "@/features/run/view";
 import { formatLabel } from "@/lib/formats";
 import { COMPRESSIONS_AND_NONE } from "@/lib/metrics";
 import { bytes, count, times } from "@/lib/numbers";
@@ -13,7 +13,7 @@ import { NotAvailable, RowHeader, Table, Td, Th } from "@/ui/table";
 export function SizeTable({ view }: { view: View }) {
   const { run, source, sizes, baselineSize, choices } = view;
   const messages = sizes[0]?.messages ?? 1;
-  const exact = sizes.filter((size) => size.fidelity === "exact");
+  const exact = sizes.filter((size) => !view.isLossy(size));
   const downloadable = run.visibility === "data";
 
   function cell(size: Size, compression: string) {
@@ -58,7 +58,11 @@ export function SizeTable({ view }: { view: View }) {
                   {size === baselineSize && <Badge className="ml-2">Baseline</Badge>}
                 </RowHeader>
                 <Td className="text-muted">
-                  {size.fidelity === "lossy" ? <Badge tone="warn">Lossy</Badge> : "Exact"}
+                  {exact.includes(size) ? (
+                    "Exact"
+                  ) : (
+                    <Badge tone="warn">{isChanged(size) ? "Lossy" : "Lossy elsewhere"}</Badge>
+                  )}
                 </Td>
                 {COMPRESSIONS_AND_NONE.map((name) => (
                   <Td key={name} numeric>

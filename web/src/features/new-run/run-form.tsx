@@ -4,6 +4,7 @@ import { useState } from "react";
 import { ApiError, type Problem, problemOf } from "@/api/problem";
 import type { Schemas } from "@/api/types";
 import { RootField } from "@/features/schemas/root-field";
+import { TravelSelect } from "@/features/verdict/travel";
 import { Button } from "@/ui/button";
 import { Card, Disclosure } from "@/ui/layout";
 import { ProblemNotice } from "@/ui/states";
@@ -98,6 +99,7 @@ export function RunForm({ draft }: { draft?: Draft }) {
             onChange={(message) => change({ message })}
           />
         )}
+        <TravelSelect className="sm:w-60" />
         <Disclosure summary="Options">
           <Options settings={settings} onChange={change} />
         </Disclosure>

@@ -39,6 +39,12 @@ export async function follow(started: Run, ready: (run: Run) => boolean): Promis
   return run;
 }
 
+/** The answer to "How does this travel?" is a question of the run's page, so it goes along. */
+function addressOf(run: Run): string {
+  const travel = new URLSearchParams(window.location.search).get("travel");
+  return `/runs/${run.id}${travel ? `?${new URLSearchParams({ travel })}` : ""}`;
+}
+
 /**
  * Starts a run, and opens its page once its files have been read. A fault in them comes back as
  * the mutation's error, so the form that holds them stays on screen.
@@ -61,7 +67,7 @@ export function useStartRun<Input = void>(
   return {
     // Given here, the callback is dropped if the reader has gone to another page meanwhile.
     start: (input: Input) =>
-      mutation.mutate(input, { onError, onSuccess: (run) => router.push(`/runs/${run.id}`) }),
+      mutation.mutate(input, { onError, onSuccess: (run) => router.push(addressOf(run)) }),
     busy: mutation.isPending || mutation.isSuccess,
     error: mutation.error,
     reset: mutation.reset,

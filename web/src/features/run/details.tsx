@@ -2,8 +2,8 @@ import { memo } from "react";
 import type { Measurement } from "@/api/types";
 import { Adoption } from "@/features/adoption/adoption";
 import { Breakdowns } from "@/features/breakdown/breakdowns";
+import { Deliveries } from "@/features/delivery/deliveries";
 import { EndToEnd } from "@/features/end-to-end/end-to-end";
-import { Traffic } from "@/features/end-to-end/traffic";
 import { Fidelity } from "@/features/figures/fidelity";
 import { MeasurementTables } from "@/features/figures/measurement-table";
 import { Method } from "@/features/figures/method";
@@ -11,6 +11,7 @@ import { SizeTable } from "@/features/figures/size-table";
 import { Transports } from "@/features/figures/transports";
 import { SchemaSection } from "@/features/schemas/schema-section";
 import { Sweep } from "@/features/sweep/sweep";
+import { Worth } from "@/features/verdict/worth";
 import { Section } from "@/ui/layout";
 import type { View } from "./view";
 
@@ -23,6 +24,8 @@ interface DetailsProps {
 export const Details = memo(function Details({ view, onOpen }: DetailsProps) {
   return (
     <>
+      <Deliveries view={view} />
+      <Worth view={view} />
       <Sweep view={view} />
       <EndToEnd view={view} />
       <Transports view={view} onOpen={onOpen} />
@@ -39,7 +42,6 @@ export const Details = memo(function Details({ view, onOpen }: DetailsProps) {
           <MeasurementTables key={environment.id} {...{ view, environment, onOpen }} />
         ))}
       </Section>
-      <Traffic view={view} />
       <Fidelity view={view} />
       {view.run.schemas.length > 0 && <SchemaSection source={view.source} run={view.run} />}
       <Adoption view={view} />

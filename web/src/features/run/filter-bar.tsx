@@ -1,6 +1,6 @@
 import { ChevronDown, List } from "lucide-react";
 import { formatLabel } from "@/lib/formats";
-import { COMPRESSIONS, metricLabel } from "@/lib/metrics";
+import { metricLabel } from "@/lib/metrics";
 import { count } from "@/lib/numbers";
 import { updateUrl } from "@/lib/url-state";
 import { FormatName } from "@/ui/badge";
@@ -10,15 +10,12 @@ import { LabelledSelect } from "@/ui/field";
 import { Menu, MenuCheck, MenuItem } from "@/ui/menu";
 import { environmentOptions } from "./environment-name";
 import type { View } from "./view";
+import { compressionOptions } from "./wording";
 
 const FIGURES = [
   { value: "absolute", label: "Absolute" },
   { value: "relative", label: "Relative" },
 ] as const;
-const COMPRESSION_OPTIONS = [
-  { value: "none", label: "None" },
-  ...COMPRESSIONS.map((name) => ({ value: name, label: name })),
-];
 
 export function FilterBar({ view }: { view: View }) {
   const { run, choices } = view;
@@ -40,10 +37,13 @@ export function FilterBar({ view }: { view: View }) {
       <FormatFilter view={view} />
       <LabelledSelect
         label="Compression"
-        className="sm:w-24"
-        value={choices.compression}
-        options={COMPRESSION_OPTIONS}
-        onChange={(name) => updateUrl({ compression: name === "none" ? null : name })}
+        className="sm:w-32"
+        value={choices.compression ? view.compression : ""}
+        options={[
+          { value: "", label: choices.compression ? "Auto" : `Auto: ${view.compression}` },
+          ...compressionOptions(view.compressions),
+        ]}
+        onChange={(compression) => updateUrl({ compression })}
       />
       <MetricFilter label="Time" name="time" value={view.timeMetric} metrics={view.timeMetrics} />
       <MetricFilter

@@ -8,7 +8,7 @@ export async function loadRun(source: Source, address: string, query: string) {
   const question = questionOf(readChoices(new URLSearchParams(query)));
   const [run, analysis] = await Promise.all([
     forPage(query ? `${address}?${query}` : address, read(source, "", { client })),
-    read(source, "/analysis", { client, query: question }).catch(() => undefined),
+    read(source, "/analysis", { client, query: { ...question, wait: 0 } }).catch(() => undefined),
   ]);
   // As text, thousands of measurements cross to the browser much faster than as props.
   return { run, analysis, question, first: JSON.stringify({ run, analysis, question }) };

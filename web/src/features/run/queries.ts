@@ -99,11 +99,12 @@ export function useAnalysis(source: Source, run: Results, question: Question, fi
     JSON.stringify(first.question) === JSON.stringify(question);
   return useQuery({
     queryKey: ["analysis", source, revision, question],
-    queryFn: ({ signal }) => read(source, "/analysis", { query: question, signal }),
+    queryFn: ({ signal }) => read(source, "/analysis", { query: { ...question, wait: 0 }, signal }),
     initialData: rendered ? first.analysis : undefined,
     enabled: run.sizes.length > 0,
     // The server reads a run and its analysis at once, and an active run may change between.
     staleTime: isActive(run) ? 0 : Number.POSITIVE_INFINITY,
+    refetchInterval: ({ state }) => (state.data?.pending && !isActive(run) ? 1000 : false),
     placeholderData: keepPreviousData,
   });
 }

@@ -34,6 +34,10 @@ export function viewOf(source: Source, run: Results, choices: Choices, analysis?
   const here = run.measurements.filter(atPoint);
   const baselines = here.filter((row) => ratios.get(ratioKey(row))?.standing === "baseline");
 
+  const traffic = analysis?.end_to_end.traffic ?? [];
+  const lossyFormats = new Set(run.sizes.filter(isChanged).map((row) => row.format));
+  const lossyCodecs = new Set(run.measurements.filter(isChanged).map(codecKey));
+
   /** The API's ratio pairs up rounds. `relative` divides the figures shown, as a reader would. */
   function ratioOf(row: Measurement) {
     const ratio = ratios.get(ratioKey(row));
@@ -73,7 +77,24 @@ export function viewOf(source: Source, run: Results, choices: Choices, analysis?
     baselineFormat,
     baselineSize: run.sizes.find((row) => atPoint(row) && row.format === baselineFormat),
     ratioOf,
+    /** How the messages of the size charts are sent. */
+    delivery: selection?.delivery ?? "single",
+    batch: selection?.batch ?? null,
+    compression: selection?.compression ?? choices.compression ?? "none",
+    /** Those that the delivery has. */
+    compressions: [...new Set(["none" as const, ...traffic.map((row) => row.compression)])],
+    /** Anywhere in the run: one sample that survives does not clear a format or a codec. */
+    isLossy: (row: { format: string; codec?: string }) =>
+      lossyFormats.has(row.format) || lossyCodecs.has(codecKey(row)),
   };
+}
+
+export function isChanged(row: Size | Measurement): boolean {
+  return row.fidelity === "lossy";
+}
+
+function codecKey(row: { format: string; codec?: string }): string {
+  return `${row.codec}\n${row.format}`;
 }
 
 function ratioKey(row: Ratio | Measurement): string {

@@ -1,5 +1,5 @@
-import type { Measurement, Ratio } from "@/api/types";
-import { amount, change, plural, times } from "@/lib/numbers";
+import type { Measurement, Ratio, Schemas } from "@/api/types";
+import { amount, change, count, plural, times } from "@/lib/numbers";
 
 /** How a figure stands against the baseline, in a word or a number. */
 export function standingNote({
@@ -38,6 +38,21 @@ export function compressedWith(compression: string): string {
   return compression === "none" ? "uncompressed" : `with ${compression}`;
 }
 
+export type Way = Pick<Schemas["Choice"], "delivery" | "batch" | "compression">;
+
+/** As in "in Kafka batches of 100, with zstd". */
+export function sentAs({ delivery, batch, compression }: Way): string {
+  if (delivery === "kafka") {
+    return `in Kafka batches of ${count(batch ?? 1)}, ${compressedWith(compression)}`;
+  }
+  if (delivery === "single" || compression === "none") return compressedWith(compression);
+  return delivery === "stream" ? `in a ${compression} stream` : `with a ${compression} dictionary`;
+}
+
 export function withCompression(name: string, compression: string): string {
   return compression === "none" ? name : `${name} + ${compression}`;
+}
+
+export function compressionOptions(names: readonly string[]) {
+  return names.map((name) => ({ value: name, label: name === "none" ? "None" : name }));
 }

@@ -16,6 +16,6 @@ export const loadShare = cache(async (token: string, query: string) => {
     const compared = await forPage(address, read(source, "/comparisons", { client }));
     return { link, compared, preview: compared && previewOfComparison(compared) };
   }
-  const { run, analysis, question, first } = await loadRun(source, address, query);
-  return { link, first, preview: run && previewOfRun(run, question.compression, analysis) };
+  const { run, analysis, first } = await loadRun(source, address, query);
+  return { link, first, preview: run && previewOfRun(run, analysis) };
 });

@@ -1,6 +1,5 @@
 import type { Analysis, Measurement, Run, Schemas, Size } from "@/api/types";
-import { sizeWith } from "@/features/run/view";
-import { compressedWith } from "@/features/run/wording";
+import { sentAs } from "@/features/run/wording";
 import { formatLabel } from "@/lib/formats";
 import { metricLabel } from "@/lib/metrics";
 import { amount, bytes, change } from "@/lib/numbers";
@@ -16,7 +15,7 @@ export interface Preview {
 }
 
 /** Its bars are those that the verdict rests on. */
-export function previewOfRun(run: Run, compression: string, analysis?: Analysis): Preview {
+export function previewOfRun(run: Run, analysis?: Analysis): Preview {
   const { selection, verdict } = analysis ?? {};
   const { payload, items } = selection ?? run.sizes[0] ?? {};
   const atPoint = (row: Size | Measurement) => row.payload === payload && row.items === items;
@@ -31,11 +30,17 @@ export function previewOfRun(run: Run, compression: string, analysis?: Analysis)
       .map((row) => ({ ...row, label: row.codec, text: amount(row.value, row.unit) }));
     return { ...words, caption: metricLabel(metric), bars };
   }
-  const bars = run.sizes.filter(atPoint).map((size) => {
-    const value = sizeWith(size, compression) ?? size.bytes;
-    return { ...size, label: formatLabel(size.format), value, text: bytes(value) };
-  });
-  return { ...words, caption: `Size, ${compressedWith(compression)}`, bars };
+  const rows = analysis?.end_to_end.traffic ?? [];
+  const sent = rows.filter((row) => row.compression === selection?.compression);
+  const bars = sent.map(({ format, wire_bytes: value, lossy }) => ({
+    format,
+    label: formatLabel(format),
+    value,
+    text: bytes(value),
+    fidelity: lossy ? "lossy" : "exact",
+  }));
+  const way = selection && sent[0] && sentAs({ ...selection, ...sent[0] });
+  return { ...words, caption: way ? `Size of a message, ${way}` : "Size", bars };
 }
 
 export function previewOfComparison({ runs, comparisons }: Schemas["Comparisons"]): Preview {

@@ -3,25 +3,30 @@ import { ChartCard } from "@/charts/chart-card";
 import { Lines } from "@/charts/lines";
 import { SelfReported } from "@/features/run/environment-name";
 import type { View } from "@/features/run/view";
-import { compressedWith, pointName } from "@/features/run/wording";
+import { pointName, sentAs } from "@/features/run/wording";
 import { metricLabel, metricMeaning } from "@/lib/metrics";
-import { amount, compactCount, decimal, roundAmount, times, type Unit } from "@/lib/numbers";
+import { amount, compactCount, decimal, roundAmount, times } from "@/lib/numbers";
 import { Disclosure } from "@/ui/layout";
 import { Empty } from "@/ui/states";
 import { type Point, type SweepSeries, samePoint } from "./series";
 
 const MOST_MARKED = 3;
 
-interface SweepChartProps {
+export interface Axis {
   view: View;
   points: Size[];
   swept: boolean;
-  metric: string;
-  unit: Unit;
-  series: SweepSeries[];
 }
 
-export function SweepChart({ view, points, swept, metric, unit, series }: SweepChartProps) {
+interface SweepChartProps extends Axis {
+  /** A metric, "size" or "end_to_end". */
+  metric: string;
+  series: SweepSeries[];
+  /** Each line names its own compression. */
+  mixed?: boolean;
+}
+
+export function SweepChart({ view, points, swept, metric, series, mixed }: SweepChartProps) {
   const { choices, environment } = view;
   const isSize = metric === "size";
   const indexOf = (point: Point) => points.findIndex((each) => samePoint(each, point));
@@ -31,16 +36,22 @@ export function SweepChart({ view, points, swept, metric, unit, series }: SweepC
     .filter((each) => indexOf(each.before) >= 0 && indexOf(each.after) >= 0)
     .sort((a, b) => Number(b.kind === "lead") - Number(a.kind === "lead"));
   const marked = crossovers.slice(0, MOST_MARKED);
-  const what = isSize
-    ? `One message, ${compressedWith(choices.compression)}`
-    : metricMeaning(metric);
+  const unit = isSize || metric.startsWith("memory_") ? "bytes" : "ns";
+  const sent = mixed ? "" : `, ${sentAs(view)}`;
+  const network = view.analysis?.end_to_end.network.label;
+  const [name, what] = {
+    size: ["Size", `One message${sent}`],
+    end_to_end: ["End to end", `Modelled on ${network}${sent}`],
+  }[metric] ?? [metricLabel(metric), metricMeaning(metric)];
 
   return (
     <ChartCard
-      title={`${isSize ? "Size" : metricLabel(metric)} by ${swept ? "items" : "payload"}`}
+      title={mixed ? `${name} of the two` : `${name} by ${swept ? "items" : "payload"}`}
       source={isSize ? undefined : environment?.label}
       badge={!isSize && <SelfReported environment={environment} />}
-      caption={choices.relative ? `${what}, relative to the baseline` : what}
+      caption={
+        choices.relative ? `${what}, relative to the ${mixed ? "first" : "baseline"}` : `${what}`
+      }
       placeholder={series.length === 0 && <Empty title="Not available" />}
       footer={crossovers.length > 0 && <Crossovers crossovers={crossovers} />}
     >

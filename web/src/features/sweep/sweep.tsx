@@ -1,11 +1,10 @@
 import { EnvironmentSelect } from "@/features/run/environment-name";
-import { sizeWith, type View } from "@/features/run/view";
-import { formatLabel } from "@/lib/formats";
+import type { View } from "@/features/run/view";
 import { updateUrl } from "@/lib/url-state";
 import { Segmented } from "@/ui/choices";
 import { Section } from "@/ui/layout";
-
-import { pointsOf, seriesOf } from "./series";
+import { Pair } from "./pair";
+import { curveSeries, metricSeries, pointsOf } from "./series";
 import { SweepChart } from "./sweep-chart";
 
 const SCALES = [
@@ -22,24 +21,6 @@ export function Sweep({ view }: { view: View }) {
     ? " Hollow points have more items than the sample, so the rest were synthesised."
     : "";
 
-  const sizes = seriesOf(view, points, run.sizes, {
-    label: (row) => formatLabel(row.format),
-    value: (row) => (sizeWith(row, choices.compression) ?? Number.NaN) / row.messages,
-    baseline: formatLabel(view.baselineFormat),
-  });
-  const measured = (metric: string) =>
-    seriesOf(
-      view,
-      points,
-      run.measurements.filter(
-        (row) => row.environment === environment?.id && row.metric === metric,
-      ),
-      {
-        label: (row) => row.codec,
-        value: (row) => row.value,
-        baseline: view.analysis?.selection.baseline_codec,
-      },
-    );
   const shared = { view, points, swept };
 
   return (
@@ -63,25 +44,27 @@ export function Sweep({ view }: { view: View }) {
         </>
       }
     >
-      <div className={environment ? "grid gap-4 lg:grid-cols-3" : undefined}>
-        <SweepChart {...shared} metric="size" unit="bytes" series={sizes} />
+      <div className={environment ? "grid gap-4 lg:grid-cols-2" : undefined}>
+        <SweepChart {...shared} metric="size" series={curveSeries(view, points, "bytes")} />
         {environment && (
           <>
             <SweepChart
               {...shared}
-              metric={view.timeMetric}
-              unit="ns"
-              series={measured(view.timeMetric)}
+              metric="end_to_end"
+              series={curveSeries(view, points, "total_ns")}
             />
-            <SweepChart
-              {...shared}
-              metric={view.memoryMetric}
-              unit="bytes"
-              series={measured(view.memoryMetric)}
-            />
+            {[view.timeMetric, view.memoryMetric].map((metric) => (
+              <SweepChart
+                key={metric}
+                {...shared}
+                metric={metric}
+                series={metricSeries(view, points, metric)}
+              />
+            ))}
           </>
         )}
       </div>
+      <Pair {...shared} />
     </Section>
   );
 }
