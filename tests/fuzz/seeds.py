@@ -9,6 +9,7 @@ import zipfile
 from datetime import UTC, datetime
 from decimal import Decimal
 from functools import cache
+from pathlib import Path
 
 import cbor2
 import fastavro
@@ -268,4 +269,13 @@ def results():
                 "Benchmarks": [dotnet | {"Statistics": {"OriginalValues": samples, "Median": 2}}],
             },
         ),
+    ]
+
+
+def specs():
+    shop = (Path(__file__).parents[1] / "openapi" / "shop.yaml").read_bytes()
+    one = shop[shop.index(b"  /orders/{orderId}") :]
+    return [
+        b"openapi: 3.0.3\npaths:\n" + one,
+        b"openapi: 3.0.3\npaths:\n" + one.replace(b"example", b"x"),
     ]

@@ -88,6 +88,12 @@ def _schema_text(id_, data):
     _round_trip(FORMATS[payload.decoded.format], inputs.schemas[id_], payload.documents)
 
 
+def _spec(data):
+    inputs = _inputs(schemas=[Upload("a.yaml", data)])
+    avro = FORMATS["avro"].language.derive(inputs.schemas["openapi"].model)
+    _round_trip(FORMATS["avro"], avro, inputs.payloads[0].documents)
+
+
 def _compiled_schema(data):
     # Anything else is text, for flatc to read.
     if is_compiled(data):
@@ -147,5 +153,6 @@ TARGETS = {
     "avro-schema": Target(seeds.avro_schemas, partial(_schema_text, "avro")),
     "avro-data": Target(seeds.avro_data, _avro_data),
     "protobuf-data": Target(seeds.protobuf_data, partial(_message, "protobuf")),
+    "openapi": Target(seeds.specs, _spec),
     "results": Target(seeds.results, _results),
 }

@@ -3,10 +3,12 @@
 import glob
 import os
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from payloadbench.errors import InputError
+from payloadbench.formats.openapi.documents import SUFFIXES, is_spec
 
 _SOURCE_SUFFIXES = (".proto", ".fbs", ".avsc", ".avpr", ".avdl", ".thrift")
 _BUNDLE_SUFFIXES = (".zip", ".desc", ".protoset", ".bfbs")
@@ -33,7 +35,9 @@ class Files:
 
 def is_schema(path: Path) -> bool:
     if path.is_dir():
-        return bool(_schemas_in(path))
+        return bool(_named_in(path, _is_source))
+    if path.suffix.lower() in SUFFIXES and path.is_file():
+        return path.name.lower().endswith(".schema.json") or is_spec(path.name, path.read_bytes())
     return path.suffix.lower() in (*_SOURCE_SUFFIXES, *_BUNDLE_SUFFIXES)
 
 
@@ -77,11 +81,18 @@ def _payloads_in(path: Path) -> list[Path]:
 def _schemas_in(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
+    return _named_in(path, _is_source) or _named_in(path, lambda n: n.lower().endswith(SUFFIXES))
+
+
+def _is_source(name: str) -> bool:
+    return name.lower().endswith(_SOURCE_SUFFIXES) or name in _BUF_FILES
+
+
+def _named_in(path: Path, is_wanted: Callable[[str], bool]) -> list[Path]:
     found = []
     for parent, folders, names in os.walk(path):
         folders[:] = [name for name in folders if name[0] != "." and name != "node_modules"]
-        wanted = (n for n in names if n.lower().endswith(_SOURCE_SUFFIXES) or n in _BUF_FILES)
-        found += [Path(parent, name) for name in wanted]
+        found += [Path(parent, name) for name in names if is_wanted(name)]
     return sorted(found)
 
 

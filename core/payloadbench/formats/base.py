@@ -32,6 +32,8 @@ class Schema(Struct, frozen=True):
     # The root that the schema itself declares, as `root_type` does.
     declared_root: str | None = None
     notes: tuple[str, ...] = ()
+    # Other names for roots, such as an API's operations.
+    aliases: dict[str, str] = {}
 
 
 class Coder(Protocol):

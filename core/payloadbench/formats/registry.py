@@ -2,6 +2,7 @@
 
 from payloadbench.formats import avro, cbor, flatbuffers, json, msgpack, protobuf, thrift, xml
 from payloadbench.formats.base import Coder, Format, Language, Schema
+from payloadbench.formats.openapi import LANGUAGE as OPENAPI
 from payloadbench.results import FORMAT_LABELS
 
 _PACKAGES = (json, protobuf, avro, thrift, flatbuffers, msgpack, cbor, xml)
@@ -10,10 +11,13 @@ _ALL: dict[str, Format] = {found.id: found for package in _PACKAGES for found in
 FORMATS = {id_: _ALL[id_] for id_ in FORMAT_LABELS if id_ in _ALL}
 # When schemas come in several languages, the rest are derived from the first of these.
 LANGUAGES: dict[str, Language] = {f.language.id: f.language for f in _ALL.values() if f.language}
+LANGUAGES[OPENAPI.id] = OPENAPI
 # Measured only when a payload has a long array of numbers.
 BLOB_FORMATS = ("protobuf-bytes", "json-base64")
 
 
 def coder_for(language: Language, schema: Schema) -> Coder:
-    """The coder of the language's first format."""
+    """The coder of the language's first format. OpenAPI has none, and nothing to pack."""
+    if language is OPENAPI:
+        return FORMATS["json"].coder(schema)
     return next(f for f in FORMATS.values() if f.language is language).coder(schema)

@@ -7,11 +7,12 @@ Binding refuses what contradicts the Model. What it merely drops or rounds is fo
 import math
 from collections.abc import Callable
 from functools import cache
+from itertools import chain
 from typing import TypeAlias
 
 from payloadbench.model import well_known
 from payloadbench.model.binding_scalars import bind_enum, bind_scalar
-from payloadbench.model.branches import ranked
+from payloadbench.model.branches import attempts
 from payloadbench.model.embedded import Packer, embedded_record, is_unpacked, open_any, packer_of
 from payloadbench.model.matching import NO_BRANCH, Matcher, Matchers, entry_of, holds_null, untag
 from payloadbench.model.paths import MismatchError, key_step, listed
@@ -243,11 +244,10 @@ class Binder:
 
     def _union(self, matcher: Matcher, value: Document) -> Value:
         record = matcher.record
-        attempts = [(field, value) for field in ranked(record, value, self.matchers)]
-        if tagged := matcher.tagged(value):
-            attempts.insert(0, (tagged, untag(value)))
+        bare = ((field, value) for field in attempts(record, value, self.matchers))
+        tagged = matcher.tagged(value)
         deepest = None
-        for field, content in attempts:
+        for field, content in chain([(tagged, untag(value))] if tagged else [], bare):
             try:
                 bound = {field.name: self.of(field.type)(content)}
             except MismatchError as error:

@@ -1,5 +1,7 @@
 """Ranks a union's branches for a value that does not name one."""
 
+from collections.abc import Iterator
+
 from payloadbench.model.matching import Matchers, entry_of
 from payloadbench.model.types import (
     INTEGER_RANGES,
@@ -19,11 +21,31 @@ _NATURAL = {
     bytes: ("bytes",),
 }
 _UNLIKELY = 1_000_000.0
+_WRONG_TAG = 1_000.0
 
 
 def ranked(union: Record, value: Document, matchers: Matchers) -> list[Field]:
     """Branches of the value's own kind come first. Ties keep the schema's order."""
-    return sorted(union.fields, key=lambda field: _distance(field.type, value, matchers, depth=0))
+    matcher, signature = matchers[union.name], None
+    # With a lone key, an object may be a wrapper's content, which its value helps to tell.
+    if type(value) is dict and (len(value) != 1 or not matcher.has_wrappers):
+        tags = [tag for key in matcher.tag_keys if type(tag := value.get(key)) is str]
+        signature = (tuple(value), *tags)
+        if signature in matcher.rankings:
+            return matcher.rankings[signature]
+    fields = sorted(union.fields, key=lambda field: _distance(field.type, value, matchers, depth=0))
+    if signature:
+        matcher.rankings[signature] = fields
+    return fields
+
+
+def attempts(union: Record, value: Document, matchers: Matchers) -> Iterator[Field]:
+    """The same, but a union of many shapes is ranked only if none has just the value's keys."""
+    matcher = matchers[union.name]
+    exact = matcher.by_keys.get(frozenset(value)) if type(value) is dict else None
+    if exact:
+        yield exact
+    yield from (field for field in ranked(union, value, matchers) if field is not exact)
 
 
 def _distance(type_: Type, value: Document, matchers: Matchers, depth: int) -> float:
@@ -57,5 +79,7 @@ def _distance(type_: Type, value: Document, matchers: Matchers, depth: int) -> f
             match = matcher.match(tuple(value))
             if any(field.presence == "required" for field in match.absent):
                 return _UNLIKELY - 1
-            return len(match.unknown) + 0.5 * len(match.absent) / (len(record.fields) + 1)
+            unfit = sum(not matchers.allows(field, value[key]) for key, field in match.bound)
+            absent = 0.5 * len(match.absent) / (len(record.fields) + 1)
+            return unfit * _WRONG_TAG + len(match.unknown) + absent
     return _UNLIKELY

@@ -8,7 +8,7 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from payloadbench.model.branches import ranked
+from payloadbench.model.branches import attempts
 from payloadbench.model.documents import columns_of
 from payloadbench.model.logical import Embedded
 from payloadbench.model.matching import Matcher, Matchers, entry_of, untag
@@ -123,7 +123,7 @@ def _by_field(
     by_branch = defaultdict(list)
     for value in by_reading["union"] if record.fields else ():
         tagged = matcher.tagged(value)
-        branch = tagged or ranked(record, value, matchers)[0]
+        branch = tagged or next(attempts(record, value, matchers))
         by_branch[branch.name].append(untag(value) if tagged else value)
     yield from ((each, by_branch[each.name], "") for each in record.fields if leading(each.type))
 
@@ -148,19 +148,12 @@ def _tagged(matchers: Matchers, union: Field, key: str, table: dict[str, Documen
 
 def _leading_to(model: Model, is_wanted: Callable[[Type], bool]) -> Callable[[Type], bool]:
     """Whether a type is wanted, or may hold one that is."""
-    records = [each for each in model.definitions.values() if isinstance(each, Record)]
-    holders: dict[Type, list[Type]] = defaultdict(list)
-    pending: list[tuple[Type | None, Type]] = [(None, model.root)]
-    pending += [(Ref(each.name), field.type) for each in records for field in each.fields]
-    for holder, type_ in pending:
-        holders[type_] += [holder] if holder else []
-        match type_:
-            case MapOf(key, value):
-                pending += [(type_, key), (type_, value)]
-            case ListOf(inner) | Nullable(inner):
-                pending.append((type_, inner))
-            case Scalar(logical=Embedded(name)):
-                pending.append((type_, Ref(name)))
+    holders: dict[Type, list[Type]] = {model.root: []}
+    pending = [model.root]
+    for holder in pending:
+        for type_ in _held(model, holder):
+            pending += [type_] * (type_ not in holders)
+            holders.setdefault(type_, []).append(holder)
     leading: set[Type] = set()
     reached = list(filter(is_wanted, holders))
     for type_ in reached:
@@ -168,3 +161,15 @@ def _leading_to(model: Model, is_wanted: Callable[[Type], bool]) -> Callable[[Ty
             leading.add(type_)
             reached += holders[type_]
     return leading.__contains__
+
+
+def _held(model: Model, type_: Type) -> list[Type]:
+    match type_:
+        case MapOf(key, value):
+            return [key, value]
+        case ListOf(inner) | Nullable(inner):
+            return [inner]
+        case Scalar(logical=Embedded(name)):
+            return [Ref(name)]
+    record = model.record(type_)
+    return [each.type for each in record.fields] if record else []

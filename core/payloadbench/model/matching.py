@@ -1,9 +1,12 @@
 """Which of a record's fields a document's keys, or its bare value, belong to."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from payloadbench.model.names import fold
+from payloadbench.model.paths import MismatchError
+from payloadbench.model.spellings import Meaning, enum_meaning
 from payloadbench.model.types import Document, Field, ListOf, MapOf, Model, Record, Type
 from payloadbench.model.well_known import string_form
 
@@ -33,6 +36,8 @@ class Matcher:
             for name in {fold(field.name), fold(field.key)}:
                 self._folded[name] = None if name in self._folded else field
         self._matches: dict[tuple[str, ...], Match] = {}
+        # Of a union: its branches in order, by an object's keys and tags.
+        self.rankings: dict[tuple[object, ...], list[Field]] = {}
         self._is_union = record.layout in ("union", "choice")
         self._lone = fields[0] if len(fields) == 1 else None
         # Uploaded schemas do not mark their wrappers and choices. Those that we write, and many
@@ -44,6 +49,28 @@ class Matcher:
         self._wraps_objects = self._lone is not None and (
             self._lone.name in ("value", "entries") and self._takes_objects(self._lone.type)
         )
+
+    @cached_property
+    def _branches(self) -> list[tuple[Field, Record]]:
+        return [(f, found) for f in self.record.fields if (found := self.model.record(f.type))]
+
+    @cached_property
+    def has_wrappers(self) -> bool:
+        return any(len(found.fields) == 1 for _, found in self._branches)
+
+    @cached_property
+    def tag_keys(self) -> set[str]:
+        """Of a union: the keys of its branches' enums, whose values may tell them apart."""
+        fields = (field for _, found in self._branches for field in found.fields)
+        return {field.key for field in fields if self.model.enum(field.type)}
+
+    @cached_property
+    def by_keys(self) -> dict[frozenset[str], Field]:
+        """Of a union without such enums: the first branch that has just these keys."""
+        if self.tag_keys:
+            return {}
+        tables = [(f, found) for f, found in self._branches if found.layout == "table"]
+        return {frozenset(each.key for each in found.fields): f for f, found in reversed(tables)}
 
     def _takes_objects(self, type_: Type) -> bool:
         return isinstance(type_, MapOf) or bool(
@@ -152,6 +179,19 @@ class Matchers(dict[str, Matcher]):
 
     def __init__(self, model: Model) -> None:
         self.model = model
+        self._meanings: dict[str, Meaning] = {}
+
+    def allows(self, field: Field, value: Document) -> bool:
+        """False for a name that the field's enum lacks."""
+        if type(value) is not str or not (enum := self.model.enum(field.type)):
+            return True
+        if enum.name not in self._meanings:
+            self._meanings[enum.name] = enum_meaning(enum)
+        try:
+            self._meanings[enum.name](value)
+        except MismatchError:
+            return False
+        return True
 
     def __missing__(self, name: str) -> Matcher:
         record = self.model.definitions[name]

@@ -6,11 +6,13 @@ from functools import partial
 from payloadbench.errors import InputError
 from payloadbench.formats.avro import container
 from payloadbench.formats.base import Decoded, Schema
+from payloadbench.formats.openapi.examples import examples
+from payloadbench.formats.openapi.reading import Spec, notes_for
 from payloadbench.formats.registry import LANGUAGES, coder_for
 from payloadbench.model.documents import survey
 from payloadbench.model.rendering import render
 from payloadbench.model.samples import sample
-from payloadbench.model.types import Ref
+from payloadbench.model.types import Document, Ref
 from payloadbench.payloads.payload import File, Payload
 from payloadbench.payloads.reading import Claim, Reader, read_payload, schema_claim
 from payloadbench.payloads.unwrapping import unwrap
@@ -74,7 +76,7 @@ class _Reader:
         for id_, schema in self.schemas.items():
             is_own = all(p.decoded and _language_of(p.decoded) == id_ for p in payloads)
             self.schemas[id_], remarks = respelled(LANGUAGES[id_], schema, documents, is_own)
-            notes += remarks
+            notes += remarks + (notes_for(schema) if isinstance(schema, Spec) else [])
         notes += self.notes + [note for payload in payloads for note in payload.notes]
         if len(payloads) > 1 and not self.schemas:
             notes.append(_SHARED_SCHEMA)
@@ -106,7 +108,8 @@ class _Reader:
             name = f"{file.name} ({copies})"
         readers = [Reader(_is_container, self.avro_container)] + [
             Reader(partial(schema_claim, id_), partial(self.with_schema, id_))
-            for id_ in self.schemas
+            for id_, schema in self.schemas.items()
+            if not isinstance(schema, Spec)
         ]
         payload = read_payload(file, readers)
         payload.name, payload.uploaded_bytes = name, file.uploaded_bytes
@@ -168,16 +171,24 @@ class _Reader:
             self.settle(id_, root_type.root_without_payload(self.schemas[id_]))
         schema = self.schemas[id_]
         coder = coder_for(LANGUAGES[id_], schema)
-        documents = render(schema.model, [sample(schema.model, coder, self.limits)], coder)
-        note = (
-            "No payload was given, so a sample was generated from the schema. Real data may differ."
-        )
+
+        def generate() -> Document:
+            return render(schema.model, [sample(schema.model, coder, self.limits)], coder)[0]
+
+        decoded, origin = None, "a sample was generated from the schema"
+        if isinstance(schema, Spec):
+            alias = root_type.alias_named(schema, self.job.options.message or "")
+            documents, origin = examples(schema, alias, generate)
+        else:
+            documents = [generate()]
+            decoded = Decoded(_first_format(id_), documents)
+        note = f"No payload was given, so {origin}. Real data may differ."
         return Payload(
             SAMPLE_NAME,
             "Generated sample",
             documents,
             notes=[note],
-            decoded=Decoded(_first_format(id_), documents),
+            decoded=decoded,
             generated=True,
             survey=survey(documents),
         )

@@ -7,11 +7,14 @@ Model as a logical type, so derived schemas have it too, as a `json_form`.
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import date
 from functools import partial
 
 from msgspec.structs import replace
 
 from payloadbench.formats.base import Language, Schema
+from payloadbench.formats.openapi.modelling import STRING_FORMATS
 from payloadbench.model import times
 from payloadbench.model.columns import Column, Owner, columns, with_types
 from payloadbench.model.logical import (
@@ -39,6 +42,19 @@ _WITH_BITS = ("flatbuffers", "thrift")
 _BYTES_FORMS = (None, "octets", "latin1")
 
 
+def _is_instant(text: str) -> bool:
+    """A timestamp keeps no offset, and nothing finer than nanoseconds."""
+    return times.offsets([text]) == {0} and times.parse_timestamp(text) * times.NANOS % 1 == 0
+
+
+_FORMATS: dict[Type, Callable[[str], object]] = {
+    STRING_FORMATS["date-time"]: _is_instant,
+    STRING_FORMATS["date"]: lambda text: date.fromisoformat(text).isoformat() == text,
+    STRING_FORMATS["uuid"]: _UUID.fullmatch,
+    STRING_FORMATS["byte"]: BASE64.fullmatch,
+}
+
+
 def respelled(
     language: Language, schema: Schema, documents: list[Document], is_own: bool = False
 ) -> tuple[Schema, list[str]]:
@@ -47,10 +63,11 @@ def respelled(
     plain = without_tags(model, documents) if language.id == "avro" else documents
     found = columns(model, plain, partial(_is_wanted, language, model))
     reader = _Reader(model, is_own, is_tagged=bool(found) and plain != documents)
+    read = reader.read_format if language.id == "openapi" else reader.read
     changed: dict[tuple[Owner, Type], Type] = {}
     # Decimals come first, as they tell whether other bytes are in base64.
     for column in sorted(found, key=lambda each: not isinstance(_logical(each.type), Decimal)):
-        if (type_ := reader.read(column)) != column.type:
+        if (type_ := read(column)) != column.type:
             changed[column.owner, column.type] = type_
     notes = [
         text.format(paths=listed(list(dict.fromkeys(paths)), 6), language=language.label)
@@ -68,7 +85,7 @@ def _is_wanted(language: Language, model: Model, type_: Type) -> bool:
         case Scalar(logical=Decimal(spelling=None) | Timestamp() | Clock() | "date"):
             return True
         case Scalar("bytes", logical=logical):
-            return logical in _BYTES_FORMS
+            return logical in _BYTES_FORMS or language.id == "openapi"
         case Scalar("bool", logical=None):
             return language.id in _WITH_BITS
         case ListOf(unique=unique):
@@ -103,6 +120,23 @@ class _Reader:
         for note in notes:
             self.notes[note].append(column.path)
         return type_
+
+    def read_format(self, column: Column) -> Type:
+        """JSON Schema's `format` is only a claim, so text that its type would change stays text."""
+        form = _FORMATS.get(column.type)
+        if form is None:
+            return self.read(column)
+        with suppress(ValueError):
+            if all(
+                type(value) is bytes or (type(value) is str and form(value))
+                for value in column.values
+            ):
+                return column.type
+        note = (
+            "Some values at {paths} are not in their `format`, or are not in UTC, so all stay text."
+        )
+        self.notes[note].append(column.path)
+        return Scalar("string")
 
     def misfits(self, scalar: Scalar, logical: Logical | None, texts: set[str]) -> int:
         meaning, count = scalar_meaning(replace(scalar, logical=logical), self.model), 0

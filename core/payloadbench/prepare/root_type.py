@@ -14,7 +14,7 @@ from payloadbench.model.binding import Binder
 from payloadbench.model.documents import survey
 from payloadbench.model.matching import Matchers
 from payloadbench.model.paths import MismatchError, listed
-from payloadbench.model.types import Document, ListOf, Model, Ref
+from payloadbench.model.types import Document, ListOf, Model, Ref, innermost
 from payloadbench.prepare.respelling import respelled
 
 Score = TypeVar("Score", bound=tuple[int, ...])
@@ -31,6 +31,8 @@ def rooted(schema: Schema, name: str) -> Schema:
 def named_root(schema: Schema, message: str) -> str | None:
     """The type that `message` names, in full or by its last parts."""
     wanted = message.strip().lstrip(".")
+    if alias := alias_named(schema, message):
+        return schema.aliases[alias]
     names = list(dict.fromkeys([*schema.roots, *_records(schema)]))
     for fold in (str, str.lower):
         exact = [name for name in names if fold(name) == fold(wanted)]
@@ -43,8 +45,14 @@ def named_root(schema: Schema, message: str) -> str | None:
     return None
 
 
+def alias_named(schema: Schema, message: str) -> str | None:
+    wanted = " ".join(message.split()).removesuffix(" response")
+    alike = (alias for alias in schema.aliases if alias.lower() == wanted.lower())
+    return wanted if wanted in schema.aliases else next(alike, None)
+
+
 def unknown_root(message: str, schemas: Sequence[Schema]) -> InputError:
-    names = [name for schema in schemas for name in schema.roots]
+    names = [name for schema in schemas for name in schema.aliases or schema.roots]
     if not names:
         return InputError(
             _TITLE, f"The schema has no type called {message}. Leave the root type (`message`) out."
@@ -86,6 +94,10 @@ def _distinct(schema: Schema, scores: dict[str, Score]) -> dict[str, Score]:
 
 def root_without_payload(schema: Schema) -> Schema:
     if schema.declared_root or not schema.roots:
+        return schema
+    if len(operations := [alias for alias in schema.aliases if "/" in alias]) > 1:
+        raise _undecided("With no payload, an operation or a type must be chosen", operations)
+    if operations:
         return schema
     inner = referenced_by(schema.roots, schema.model.definitions)
     scores = {name: (name in inner,) for name in schema.roots}
@@ -133,12 +145,23 @@ def takes_list(language: Language, schema: Schema, items: list[Document], settle
 
 def _overlaps(schema: Schema, sample: list[Document]) -> dict[str, int]:
     """How many of the documents' top keys each type has."""
-    keys = tuple({key: None for found in sample if type(found) is dict for key in found})
     matchers = Matchers(schema.model)
+    keys = tuple({key: None for found in sample if type(found) is dict for key in found})
+    items = [item for found in sample if type(found) is list for item in found[:_SAMPLE]]
+    item_keys = tuple({key: None for found in items if type(found) is dict for key in found})
 
-    def overlap(name: str) -> int:
-        if not schema.model.record(Ref(name)):
+    def overlap(name: str, keys: tuple[str, ...] = keys, depth: int = 0) -> int:
+        record = schema.model.record(Ref(name))
+        if record is None or depth > 2:
             return 0
+        types = [field.type for field in record.fields]
+        if record.layout == "choice":
+            return max(
+                (overlap(t.name, keys, depth + 1) for t in types if type(t) is Ref), default=0
+            )
+        if record.layout == "wrapper" and item_keys and isinstance(types[0], ListOf):
+            item = innermost(types[0])
+            return overlap(item.name, item_keys, depth + 1) if isinstance(item, Ref) else 0
         takes_all = keys and matchers[name].reading(dict.fromkeys(keys)) == "wrapper"
         # A map at the root takes any keys, but only an outermost type is meant as one.
         if takes_all and name == schema.roots[0]:

@@ -7,12 +7,14 @@ from pathlib import PurePosixPath
 
 from payloadbench.errors import InputError
 from payloadbench.formats.base import Schema
+from payloadbench.formats.openapi.documents import SUFFIXES, is_spec
+from payloadbench.formats.openapi.operations import Operation, operations
 from payloadbench.formats.protobuf.descriptor_sets import is_descriptor_set
 from payloadbench.formats.registry import LANGUAGES
 from payloadbench.limits import Limits
 from payloadbench.model.paths import listed
 from payloadbench.payloads.archives import gunzip, is_clutter, is_zip, unzip
-from payloadbench.payloads.text import decode_text, looks_like_text, preview
+from payloadbench.payloads.text import decode_text, looks_like_text
 from payloadbench.prepare.events import Upload
 
 _BUF_FILES = ("buf.yaml", "buf.work.yaml")
@@ -31,15 +33,40 @@ _BY_CONTENT = {
     ".avdl": r"(?ms).*(?:^|[);])[ \t]*(?:protocol|record)\s+[\w.`]+\s*\{",
 }
 _ACCEPTED = (
-    "Schemas may be .proto, .fbs, .avsc, .avdl or .thrift files, a compiled descriptor set, or a "
-    "zip of them. With none, one is inferred from the payload."
+    "Schemas may be .proto, .fbs, .avsc, .avdl or .thrift files, OpenAPI or JSON Schema, a "
+    "compiled descriptor set, or a zip of them. With none, one is inferred from the payload."
+)
+_OF_AVRO = re.compile(r'"(?:fields|symbols|types)"\s*:\s*\[|"schema"\s*:\s*"')
+_OF_JSON_SCHEMA = re.compile(
+    r"""(?:properties|\$ref|\$defs|allOf|oneOf|anyOf)"?\s*:"""
+    r"""|type"?\s*:\s*["']?(?:object|integer|number)\b"""
 )
 
 
 def read_schemas(uploads: list[Upload], limits: Limits) -> tuple[dict[str, Schema], list[str]]:
     """A schema for each language that was uploaded, and notes."""
+    files, ignored = _by_language(uploads, limits)
+    if uploads and not files:
+        raise _no_schema(uploads, ignored)
+    notes = [f"Left out, as they are not schemas: {listed(ignored, 5)}."] if ignored else []
+    if "openapi" in files and len(files) > 1:
+        unused = listed(list(files.pop("openapi")), 5)
+        notes.append(f"Types are taken from the wire format's own schema, and not from {unused}.")
+    return {id_: LANGUAGES[id_].read(files[id_]) for id_ in LANGUAGES if id_ in files}, notes
+
+
+def read_operations(uploads: list[Upload], limits: Limits) -> list[Operation]:
+    """Those of any OpenAPI documents among the uploads."""
+    return operations(_by_language(uploads, limits)[0].get("openapi", {}))
+
+
+def _by_language(
+    uploads: list[Upload], limits: Limits
+) -> tuple[dict[str, dict[str, bytes]], list[str]]:
     files: dict[str, dict[str, bytes]] = defaultdict(dict)
     ignored = []
+    # Only a reference to it shows that such a file is a part of OpenAPI or a JSON Schema.
+    parts: dict[str, bytes] = {}
     count = size = 0
     for path, content in _files(uploads, limits):
         count, size = count + 1, size + len(content)
@@ -48,6 +75,7 @@ def read_schemas(uploads: list[Upload], limits: Limits) -> tuple[dict[str, Schem
         language, path = _identify(path, content)
         if language is None:
             ignored.append(path)
+            parts |= {path: content} if path.lower().endswith(SUFFIXES) else {}
             continue
         if looks_like_text(content) and not is_descriptor_set(content):
             # Old files have Latin-1 in their comments, which no compiler minds.
@@ -59,10 +87,10 @@ def read_schemas(uploads: list[Upload], limits: Limits) -> tuple[dict[str, Schem
             path = str(name.with_stem(f"{name.stem}-{copies}"))
     if all(PurePosixPath(path).name.lower() in _BUF_FILES for path in files["protobuf"]):
         del files["protobuf"]
-    if uploads and not files:
-        raise _no_schema(uploads, ignored)
-    schemas = {id_: LANGUAGES[id_].read(files[id_]) for id_ in LANGUAGES if id_ in files}
-    return schemas, [f"Left out, as they are not schemas: {listed(ignored, 5)}."] if ignored else []
+    if "openapi" in files:
+        files["openapi"] |= parts
+        ignored = [path for path in ignored if path not in parts]
+    return files, ignored
 
 
 def _files(uploads: list[Upload], limits: Limits) -> Iterator[tuple[str, bytes]]:
@@ -70,7 +98,11 @@ def _files(uploads: list[Upload], limits: Limits) -> Iterator[tuple[str, bytes]]
         path = upload.name.replace("\\", "/")
         content = gunzip(path, upload.content, limits, "max_schema_bytes")
         if is_zip(content):
-            yield from unzip(path, content, _is_wanted, limits, "max_schema_bytes")
+            # A zipped project has JSON and YAML of all sorts, which count only for want of others.
+            for is_wanted in (_is_wanted, lambda name: name.lower().endswith(SUFFIXES)):
+                if found := list(unzip(path, content, is_wanted, limits, "max_schema_bytes")):
+                    break
+            yield from found
         elif not is_clutter(path):
             yield re.sub(r"(?i)\.gz$", "", path), content
 
@@ -94,10 +126,16 @@ def _identify(path: str, content: bytes) -> tuple[str | None, str]:
     bare = re.sub(r"(?i)\.txt$", "", path)
     if language := _by_name(bare):
         return language, bare
-    if looks_like_text(content) and PurePosixPath(bare).suffix.lower() in ("", ".json", ".idl"):
+    if is_spec(path, content):
+        return "openapi", bare
+    if looks_like_text(content) and PurePosixPath(bare).suffix.lower() in ("", ".idl", *SUFFIXES):
         text = decode_text(path, content, "replace").lstrip()[:100_000]
+        is_yaml = bare.lower().endswith((".yaml", ".yml"))
+        is_data = is_yaml or text.startswith(("{", "["))
+        if is_data and _OF_JSON_SCHEMA.search(text) and not _OF_AVRO.search(text):
+            return "openapi", bare
         for suffix, form in _BY_CONTENT.items():
-            if re.match(form, text):
+            if re.match(form, text) and not is_yaml:
                 return _BY_SUFFIX[suffix], bare + suffix
     return None, path
 
@@ -107,6 +145,4 @@ def _no_schema(uploads: list[Upload], ignored: list[str]) -> InputError:
     finding = f"{listed(ignored or [upload.name for upload in uploads], 5)} holds no schema."
     if not first.content.strip():
         finding = f"{first.name} is empty."
-    elif re.search(r'"\$schema"|"properties"\s*:', preview(first.content)):
-        finding = f"{first.name} looks like a JSON Schema, which describes no wire format."
     return InputError("Unreadable schema", f"{finding} {_ACCEPTED}", file=first.name)

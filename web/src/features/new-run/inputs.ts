@@ -19,6 +19,28 @@ export function kindOf(name: string): InputKind {
   return PAYLOAD.test(name) || !name.includes("/") ? "payload" : "ignored";
 }
 
+const SPEC =
+  /^(\s*\{| {0,4}|\t)["']?((openapi|swagger)["']?\s*:\s*["']?[23]\.\d|\$schema["']?\s*:.{0,12}json-schema\.org)/m;
+const SPEC_SIGN = /\$ref"?\s*:|\btype"?\s*:\s*"?(object|integer|number)\b/;
+
+/** OpenAPI and JSON Schema show only in their text. A project's own schemas come before them. */
+export async function withSpecs(files: InputFile[]): Promise<InputFile[]> {
+  const hasOwn = files.some((file) => file.kind === "schema");
+  const starts = await Promise.all(
+    files.map(({ name, content }) =>
+      /\.(json|ya?ml)$/i.test(name) && !(hasOwn && name.includes("/"))
+        ? content.slice(0, 8_000).text()
+        : "",
+    ),
+  );
+  const hasSpec = starts.some((start) => SPEC.test(start));
+  return files.map((file, index) => {
+    const start = starts[index] ?? "";
+    const isPart = (hasSpec || /\.(schema\.json|ya?ml)$/i.test(file.name)) && SPEC_SIGN.test(start);
+    return isPart || SPEC.test(start) ? { ...file, kind: "schema" } : file;
+  });
+}
+
 export function isClutter(path: string): boolean {
   return path.includes("/") && CLUTTER.test(path);
 }
@@ -46,6 +68,10 @@ export function pastedFile(text: string, box: keyof Pasted): InputFile {
   const start = text.slice(0, 100_000);
   const isJson = /^\s*[[{]/.test(start);
   const language = isJson ? undefined : SCHEMA_LANGUAGES.find(([sign]) => sign.test(start))?.[1];
+  const isSpec = box === "schema" && SPEC_SIGN.test(start) && !/"fields"\s*:\s*\[/.test(start);
+  if (!language && (isSpec || SPEC.test(start))) {
+    return { name: `schema.${isJson ? "json" : "yaml"}`, kind: "schema", content };
+  }
   if (box === "schema") {
     return { name: `schema.${language ?? (isJson ? "avsc" : "proto")}`, kind: "schema", content };
   }

@@ -1,4 +1,4 @@
-import { type InputFile, isClutter, kindOf } from "./inputs";
+import { type InputFile, isClutter, kindOf, withSpecs } from "./inputs";
 
 const MOST_COPIED_BYTES = 16_000_000;
 
@@ -9,15 +9,16 @@ async function toInput(file: File, name: string): Promise<InputFile> {
   return { name, kind, content: copied ? new Blob([await file.arrayBuffer()]) : file };
 }
 
-export function readChosen(files: Iterable<File>): Promise<InputFile[]> {
+export async function readChosen(files: Iterable<File>): Promise<InputFile[]> {
   const kept = [...files].filter((file) => !isClutter(file.webkitRelativePath));
-  return Promise.all(kept.map((file) => toInput(file, file.webkitRelativePath || file.name)));
+  const read = kept.map((file) => toInput(file, file.webkitRelativePath || file.name));
+  return withSpecs(await Promise.all(read));
 }
 
 export async function readDropped(transfer: DataTransfer): Promise<InputFile[]> {
   const entries = [...transfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
   if (entries.length === 0) return readChosen(transfer.files);
-  return (await Promise.all(entries.map(readEntry))).flat();
+  return withSpecs((await Promise.all(entries.map(readEntry))).flat());
 }
 
 async function readEntry(entry: FileSystemEntry): Promise<InputFile[]> {
