@@ -14,7 +14,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 _PASS_ON = {"allow_extra_args": True, "ignore_unknown_options": True, "help_option_names": []}
 # By file, since a file's tests share servers and may depend on their order.
-_IN_PARALLEL = ("--numprocesses=logical", "--maxprocesses=4", "--dist=loadfile")
+_IN_PARALLEL = ("--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder")
 
 
 @app.command(context_settings=_PASS_ON)
@@ -22,7 +22,12 @@ def test(context: typer.Context) -> None:
     """Run the tests. The arguments go to pytest."""
     checkout.provide_npm_packages()
     is_whole_suite = set(context.args) <= {"--all"}
-    _become("pytest", [*(_IN_PARALLEL if is_whole_suite else ()), *context.args])
+    # The slow tests often wait for a lease or a restart, and a spare process fills those gaps.
+    parallel = [
+        f"--numprocesses={(os.cpu_count() or 1) + ('--all' in context.args)}",
+        *_IN_PARALLEL,
+    ]
+    _become("pytest", [*(parallel if is_whole_suite else ()), *context.args])
 
 
 @app.command(context_settings=_PASS_ON)

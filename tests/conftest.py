@@ -145,7 +145,7 @@ def web_stack(light_stack, js_runner):
 @pytest.fixture(scope="session")
 def real_stack():
     """All of `payloadbench up`, with its sandbox and at its real pace, shared by all tests."""
-    with running_stack(web=True) as running:
+    with running_stack(web=True, env={"PAYLOADBENCH_LOG_LEVEL": "debug"}) as running:
         yield running
 
 
@@ -156,14 +156,20 @@ def start_stack():
         yield lambda **options: stacks.enter_context(running_stack(**options))
 
 
-@pytest.fixture(scope="module")
-def browser():
-    """Playwright holds an event loop while it runs, so it lasts no longer than it must."""
+@pytest.fixture(scope="session")
+def playwright():
+    """It holds the main thread's event loop, so `asyncio.run` needs a thread of its own."""
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=60_000)
-    with sync_playwright() as playwright:
-        yield chromium.launch(playwright)
+    with sync_playwright() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
+    with chromium.launch(playwright) as running:
+        yield running
 
 
 @pytest.fixture

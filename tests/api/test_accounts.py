@@ -26,22 +26,22 @@ def from_the_cli(stack, make_path, *arguments):
         return make_path(session, *arguments)
 
 
-def test_the_first_account_takes_over_local_runs_and_ends_local_mode(start_stack):
-    stack = start_stack(worker=False)
-    runs = {submit(stack.client, project=project)["id"] for project in (None, "Mobile app")}
-    assert get(stack.client, "/session")["mode"] == "local"
-    first, second = (from_the_cli(stack, links.setup_path) for _ in range(2))
+def test_the_first_account_takes_over_local_runs_and_ends_local_mode(light_stack):
+    with light_stack(runtimes=()) as stack:
+        runs = {submit(stack.client, project=project)["id"] for project in (None, "Mobile app")}
+        assert get(stack.client, "/session")["mode"] == "local"
+        first, second = (from_the_cli(stack, links.setup_path) for _ in range(2))
 
-    admin = join(stack, first, "Ada@Example.com")
-    assert {run["id"] for run in get(admin, "/runs")["items"]} == runs
-    user = get(admin, "/session")["user"]
-    assert (user["email"], user["admin"]) == ("ada@example.com", True)
-    problem(stack.client.get(f"{API}/runs"), 401)
-    for used in (first, second):
-        problem(stack.client.get(f"{API}/account-links/{used.rpartition('/')[2]}"), 404)
-    assert from_the_cli(stack, links.setup_path) is None
-    problem(admin.patch(f"{API}/users/{user['id']}", json={"admin": False}), 409)
-    problem(admin.delete(f"{API}/users/{user['id']}"), 409)
+        admin = join(stack, first, "Ada@Example.com")
+        assert {run["id"] for run in get(admin, "/runs")["items"]} == runs
+        user = get(admin, "/session")["user"]
+        assert (user["email"], user["admin"]) == ("ada@example.com", True)
+        problem(stack.client.get(f"{API}/runs"), 401)
+        for used in (first, second):
+            problem(stack.client.get(f"{API}/account-links/{used.rpartition('/')[2]}"), 404)
+        assert from_the_cli(stack, links.setup_path) is None
+        problem(admin.patch(f"{API}/users/{user['id']}", json={"admin": False}), 409)
+        problem(admin.delete(f"{API}/users/{user['id']}"), 409)
 
 
 def test_signing_in_and_out(server, new_user):

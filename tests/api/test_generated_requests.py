@@ -15,7 +15,8 @@ from schemathesis import GenerationMode
 from payloadbench_api.main import unconnected_app
 from tests.support import installation
 from tests.support.api import API, get
-from tests.support.stack import running_stack
+
+pytestmark = pytest.mark.slow
 
 DOCUMENT = unconnected_app().openapi()
 EXAMPLES = int(os.environ.get("GENERATED_REQUESTS", 0))
@@ -32,13 +33,11 @@ OPERATIONS = sorted(
 
 
 @pytest.fixture(scope="module")
-def filled():
+def filled(light_stack):
     """The worker is then stopped: it would only spend the machine on nonsense."""
-    with running_stack(env={"PAYLOADBENCH_PUBLIC_URL": "{url}"}, worker=False) as server:
-        worker = server.add_worker()
-        server.wait_until_healthy()
+    with light_stack(env={"PAYLOADBENCH_PUBLIC_URL": "{url}"}) as server:
         admin, made = installation.fill(server)
-        worker.stop()
+        server.stop_worker()
         yield server, admin, made
 
 

@@ -200,12 +200,9 @@ def test_runs_are_measured_together_in_shared_rounds(client, order):
     together = eventually(ended, "the joint measuring to end", seconds=300)
     assert together["status"] == "done"
     assert len(together["environments"]) == 1
-    small, large = (
-        next(m for m in together["measurements"][run_id] if m["metric"] == "decode_read")
-        for run_id in ids
-    )
-    assert len(small["samples"]) == len(large["samples"]) == 3
-    assert large["value"] > 10 * small["value"]
+    small, large = ({m["metric"]: m for m in together["measurements"][each]} for each in ids)
+    assert len(small["decode_read"]["samples"]) == len(large["decode_read"]["samples"]) == 3
+    assert large["memory_retained"]["value"] > 10 * small["memory_retained"]["value"]
     assert get(client, f"/runs/{order['id']}")["measurements"] == []
 
 

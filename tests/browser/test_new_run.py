@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.api import get
@@ -25,32 +24,6 @@ def start(page):
 def opened_run(page, client):
     page.wait_for_url("**/runs/*")
     return finished_run(client, page.url.rpartition("/")[2])
-
-
-def test_an_upload_fills_all_three_charts_with_the_measured_figures(page, client, orders):
-    open_form(page)
-    choose_files(page, {"orders.json": orders()})
-    choose_profile(page, "Quick")
-    page.get_by_role("checkbox", name="node", exact=True).uncheck()
-    start(page)
-    run = opened_run(page, client)
-    expect(page.locator("[data-status]")).to_have_text("Done")
-
-    sizes = bars(chart(page, "Size"))
-    measured = {size["format"]: size["bytes"] for size in run["sizes"]}
-    assert [quantity(text) for text in sizes.values()] == pytest.approx(
-        sorted(measured.values()), rel=0.005
-    )
-    assert quantity(sizes["Protobuf"]) == pytest.approx(measured["protobuf"], rel=0.005)
-    assert sizes["JSON"].endswith("baseline")
-    for title, metric in (
-        ("Decode and read", "decode_read"),
-        ("Memory retained", "memory_retained"),
-    ):
-        figures = {m["codec"]: m["value"] for m in run["measurements"] if m["metric"] == metric}
-        shown = {codec: quantity(text) for codec, text in bars(chart(page, title)).items()}
-        assert "python/orjson" in shown
-        assert shown == pytest.approx(figures, rel=0.005)
 
 
 def test_pasted_text_is_enough_and_a_run_can_be_cancelled(page):

@@ -73,7 +73,7 @@ def test_timings_get_a_verdict_only_when_measured_together(page, client, orders)
     word = uuid.uuid4().hex
     options = {"profile": "quick", "codecs": "python/json"}
     run_to_end(client, {"orders.json": orders(5)}, name=f"{word} before", **options)
-    grown = orders(5, gift_notes=list(range(300)))
+    grown = orders(5, gift_notes=list(range(3000)))
     run_to_end(client, {"orders.json": grown}, name=f"{word} after", **options)
     page.goto(f"/runs?q={word}")
     page.get_by_label(f"Select {word} before").check()

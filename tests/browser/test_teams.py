@@ -7,14 +7,14 @@ from playwright.sync_api import expect
 
 from tests.support.api import API, PASSWORD, new_client, post, run_to_end
 from tests.support.pages import assert_usable, chart
-from tests.support.stack import run_cli, running_stack
+from tests.support.stack import run_cli
 
 ADMIN = "admin@example.com"
 
 
 @pytest.fixture(scope="module")
-def web_stack():
-    with running_stack(web=True, env={"PAYLOADBENCH_PUBLIC_URL": "{url}"}) as stack:
+def web_stack(light_stack):
+    with light_stack(web=True, env={"PAYLOADBENCH_PUBLIC_URL": "{url}"}) as stack:
         yield stack
 
 
@@ -88,7 +88,8 @@ def reset_a_password(stranger, stack):
     click(stranger, "Account")
     stranger.get_by_role("menuitem", name="Sign out").click()
     stranger.wait_for_url("**/sign-in")
-    stranger.goto(run_cli("reset-password", "member@example.com", env=stack.env).stdout.strip())
+    env = {"DATABASE_URL": stack.database_url, "PAYLOADBENCH_PUBLIC_URL": stack.url}
+    stranger.goto(run_cli("reset-password", "member@example.com", env=env).stdout.strip())
     fill(stranger, New_password="another long password")
     click(stranger, "Set password")
     expect(stranger.get_by_role("button", name="Account")).to_be_visible()

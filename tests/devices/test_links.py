@@ -34,18 +34,18 @@ def test_a_link_is_revoked_or_expires(stack, run):
         problem(client.post(f"{API}{path}/device-results", json=push_of()), 401)
 
 
-def test_a_link_takes_so_many_pushes(start_stack):
-    stack = start_stack(env={"PAYLOADBENCH_DEVICE_LINK_PUSHES": 2})
-    run = run_to_end(stack.client)
-    _, device = link_to(stack, run)
+def test_a_link_takes_so_many_pushes(light_stack):
+    with light_stack(env={"PAYLOADBENCH_DEVICE_LINK_PUSHES": 2}) as stack:
+        run = run_to_end(stack.client)
+        _, device = link_to(stack, run)
 
-    def send(push):
-        return device.post(f"{API}/runs/{run['id']}/device-results", json=push)
+        def send(push):
+            return device.post(f"{API}/runs/{run['id']}/device-results", json=push)
 
-    # Neither a refusal nor a repeat counts.
-    pushes = [push_of({"unit": "?"}), push_of(), push_of(), push_of(push_id="two"), push_of()]
-    assert [send(push).status_code for push in pushes] == [422, 201, 200, 201, 200]
-    assert "limit of pushes" in problem(send(push_of(push_id="three")), 409)
+        # Neither a refusal nor a repeat counts.
+        pushes = [push_of({"unit": "?"}), push_of(), push_of(), push_of(push_id="two"), push_of()]
+        assert [send(push).status_code for push in pushes] == [422, 201, 200, 201, 200]
+        assert "limit of pushes" in problem(send(push_of(push_id="three")), 409)
 
 
 def test_the_test_data_is_what_was_measured(stack):

@@ -7,7 +7,7 @@ from http.client import HTTPConnection
 from types import SimpleNamespace
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from payloadbench import locations
 from payloadbench.devices.results_pb2 import Push
@@ -15,7 +15,6 @@ from tests.support import chromium
 from tests.support.api import API, get, join, post, run_to_end
 from tests.support.measuring import people
 from tests.support.pages import serious_violations
-from tests.support.stack import running_stack
 
 # Chromium trusts only localhost without TLS, so this name makes an origin like a LAN's.
 HOST = "bench.test"
@@ -39,20 +38,18 @@ SET_HIDDEN = """(hidden) => {
 
 
 @pytest.fixture(scope="module")
-def site():
-    with (
-        running_stack(web=True, env={"PAYLOADBENCH_PUBLIC_URL": ORIGIN}) as stack,
-        sync_playwright() as playwright,
-    ):
-        expect.set_options(timeout=60_000)
+def site(light_stack, js_runner, playwright):
+    env = {"PAYLOADBENCH_PUBLIC_URL": ORIGIN}
+    with light_stack(web=True, env=env, runtimes=("python", "node")) as stack:
         address = stack.url.removeprefix("http://")
         flags = [f"--host-resolver-rules=MAP {HOST} {address}", "--no-proxy-server"]
-        yield SimpleNamespace(
-            address=address,
-            owner=join(stack, stack.setup_url, "owner@example.com"),
-            browser=chromium.launch(playwright, *flags),
-            phone=playwright.devices["Pixel 5"] | {"viewport": {"width": 375, "height": 720}},
-        )
+        with chromium.launch(playwright, *flags) as browser:
+            yield SimpleNamespace(
+                address=address,
+                owner=join(stack, stack.setup_url, "owner@example.com"),
+                browser=browser,
+                phone=playwright.devices["Pixel 5"] | {"viewport": {"width": 375, "height": 720}},
+            )
 
 
 @pytest.fixture

@@ -3,6 +3,8 @@
 import base64
 import json
 
+import pytest
+
 from payloadbench_worker.conductor.process import frame
 from payloadbench_worker.runtimes.js.catalog import CODECS
 from payloadbench_worker.runtimes.js.program import FILE
@@ -30,6 +32,12 @@ VERIFY = """async ([script, library, cases]) => {
 }"""
 
 
+@pytest.fixture
+def tab(browser):
+    with browser.new_context() as context:
+        yield context.new_page()
+
+
 def verify(page, build, name, cases, change=lambda program: program):
     def sent(case):
         program = CODECS[name].generate(case.schema).files[FILE].decode()
@@ -43,7 +51,7 @@ def verify(page, build, name, cases, change=lambda program: program):
     return {case.group: outcome for case, outcome in zip(cases, outcomes, strict=True) if outcome}
 
 
-def test_every_codec_verifies_in_a_web_worker(browser, js_runner):
+def test_every_codec_verifies_in_a_web_worker(tab, js_runner):
     uploads = [(name, document, None) for name, document in DOCUMENTS.items()]
     uploads += [(name, value, {name: schema}) for name, (schema, value) in WITH_SCHEMAS.items()]
     uploads += [("well-known types", awkward.PROTO_DOCUMENT, {"a.proto": awkward.PROTO})]
@@ -53,13 +61,11 @@ def test_every_codec_verifies_in_a_web_worker(browser, js_runner):
         for name, document, schemas in uploads
         for case in cases_of({"a.json": json.dumps(document)}, schemas, group=name)
     ]
-    page = browser.new_page()
-    found = {name: verify(page, js_runner, name, cases) for name in CODECS}
+    found = {name: verify(tab, js_runner, name, cases) for name in CODECS}
     assert {name: each for name, each in found.items() if each} == {"json": {"a wide id": True}}
 
 
-def test_a_read_that_misses_a_value_is_refused(browser, js_runner):
+def test_a_read_that_misses_a_value_is_refused(tab, js_runner):
     cases = cases_of({"a.json": '{"a": 1, "b": 2}'}, group="lazy")
-    page = browser.new_page()
-    found = verify(page, js_runner, "json", cases, lambda code: code.replace("leaf(m.b);", ""))
+    found = verify(tab, js_runner, "json", cases, lambda code: code.replace("leaf(m.b);", ""))
     assert "did not read 1" in found["lazy"]

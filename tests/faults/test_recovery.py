@@ -13,6 +13,8 @@ from tests.support.api import API, get, post, problem, run_to_end, submit
 from tests.support.processes import descendants, wait_until_gone
 from tests.support.stack import eventually, finished_run, running_stack
 
+pytestmark = pytest.mark.slow
+
 TIMED = {"profile": "standard", "codecs": "python/json"}
 
 

@@ -14,6 +14,7 @@ def test_every_seed_is_read(name):
         TARGETS[name].read(seed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TARGETS)
 def test_a_changed_input_is_read_soundly_or_refused(name):
     random, seeds = Random(name), TARGETS[name].seeds()

@@ -2,6 +2,7 @@ import pytest
 
 from payloadbench_cli.setup.parts import OPTIONAL_RUNTIMES
 from payloadbench_worker.runtimes.registry import RUNTIMES
+from tests.support.pace import hurry
 
 # The fixture that builds a runtime's runner, for those that need building.
 BUILDS = {"node": "js_runner"}
@@ -17,4 +18,4 @@ def runtime(request, optional_runtime):
     found = RUNTIMES[request.param]
     if found.version() is None:
         pytest.skip(f"The {found.id} runtime is not installed")
-    return found
+    return hurry(found)

@@ -7,7 +7,7 @@ import pytest
 from tests.support.corpus import checks, needs_corpus
 from tests.support.measuring import cases_of, verify
 
-pytestmark = needs_corpus
+pytestmark = [needs_corpus, pytest.mark.slow]
 
 # What a library itself cannot do, by codec glob: text from the reason for its skip or its loss.
 LIBRARY_LIMITS = {

@@ -1,12 +1,17 @@
 """A codec that is wrong, slow or dead costs only its own results."""
 
+import selectors
+from types import SimpleNamespace
+
 import psutil
 import pytest
 
+from payloadbench_worker.conductor import budget, conduct, host, process
 from payloadbench_worker.conductor.budget import too_slow
 from payloadbench_worker.conductor.events import Dropped
 from payloadbench_worker.conductor.trial import Trial
 from tests.support.measuring import cases_of, measure, people, verify
+from tests.support.pace import hurry
 from tests.support.variants import Variants
 
 WRONG = {
@@ -31,10 +36,36 @@ def cases():
     return json_cases({"people.json": people(3)})
 
 
+@pytest.fixture
+def spend(tmp_path, monkeypatch):
+    """Stops the conductor's clock. Gives the code by which a codec moves it on so many seconds."""
+    ticks = tmp_path / "ticks"
+    ticks.touch()
+    readings = []
+
+    def now():
+        readings.append(ticks.stat().st_size)
+        return readings[-1]
+
+    class Selector(selectors.PollSelector):
+        def select(self, timeout):
+            # The conductor has just read the clock, to work out the timeout.
+            deadline = readings[-1] + timeout
+            while not (ready := super().select(0.01)) and ticks.stat().st_size < deadline:
+                pass
+            return ready
+
+    for module in (budget, conduct, host, process):
+        monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=now))
+    selecting = SimpleNamespace(PollSelector=Selector, EVENT_READ=selectors.EVENT_READ)
+    monkeypatch.setattr(process, "selectors", selecting)
+    return lambda seconds: f"open({str(ticks)!r}, 'ab', 0).write(bytes({seconds}))"
+
+
 def test_wrong_codecs_are_refused_with_a_reason(cases):
     additions = {name: code for name, (code, _) in WRONG.items()}
     additions["noisy/json"] = "print('hello', flush=True)"
-    outcome = measure(Variants(additions), cases, profile="quick")
+    outcome = measure(hurry(Variants(additions)), cases, profile="quick")
     reasons = {skipped.codec: skipped.reason for skipped in outcome.skipped}
     assert reasons.keys() == WRONG.keys()
     for name, (_, reason) in WRONG.items():
@@ -95,28 +126,28 @@ def test_a_runner_that_dies_once_loses_nothing(cases, tmp_path):
 
 def test_timings_survive_a_failure_to_measure_memory(cases):
     runtime = Variants({"blind/json": "import sys\nsys.modules['memray'] = None"})
-    outcome = measure(runtime, cases, profile="quick")
+    outcome = measure(hurry(runtime), cases, profile="quick")
     assert outcome.skipped[0].reason.startswith("Memory was not measured")
     assert not outcome.all(unit="bytes")
     assert outcome.one("blind/json", "decode_read").n == 3
 
 
-def test_a_hang_is_cut_short_and_not_charged_to_others(cases):
-    hang = "import time\ndef decode(message): time.sleep(600)"
-    runtime = Variants({"hanging/json": hang, "python/orjson": ""})
-    outcome = measure(runtime, cases, profile="quick", budget_seconds=40)
+def test_a_hang_is_cut_short_and_not_charged_to_others(cases, spend):
+    hang = f"import time\ndef decode(message): {spend(10)}; time.sleep(600)"
+    runtime = hurry(Variants({"hanging/json": hang, "python/orjson": ""}))
+    outcome = measure(runtime, cases, profile="quick", budget_seconds=20)
     [skipped] = outcome.skipped
     assert skipped.reason == "hanging/json gave no answer within 10 s."
     assert outcome.one("python/orjson", "decode_read").n == 3
 
 
-def test_a_slow_codec_gets_fewer_rounds_and_says_so(cases):
-    slow = "import time\ndef build(value):\n    time.sleep(0.02)\n    return value"
-    runtime = Variants({"slow/json": slow, "python/orjson": ""})
-    outcome = measure(runtime, cases, profile="thorough", budget_seconds=20)
+def test_a_slow_codec_gets_fewer_rounds_and_says_so(cases, spend):
+    # Each round's process loads it once.
+    runtime = hurry(Variants({"slow/json": spend(10), "python/orjson": ""}))
+    outcome = measure(runtime, cases, budget_seconds=50)
     found = outcome.one("slow/json", "build_encode")
-    assert f"Only {found.n} of 20 rounds fitted in the time budget." in found.warnings
-    assert found.n < outcome.one("python/orjson", "build_encode").n
+    assert "Only 5 of 6 rounds fitted in the time budget." in found.warnings
+    assert (found.n, outcome.one("python/orjson", "build_encode").n) == (5, 6)
 
 
 def test_a_spent_budget_is_reported(cases):

@@ -1,4 +1,7 @@
-"""Conformance: every runtime's figures against answers that are known beforehand."""
+"""Conformance: every runtime's figures against answers that are known beforehand.
+
+Those that need a clock are in `benchmarks/known_ratios.py`.
+"""
 
 import json
 import random
@@ -68,19 +71,15 @@ def test_doubles_in_protobuf_are_seen_wherever_they_are_kept(runtime):
     assert BUFFER <= outcome.one(codec, "memory_retained").value < 5 * BUFFER
 
 
-def test_a_full_flatbuffers_read_grows_and_its_decode_does_not(runtime):
+def test_a_full_flatbuffers_read_allocates_and_its_decode_keeps_only_the_buffer(runtime):
     cases = cases_of({"small.json": people(1), "large.json": people(500)})
     codec = codec_for(runtime, "flatbuffers")
-    outcome = measure(runtime, cases, codecs=[codec], until="memory_retained")
-
-    def growth(metric):
-        small, large = (outcome.one(codec, metric, payload=f"{n}.json") for n in ("small", "large"))
-        return large.value / small.value
-
+    outcome = measure(runtime, cases, profile="quick", codecs=[codec], until="memory_retained")
+    small, large = (
+        outcome.one(codec, "memory_allocated", payload=f"{n}.json") for n in ("small", "large")
+    )
     # The payload grows 500 times. Allocation shows the read's work without any clock.
-    assert growth("memory_allocated") > 50
-    # CPU time from one process, and either ratio would have to be wrong more than tenfold.
-    assert growth("decode_read") > 15 > growth("decode")
+    assert large.value > 50 * small.value
     # The decoded message points into its buffer, and so holds it.
     [size] = [len(c.bundle.messages[0]) for c in cases if c.bundle.format == "flatbuffers"][1:]
     retained = outcome.one(codec, "memory_retained", payload="large.json")
@@ -94,12 +93,6 @@ def test_figures_are_for_one_message_and_keep_their_group(runtime):
         *cases_of({"a.jsonl": "\n".join([message] * 100)}, group="many"),
     ]
     codec = codec_for(runtime, "json")
-    outcome = measure(runtime, cases, profile="quick", codecs=[codec])
-
-    def growth(metric):
-        return outcome.one(codec, metric, group="many").value / (
-            outcome.one(codec, metric, group="one").value
-        )
-
-    assert 1 / 10 < growth("decode_read") < 10
-    assert growth("memory_retained") == pytest.approx(1, rel=0.25)
+    outcome = measure(runtime, cases, profile="quick", codecs=[codec], until="memory_retained")
+    one, many = (outcome.one(codec, "memory_retained", group=name) for name in ("one", "many"))
+    assert many.value == pytest.approx(one.value, rel=0.25)

@@ -8,8 +8,9 @@ import pytest
 
 from payloadbench_worker.runtimes.registry import RUNTIMES
 from tests.support.measuring import cases_of, measure, verify
+from tests.support.pace import hurry
 
-NODE = RUNTIMES["node"]
+NODE = hurry(RUNTIMES["node"])
 BUFFER = 800_000
 
 pytestmark = pytest.mark.usefixtures("js_runner")

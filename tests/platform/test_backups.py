@@ -6,6 +6,8 @@ import pytest
 from tests.support.api import run_to_end, submit
 from tests.support.stack import run_cli, running_stack
 
+pytestmark = pytest.mark.slow
+
 PROTO = b'syntax = "proto3"; message Note { string text = 1; repeated int32 marks = 2; }'
 AWKWARD = b'{"text": "nul \\u0000 \\\\. \\n", "marks": [1, 2]}'
 

@@ -9,11 +9,12 @@ import pytest
 
 from payloadbench_cli.services import sockets
 from payloadbench_cli.services.addresses import Address
-from tests.support.api import get, run_to_end
+from tests.support.api import get, post, run_to_end, submit
 from tests.support.processes import descendants, still_running
 from tests.support.stack import eventually, run_cli, running_stack
 
 
+@pytest.mark.slow
 def test_runs_survive_a_restart_and_nothing_outlives_a_stop(home):
     # A path too long for a socket, with a space as macOS has in its data folder.
     home.chmod(0o711)
@@ -34,6 +35,7 @@ def test_runs_survive_a_restart_and_nothing_outlives_a_stop(home):
         eventually(lambda: not still_running(family), "the watchdog to end the services")
 
 
+@pytest.mark.slow
 def test_a_new_start_ends_what_a_killed_one_left(start_stack):
     stack = start_stack(worker=False)
     family = descendants(stack.up.process.pid)
@@ -46,6 +48,7 @@ def test_a_new_start_ends_what_a_killed_one_left(start_stack):
     assert stack.client.get("/api/v1/runs").status_code == 200
 
 
+@pytest.mark.slow
 def test_services_that_die_are_started_again(start_stack):
     stack = start_stack()
     for name in ("postgres", "redis", "api", "worker"):
@@ -76,6 +79,14 @@ def test_a_default_worker_offers_no_optional_runtime(real_stack):
     assert {each["runtime"] for each in codecs if each["available"]} == {"python", "node"}
 
 
+def test_logs_name_routes_and_never_tokens(real_stack):
+    client = real_stack.client
+    token = post(client, f"/runs/{submit(client)['id']}/shares")["token"]
+    get(client, f"/shared/{token}/link")
+    eventually(lambda: "route='get_share'" in real_stack.log("api"), "the request to be logged")
+    assert token not in real_stack.log("api")
+
+
 def test_a_port_in_use_is_named(home):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
@@ -101,6 +112,7 @@ def test_a_bad_setting_is_named(home, setting, value, expected):
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="Only root runs Postgres as another user")
+@pytest.mark.slow
 def test_root_may_keep_its_home_where_postgres_cannot_enter(home):
     inner = home / "inside a private folder"
     try:
