@@ -8,7 +8,9 @@ from pathlib import Path
 
 from tests.support import debian
 
-_NAMES = ("chromium", "chromium-browser", "google-chrome")
+# It has no windows, tabs or menus to draw, and opens a page for a third of the work.
+_SHELL = "chromium-headless-shell"
+_NAMES = (_SHELL, "chromium", "chromium-browser", "google-chrome")
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
@@ -17,8 +19,8 @@ def launch(playwright, *flags):
 
 
 def _obtain(playwright):
-    if not _find(playwright):
-        debian.install("chromium", "fonts-dejavu-core")
+    if not (shutil.which(_SHELL) or os.environ.get("PAYLOADBENCH_CHROMIUM")):
+        debian.install(_SHELL, "fonts-dejavu-core")
     if not _find(playwright):
         subprocess.run([sys.executable, "-m", "playwright", "install", "--no-shell", "chromium"])
     path = _find(playwright)
