@@ -1,11 +1,13 @@
 """Fixtures for every test. The servers and the browser are real, and start only when asked for."""
 
+import gc
 import os
 import uuid
 from contextlib import ExitStack, closing
 from unittest import mock
 
 import pytest
+from argon2 import PasswordHasher
 
 from payloadbench import locations
 from payloadbench_cli.folders import prepare_home
@@ -14,6 +16,9 @@ from payloadbench_cli.services.servers import running_servers
 from payloadbench_cli.setup import parts, toolchain
 from tests.support import chromium, debian
 from tests.support.stack import Stack, isolate_environment, running_stack, temporary_home
+
+# Fixtures that start an `up` of their own, which makes a test slow.
+_OWN_STACKS = {"start_stack", "restored"}
 
 
 def pytest_addoption(parser):
@@ -26,9 +31,17 @@ def pytest_make_parametrize_id(val, argname):
 
 
 def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if _OWN_STACKS.intersection(item.fixturenames):
+            item.add_marker("slow")
     if not config.getoption("all"):
         config.hook.pytest_deselected(items=[it for it in items if it.get_closest_marker("slow")])
         items[:] = [item for item in items if not item.get_closest_marker("slow")]
+
+
+def pytest_collection_finish():
+    # The collector need not walk all that was imported, again and again.
+    gc.freeze()
 
 
 def pytest_configure(config):
@@ -123,8 +136,11 @@ def light_stack(create_database, servers):
             parts.set_up(parts.WEB)
         return closing(LightStack(database_url or create_database(), servers.redis_url, **options))
 
-    # A run that takes a twentieth of a second should not be waited for twice as long.
-    with mock.patch("payloadbench_api.runs.waiting._POLL_SECONDS", 0.03):
+    with (
+        # A run that takes a twentieth of a second should not be waited for twice as long.
+        mock.patch("payloadbench_api.runs.waiting._POLL_SECONDS", 0.03),
+        mock.patch("payloadbench.store.passwords._hasher", PasswordHasher(1, 8, 1)),
+    ):
         yield start
 
 

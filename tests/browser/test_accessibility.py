@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.support.api import post, run_to_end
 from tests.support.pages import assert_usable, chart, choose_files, open_form, open_run
 
+pytestmark = pytest.mark.slow
+
 LONG_NAME = "an_export_with_a_very_long_name_" * 5
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import yaml
 
 from payloadbench import locations
+from tests.support.forks import run_command
 
 ORDER = {
     "id": 70123,
@@ -71,8 +72,11 @@ class Shop:
     def git(self, *arguments):
         return self.run("git", *arguments, exits=0).stdout.strip()
 
-    def payloadbench(self, *arguments, **options):
-        return self.run(sys.executable, "-m", "payloadbench_cli", *arguments, **options)
+    def payloadbench(self, *arguments, exits, env=None, cwd="."):
+        """A fork, for speed. `script` starts the installed command."""
+        finished = run_command(arguments, self.folder / cwd, self.env | (env or {}))
+        assert finished.returncode == exits, finished.stdout + finished.stderr
+        return finished
 
     def result(self, *arguments, **options):
         """The one benchmark of the command's JSON."""

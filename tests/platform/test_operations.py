@@ -1,12 +1,9 @@
 import re
 
-import pytest
-
 from tests.support.api import get, submit
 from tests.support.stack import eventually, run_cli
 
 
-@pytest.mark.slow
 def test_two_workers_share_a_queue_with_only_the_urls_in_common(start_stack):
     stack = start_stack(worker=False)
 

@@ -34,7 +34,6 @@ def test_the_wheel_carries_exactly_the_sources_of_the_builds(unpacked_wheel):
     assert list(unpacked_wheel.rglob("node_modules")) == []
 
 
-@pytest.mark.slow
 def test_the_wheel_serves_and_measures(unpacked_wheel, start_stack):
     stack = start_stack(env={"PYTHONPATH": unpacked_wheel}, web=True)
     assert "Payloadbench" in stack.client.get("/").text

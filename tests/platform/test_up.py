@@ -35,7 +35,6 @@ def test_runs_survive_a_restart_and_nothing_outlives_a_stop(home):
         eventually(lambda: not still_running(family), "the watchdog to end the services")
 
 
-@pytest.mark.slow
 def test_a_new_start_ends_what_a_killed_one_left(start_stack):
     stack = start_stack(worker=False)
     family = descendants(stack.up.process.pid)
@@ -48,7 +47,6 @@ def test_a_new_start_ends_what_a_killed_one_left(start_stack):
     assert stack.client.get("/api/v1/runs").status_code == 200
 
 
-@pytest.mark.slow
 def test_services_that_die_are_started_again(start_stack):
     stack = start_stack()
     for name in ("postgres", "redis", "api", "worker"):

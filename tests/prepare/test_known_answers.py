@@ -44,8 +44,20 @@ def test_small_inputs(spec):
     )
 
 
+def cases(chosen):
+    """A large file takes seconds, and is left to `--all`."""
+    return [
+        pytest.param(check, id=check.id, marks=[pytest.mark.slow] * (size_of(check) > 30_000))
+        for check in chosen
+    ]
+
+
+def size_of(check):
+    return (check.folder / check.spec["payload"]).stat().st_size
+
+
 @needs_corpus
-@pytest.mark.parametrize("check", checks(), ids=lambda check: check.id)
+@pytest.mark.parametrize("check", cases(checks()))
 def test_corpus(check):
     assert_known_answer({} if check.id in READ_INSTEAD else check.spec, check.prepare)
 
@@ -53,8 +65,9 @@ def test_corpus(check):
 @needs_corpus
 @pytest.mark.parametrize(
     "check",
-    [c for c in checks(finishing_only=True) if "message" in c.spec and "size-study" not in c.id],
-    ids=lambda check: check.id,
+    cases(
+        c for c in checks(finishing_only=True) if "message" in c.spec and "size-study" not in c.id
+    ),
 )
 def test_corpus_roots_are_found_or_listed(check):
     try:

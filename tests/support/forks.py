@@ -1,16 +1,18 @@
-"""Children forked from one process that has done their imports, and that measure in a hurry."""
+"""Children and commands, forked from one process that has done their imports."""
 
 import importlib
 import multiprocessing
 import os
 import pkgutil
 import shutil
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from types import SimpleNamespace
 
 from payloadbench.limits import MIB
+from payloadbench_cli.main import main
 from payloadbench_worker.child import __main__ as child_program
 from payloadbench_worker.child.process import Child
 from payloadbench_worker.child.sandbox import child_environment
@@ -19,6 +21,13 @@ from payloadbench_worker.runtimes.registry import RUNTIMES
 from tests.support.pace import hurry
 
 _MEMORY_BYTES = 4096 * MIB
+_PRELOADED = (
+    *(
+        f"payloadbench.{name}"
+        for name in ("formats", "payloads", "prepare", "delivery", "evolution")
+    ),
+    "payloadbench_cli.client",
+)
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(
     [
@@ -27,16 +36,39 @@ _FORKS.set_forkserver_preload(
         __name__,
         *(
             module.name
-            for package in ("payloadbench.formats", "payloadbench.payloads", "payloadbench.prepare")
+            for package in _PRELOADED
             for module in pkgutil.walk_packages(
                 importlib.import_module(package).__path__, f"{package}."
             )
         ),
+        "tests.support.warmed",
     ]
 )
 
 
+def run_command(arguments, folder, environment):
+    """`payloadbench ARGUMENTS`, as `subprocess.run` would give it, without a second of imports."""
+    with tempfile.TemporaryDirectory() as scratch:
+        outputs = [Path(scratch, name) for name in ("stdout", "stderr")]
+        fork = _FORKS.Process(target=_command, args=(arguments, folder, environment, outputs))
+        fork.start()
+        fork.join()
+        return subprocess.CompletedProcess(arguments, fork.exitcode, *map(Path.read_text, outputs))
+
+
+def _command(arguments, folder, environment, outputs):
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    for descriptor, path in enumerate(outputs, 1):
+        os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT), descriptor)
+    sys.argv[1:] = map(str, arguments)
+    main()
+
+
 class ForkedChildren(ChildSupply):
+    """They measure in a hurry."""
+
     def __init__(self):
         super().__init__(_MEMORY_BYTES, sandboxed=False)
 
