@@ -143,6 +143,11 @@ class Measurement(Result):
     samples: list[float] = []
     flags: list[Flag] = []
     warnings: list[str] = Field(default=[], description="The flags, as sentences.")
+    origin: str | None = Field(
+        default=None,
+        exclude_if=lambda origin: origin is None,
+        description="A hash of the `origin` that a device sent.",
+    )
 
     @model_validator(mode="after")
     def _match_warnings_and_flags(self) -> Self:

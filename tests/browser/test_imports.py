@@ -1,7 +1,10 @@
+import uuid
+
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.api import get, run_to_end
-from tests.support.pages import assert_usable
+from tests.support.pages import assert_usable, chart, push_figures
 
 RESULTS = """goos: linux
 cpu: Test processor
@@ -16,6 +19,22 @@ def choose(dialog, text):
     dialog.locator("input[type=file]").set_input_files(file)
 
 
+def test_a_second_file_asks_before_it_replaces_and_encode_times_are_shown(stranger, client):
+    page, run = stranger, run_to_end(client, project=uuid.uuid4().hex)
+    figure = {"format": "json", "codec": "app/json", "metric": "decode_read", "unit": "ns"}
+    push_figures(client, run, "Phone", [figure | {"samples": [9]}])
+    page.goto(run["url"])
+    for time in (500, 700):
+        page.get_by_role("button", name="Import", exact=True).click()
+        choose(page.get_by_role("dialog"), f"goos: linux\nBenchmarkMarshalJSON-8 10 {time} ns/op\n")
+        page.get_by_role("button", name="Import 1 benchmark").click()
+        if time == 700:
+            expect(page.get_by_text("already has build_encode of go/json")).to_be_visible()
+            page.get_by_role("button", name="Replace them").click()
+        expect(chart(page, "Build and encode").get_by_label(f"go/json: {time} ns")).to_be_visible()
+
+
+@pytest.mark.slow
 def test_a_result_file_is_mapped_imported_and_remembered(page, client, orders):
     run = run_to_end(client, {"orders.json": orders()}, project="imports")
     page.goto(f"/runs/{run['id']}")

@@ -4,6 +4,7 @@ from sqlalchemy import select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
+from payloadbench.analysis import wording
 from payloadbench.errors import InputError
 from payloadbench.imports.preview import preview
 from payloadbench.imports.pushes import in_own_words, to_pushes
@@ -13,6 +14,8 @@ from payloadbench.store.database import Database
 from payloadbench.store.devices.pushes import store_push
 from payloadbench.store.devices.readiness import require_encoded
 from payloadbench.store.encodings import sizes_by_run
+from payloadbench.store.errors import ConflictError
+from payloadbench.store.reports import load_reports
 from payloadbench.store.runs import get_run
 from payloadbench.store.tables.imports import ImportMappingRow
 
@@ -31,17 +34,38 @@ def preview_file(db: Database, run_id: str, content: bytes) -> Preview:
 
 
 def store_import(session: Session, run_id: str, imported: Import) -> Imported:
-    receipts = []
+    run = get_run(session, run_id, lock=True)
+    before, receipts = _figures(session, run_id), []
     for push, names in to_pushes(imported):
         try:
             receipts.append(store_push(session, run_id, push))
         except InputError as error:
             raise in_own_words(error, names) from None
-    _remember(session, get_run(session, run_id).project_id, imported)
+    after = _figures(session, run_id)
+    replaced = list(dict.fromkeys(name for key, name in before.items() if key not in after))
+    if replaced and not imported.replace:
+        raise ConflictError(
+            "This would replace earlier figures",
+            f"The device already has {wording.listing(replaced)}. "
+            "To keep them, give the device or the codecs another name.",
+        )
+    _remember(session, run.project_id, imported)
     return Imported(
         environments=[receipt.environment for receipt in receipts],
         measurements=sum(receipt.measurements for receipt in receipts),
+        replaced=replaced,
     )
+
+
+def _figures(session: Session, run_id: str) -> dict[tuple[object, ...], str]:
+    """The name of each figure, by its place and value."""
+    return {
+        (m.environment, m.payload, m.items, m.format, m.codec, m.metric, m.value): (
+            f"{m.metric} of {m.codec}"
+        )
+        for report in load_reports(session, run_id, samples=False)
+        for m in report.measurements
+    }
 
 
 def _remember(session: Session, project_id: str, imported: Import) -> None:

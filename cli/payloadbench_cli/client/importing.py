@@ -56,6 +56,8 @@ def import_file(server: Server, run: str, path: Path, wishes: Wishes) -> None:
         f"\nImported {wording.count(done.measurements, 'figure')} from {len(rows):,} of "
         f"{wording.count(len(preview.rows), 'benchmark')}: {server.url}/runs/{run_id(run)}"
     )
+    if done.replaced:
+        print(f"That replaced this device's {wording.listing(done.replaced)}.")
 
 
 def _apply(text: str, rows: list[PreviewRow]) -> list[str]:

@@ -72,6 +72,7 @@ def check_push(push: Push, targets: Sequence[Target]) -> Checked:
         raise InputError("The push is empty", "results: there are none.")
     environment = _environment(push.device)
     gathered: dict[tuple[Target, str, str], tuple[list[float], bool, list[str]]] = {}
+    origins: dict[tuple[Target, str, str], str] = {}
     for index, result in enumerate(push.results):
         at = f"results[{index}]"
         target, samples = _target(at, result, targets), _samples(at, result)
@@ -87,7 +88,12 @@ def check_push(push: Push, targets: Sequence[Target]) -> Checked:
         if len(warnings) > MAX_WARNINGS:
             raise InputError("Too many warnings", f"{at}.warnings: at most {MAX_WARNINGS} fit.")
         gathered[key] = (earlier + samples, lossy or result.lossy, warnings)
+        if result.origin:
+            # Share links show it, and it may hold a benchmark's name.
+            origins[key] = hashlib.sha256(result.origin.encode()).hexdigest()[:16]
     measurements = [_measurement(environment.id, *key, *found) for key, found in gathered.items()]
+    for key, measurement in zip(gathered, measurements, strict=True):
+        measurement.origin = origins.get(key)
     skipped = [_skipped(f"skipped[{at}]", skip, targets) for at, skip in enumerate(push.skipped)]
     environment.runtime = next((m.codec.partition("/")[0] for m in measurements), None)
     return Checked(environment, measurements, skipped)

@@ -46,7 +46,7 @@ class Device(_message.Message):
     def __init__(self, model: _Optional[str] = ..., os: _Optional[str] = ..., runtime: _Optional[str] = ..., emulator: _Optional[bool] = ..., thermal_state: _Optional[str] = ..., id: _Optional[str] = ..., details: _Optional[_Mapping[str, str]] = ..., emulator_unknown: _Optional[bool] = ...) -> None: ...
 
 class Result(_message.Message):
-    __slots__ = ("payload", "items", "format", "codec", "library", "version", "metric", "unit", "samples", "sha256", "lossy", "http_version", "warnings")
+    __slots__ = ("payload", "items", "format", "codec", "library", "version", "metric", "unit", "samples", "sha256", "lossy", "http_version", "warnings", "origin")
     PAYLOAD_FIELD_NUMBER: _ClassVar[int]
     ITEMS_FIELD_NUMBER: _ClassVar[int]
     FORMAT_FIELD_NUMBER: _ClassVar[int]
@@ -60,6 +60,7 @@ class Result(_message.Message):
     LOSSY_FIELD_NUMBER: _ClassVar[int]
     HTTP_VERSION_FIELD_NUMBER: _ClassVar[int]
     WARNINGS_FIELD_NUMBER: _ClassVar[int]
+    ORIGIN_FIELD_NUMBER: _ClassVar[int]
     payload: str
     items: int
     format: str
@@ -73,7 +74,8 @@ class Result(_message.Message):
     lossy: bool
     http_version: str
     warnings: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, payload: _Optional[str] = ..., items: _Optional[int] = ..., format: _Optional[str] = ..., codec: _Optional[str] = ..., library: _Optional[str] = ..., version: _Optional[str] = ..., metric: _Optional[str] = ..., unit: _Optional[str] = ..., samples: _Optional[_Iterable[float]] = ..., sha256: _Optional[str] = ..., lossy: _Optional[bool] = ..., http_version: _Optional[str] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
+    origin: str
+    def __init__(self, payload: _Optional[str] = ..., items: _Optional[int] = ..., format: _Optional[str] = ..., codec: _Optional[str] = ..., library: _Optional[str] = ..., version: _Optional[str] = ..., metric: _Optional[str] = ..., unit: _Optional[str] = ..., samples: _Optional[_Iterable[float]] = ..., sha256: _Optional[str] = ..., lossy: _Optional[bool] = ..., http_version: _Optional[str] = ..., warnings: _Optional[_Iterable[str]] = ..., origin: _Optional[str] = ...) -> None: ...
 
 class Skip(_message.Message):
     __slots__ = ("payload", "items", "format", "codec", "reason")

@@ -89,4 +89,5 @@ def _result(row: Row, metric: str, unit: str, samples: list[float]) -> Result:
         unit=unit,
         samples=[sample / mapping.messages for sample in samples],
         warnings=row.benchmark.warnings,
+        origin=row.benchmark.model_dump_json(include={"name", "time_ns", "allocated_bytes"}),
     )

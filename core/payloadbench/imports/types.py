@@ -94,8 +94,12 @@ class Import(Result):
     harness: str = Field(max_length=50)
     machine: Machine
     rows: list[Row] = Field(min_length=1, max_length=MAX_BENCHMARKS)
+    replace: bool = Field(
+        default=True, description="If false, an import that would replace a figure gets a 409."
+    )
 
 
 class Imported(Result):
     environments: list[str]
     measurements: int
+    replaced: list[str] = Field(default=[], description="The earlier figures that are gone.")

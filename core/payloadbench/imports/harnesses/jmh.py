@@ -32,7 +32,7 @@ def _benchmark(entry: Any) -> Found:
     if mode == "thrpt" and top == "ops" and bottom in NANOSECONDS:
         found.time_ns = [NANOSECONDS[bottom] / score / calls for score in scores if score]
         if (threads := entry.get("threads", 1)) > 1:
-            found.notes.append(
+            found.warnings.append(
                 f"{threads} threads ran at once. This is the inverse of their total throughput, "
                 "not the time that one call takes."
             )

@@ -110,10 +110,9 @@ def _updated(row: ReportRow, new: Checked) -> Report:
     )
     if "HTTP version" in old.details:
         environment.details.setdefault("HTTP version", old.details["HTTP version"])
-    measurements = {
-        (*_case(each), each.metric): each
-        for each in (*map(Measurement.model_validate, row.measurements), *new.measurements)
-    }
+    refiled = {each.origin for each in new.measurements if each.origin}
+    kept = [m for m in map(Measurement.model_validate, row.measurements) if m.origin not in refiled]
+    measurements = {(*_case(each), each.metric): each for each in (*kept, *new.measurements)}
     mentioned = {_case(each) for each in new.measurements} | {_case(each) for each in new.skipped}
     skipped = [s for s in map(Skipped.model_validate, row.skipped) if _case(s) not in mentioned]
     return Report(environment, list(measurements.values()), skipped + new.skipped)

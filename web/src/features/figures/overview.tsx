@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { Timer } from "lucide-react";
 import { Fragment, memo } from "react";
-import type { Measurement } from "@/api/types";
+import type { Environment, Measurement } from "@/api/types";
 import { isActive, type View } from "@/features/run/view";
 import { Card } from "@/ui/layout";
 import { Empty, Loading } from "@/ui/states";
@@ -15,7 +15,7 @@ interface OverviewProps {
 
 /** Size, time and memory side by side, with a row of panels for each environment. */
 export const Overview = memo(function Overview({ view, onOpen }: OverviewProps) {
-  const { compression, environments, timeMetric, memoryMetric } = view;
+  const { compression, environments, memoryMetric } = view;
   const other = compression === "none" ? "gzip" : "none";
   return (
     <section id="charts" aria-labelledby="charts-title" className="flex flex-col gap-2">
@@ -33,7 +33,7 @@ export const Overview = memo(function Overview({ view, onOpen }: OverviewProps) 
         {environments.map((environment) => (
           <Fragment key={environment.id}>
             <div className="grid min-w-0 lg:col-start-2">
-              <MetricChart {...{ view, environment, onOpen }} metric={timeMetric} />
+              <MetricChart {...{ view, environment, onOpen }} metric={timeIn(view, environment)} />
             </div>
             <MetricChart {...{ view, environment, onOpen }} metric={memoryMetric} />
           </Fragment>
@@ -48,6 +48,14 @@ export const Overview = memo(function Overview({ view, onOpen }: OverviewProps) 
     </section>
   );
 });
+
+/** Until the reader chooses, a device that sent only other times shows the first of those. */
+function timeIn(view: View, { id, kind }: Environment): string {
+  const has = (metric: string) =>
+    view.measurements.some((row) => row.environment === id && row.metric === metric);
+  const free = kind === "device" && !view.choices.time;
+  return (free && [view.timeMetric, ...view.timeMetrics].find(has)) || view.timeMetric;
+}
 
 function NoTimings({ view: { run } }: { view: View }) {
   const sizesOnly = run.options.profile === "size";

@@ -1,6 +1,7 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { type FormEvent, useState } from "react";
 import { api, unwrap } from "@/api/client";
+import { ApiError } from "@/api/problem";
 import type { Run, Schemas } from "@/api/types";
 import { runKey } from "@/features/run/queries";
 import { plural } from "@/lib/numbers";
@@ -28,11 +29,11 @@ export function MappingForm({ run, preview, onBack, onDone }: MappingFormProps) 
     .filter((draft) => draft.wanted)
     .map(({ benchmark, mapping }) => ({ benchmark, mapping }));
   const store = useMutation({
-    mutationFn: () =>
+    mutationFn: (replace: boolean) =>
       unwrap(
         api.POST("/api/v1/runs/{id}/imports", {
           params: { path: { id: run.id } },
-          body: { harness: preview.harness, machine, rows },
+          body: { harness: preview.harness, machine, rows, replace },
         }),
       ),
     onSuccess: async () => {
@@ -42,14 +43,16 @@ export function MappingForm({ run, preview, onBack, onDone }: MappingFormProps) 
   });
   const submit = (event: FormEvent) => {
     event.preventDefault();
-    store.mutate();
+    store.mutate(false);
   };
+  const clash =
+    store.error instanceof ApiError && store.error.status === 409 && store.error.problem;
   const sharedNotes = onAll(preview.rows, "notes");
   const sharedWarnings = onAll(preview.rows, "warnings");
   const { os, runtime, emulator, emulator_known } = preview.machine;
 
   return (
-    <form onSubmit={submit} className="flex flex-col gap-4">
+    <form onSubmit={submit} onChange={store.reset} className="flex flex-col gap-4">
       <div className="flex flex-wrap items-end justify-between gap-3">
         <TextField
           label="Device"
@@ -98,7 +101,17 @@ export function MappingForm({ run, preview, onBack, onDone }: MappingFormProps) 
           />
         ))}
       </ul>
-      <ErrorNotice error={store.error} />
+      {clash ? (
+        <Notice
+          tone="warn"
+          title={clash.title}
+          action={<Button onClick={() => store.mutate(true)}>Replace them</Button>}
+        >
+          {clash.detail}
+        </Notice>
+      ) : (
+        <ErrorNotice error={store.error} />
+      )}
       <DialogActions>
         <Button onClick={onBack}>Choose another file</Button>
         <Button type="submit" variant="primary" busy={store.isPending} disabled={rows.length === 0}>
