@@ -107,6 +107,16 @@ def test_an_invitation_works_once_for_its_address_and_project(server, admin):
     problem(server.client.get(f"{API}/account-links/{withdrawn['url'][-32:]}"), 404)
 
 
+def test_an_existing_account_accepts_an_invitation_once(admin, new_user):
+    (invited, email), (other, _) = new_user(), new_user()
+    invitation = post(admin, "/invitations", {"email": email, "project": "default"})
+    url, body = f"{API}/account/invitations", {"token": invitation["url"].rpartition("/")[2]}
+    assert email in problem(other.post(url, json=body), 422)
+    assert invited.post(url, json=body).json()["admin"] is False
+    assert [project["name"] for project in get(invited, "/projects")["items"]] == ["default"]
+    problem(invited.post(url, json=body), 404)
+
+
 def test_the_life_of_a_project(server, admin, new_user):
     (owner, owner_email), (guest, guest_email) = new_user(), new_user()
     assert "no project" in problem(post_run(owner, {"a.json": "1"}), 422)
@@ -124,7 +134,7 @@ def test_the_life_of_a_project(server, admin, new_user):
     assert made["key"] not in stored and PASSWORD not in stored and "$argon2id$" in stored
     assert owner.cookies["payloadbench_session"] not in stored
     owner.delete(f"{API}{project}/keys/{made['id']}").raise_for_status()
-    problem(key.get(f"{API}/runs"), 401)
+    assert "revoked" in problem(key.get(f"{API}/runs"), 401)
 
     guest_id = post(owner, f"{project}/members", {"email": guest_email})["id"]
     get(guest, f"/runs/{run['id']}")

@@ -9,6 +9,8 @@ from tests.support.api import API, PASSWORD, new_client, post, run_to_end
 from tests.support.pages import assert_usable, chart
 from tests.support.stack import run_cli
 
+pytestmark = pytest.mark.slow
+
 ADMIN = "admin@example.com"
 
 
@@ -84,6 +86,21 @@ def invite_a_member(page, stranger):
     expect(stranger.get_by_role("heading", name="This link does not work")).to_be_visible()
 
 
+def invite_an_existing_account(page, stranger):
+    fill(page, **{"Only for this email (optional)": "member@example.com"})
+    page.get_by_label("Administrator", exact=True).check()
+    with page.expect_response(lambda reply: reply.request.method == "POST") as made:
+        click(page, "Create invitation")
+    stranger.context.clear_cookies()
+    stranger.goto(made.value.json()["url"])
+    stranger.get_by_role("link", name="I already have an account").click()
+    stranger.wait_for_url("**/sign-in?*")
+    fill(stranger, Email="member@example.com", Password=PASSWORD)
+    click(stranger, "Sign in")
+    click(stranger, "Accept the invitation")
+    expect(stranger.get_by_role("link", name="People")).to_be_visible()
+
+
 def reset_a_password(stranger, stack):
     click(stranger, "Account")
     stranger.get_by_role("menuitem", name="Sign out").click()
@@ -111,7 +128,7 @@ def test_from_set_up_to_a_revoked_key(page, stranger, web_stack):
     project_page = page.url
     see_history_and_gate(page, ci)
     invite_a_member(page, stranger)
-    stranger.goto(web_stack.url)
+    invite_an_existing_account(page, stranger)
     reset_a_password(stranger, web_stack)
     page.goto(project_page)
     expect(page.get_by_role("table", name="Members")).to_contain_text("member@example.com")

@@ -126,7 +126,7 @@ def test_the_documented_submit_list_and_import(connected_shop, team):
 
 def test_a_wrong_key_or_a_broken_file_exits_with_2(connected_shop):
     refused = connected_shop.payloadbench("submit", exits=2, env={"PAYLOADBENCH_API_KEY": "wrong"})
-    assert "PAYLOADBENCH_API_KEY" in refused.stderr
+    assert "revoked" in refused.stderr and "is in PAYLOADBENCH_API_KEY" in refused.stderr
     connected_shop.write("samples/order.json", "{")
     assert "order.json, line 1" in connected_shop.payloadbench("submit", exits=2).stdout
 

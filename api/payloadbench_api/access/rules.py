@@ -50,8 +50,13 @@ PUBLIC = Depends(_public)
 
 
 @rule("member-or-key")
-async def _member_or_key(caller: MaybeCaller) -> Caller:
+async def _member_or_key(request: Request, caller: MaybeCaller) -> Caller:
     """Anyone signed in, or an API key. Each reaches only its own projects."""
+    if caller is None and request.headers.get("authorization", "").lower().startswith("bearer "):
+        raise UnauthenticatedError(
+            "The API key does not work",
+            "It was revoked, mistyped or made on another server. Create one on the project's page.",
+        )
     if caller is None:
         raise UnauthenticatedError(
             "Sign-in is required", "Sign in, or send a valid API key as 'Authorization: Bearer'."
@@ -91,7 +96,7 @@ async def _monitor(request: Request, settings: Config, caller: MaybeCaller) -> N
     sent = request.headers.get("authorization", "").encode()
     token = settings.metrics_token
     if not (token and secrets.compare_digest(sent, f"Bearer {token}".encode())):
-        await _administrator(await _person(await _member_or_key(caller)))
+        await _administrator(await _person(await _member_or_key(request, caller)))
 
 
 MONITOR = Depends(_monitor)

@@ -14,6 +14,7 @@ from payloadbench_api.access.callers import COOKIE, MaybeCaller
 from payloadbench_api.access.rules import PUBLIC, Person
 from payloadbench_api.access.site import CurrentSite, Site
 from payloadbench_api.accounts.schemas import (
+    Acceptance,
     AccountLink,
     NewAccount,
     PasswordChange,
@@ -73,6 +74,17 @@ def create_account(
     with db.begin() as session:
         user = links.join(session, body.token, body.email, body.name, password_hash)
         return _begin_sign_in(session, user, response, settings, site)
+
+
+@router.post("/account/invitations")
+def accept_invitation(caller: Person, body: Acceptance, db: Db) -> User:
+    """Use an invitation link for the account that you already have."""
+    if caller.user_id is None:
+        raise ConflictError("There is no account", "Local mode has no invitations.")
+    with db.begin() as session:
+        user = accounts.get_user(session, caller.user_id)
+        links.accept(session, body.token, user)
+        return User.model_validate(user)
 
 
 @router.post("/password-resets", dependencies=[PUBLIC])

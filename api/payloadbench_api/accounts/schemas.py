@@ -49,6 +49,10 @@ class NewAccount(Body):
     password: NewPassword
 
 
+class Acceptance(Body):
+    token: str = Field(description="From an invitation link.")
+
+
 class PasswordReset(Body):
     token: str
     password: NewPassword

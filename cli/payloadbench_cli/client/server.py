@@ -111,7 +111,11 @@ def _refusal(response: httpx.Response) -> PayloadbenchError:
             else f"{response.url} did not answer as Payloadbench does. Check PAYLOADBENCH_URL.",
         )
     problem = response.json()
-    hint = " Set PAYLOADBENCH_API_KEY to a project's key." * (response.status_code == 401)
+    hint = (response.status_code == 401) * (
+        " The refused one is in PAYLOADBENCH_API_KEY."
+        if "authorization" in response.request.headers
+        else " Set PAYLOADBENCH_API_KEY to a project's key."
+    )
     if problem["detail"] == problem["title"]:
         hint += f" at {response.url}. Check PAYLOADBENCH_URL."
     return PayloadbenchError(printable(problem["title"]), printable(problem["detail"]) + hint)

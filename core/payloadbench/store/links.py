@@ -60,18 +60,34 @@ def revoke_invitation(session: Session, link_id: str) -> None:
 def join(session: Session, token: str, email: str, name: str, password_hash: str) -> UserRow:
     """Make an account. The first takes over every project that local mode left."""
     link = _spend(session, token, "setup", "invite")
-    if link.email not in (None, email):
-        raise InputError("Another address was invited", f"This link is for {link.email}.")
     first = link.kind == "setup"
-    user = accounts.create_user(session, email, name, password_hash, admin=first or link.admin)
+    _check_address(link, email)
+    user = accounts.create_user(session, email, name, password_hash, admin=first)
+    _grant(session, link, user)
     if first:
         session.execute(delete(LinkRow).filter_by(kind="setup"))
         projects.ensure_project(session, projects.DEFAULT_PROJECT)
         for project in projects.list_projects(session, None):
             projects.add_member(session, project.id, user.id)
-    elif link.project_id:
-        projects.add_member(session, link.project_id, user.id)
     return user
+
+
+def accept(session: Session, token: str, user: UserRow) -> None:
+    """Give an existing account what an invitation offers."""
+    link = _spend(session, token, "invite")
+    _check_address(link, user.email)
+    _grant(session, link, user)
+
+
+def _check_address(link: LinkRow, email: str) -> None:
+    if link.email not in (None, email):
+        raise InputError("Another address was invited", f"This link is for {link.email}.")
+
+
+def _grant(session: Session, link: LinkRow, user: UserRow) -> None:
+    user.admin |= link.admin
+    if link.project_id:
+        projects.add_member(session, link.project_id, user.id)
 
 
 def reset_password(session: Session, token: str, password_hash: str) -> UserRow:

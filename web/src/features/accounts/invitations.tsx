@@ -41,7 +41,7 @@ export function Invitations() {
     <Section
       id="invitations"
       title="Invitations"
-      description="Each is a link that makes one account. No mail is sent: pass it on yourself."
+      description="Each is a link for one person, with or without an account. No mail is sent: pass it on yourself."
     >
       <Form inline action="Create invitation" submit={invite}>
         <TextField

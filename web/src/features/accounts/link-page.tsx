@@ -3,14 +3,14 @@
 import { useQuery } from "@tanstack/react-query";
 import Link from "next/link";
 import { useParams } from "next/navigation";
-import { api, unwrap } from "@/api/client";
+import { api, signInPath, unwrap } from "@/api/client";
 import { buttonClass } from "@/ui/button";
 import { TextField } from "@/ui/field";
 import { Form } from "@/ui/form";
 import { ErrorNotice, Loading } from "@/ui/states";
 import { Entrance } from "./entrance";
 import { NewPassword } from "./new-password";
-import { enter } from "./session";
+import { enter, useSession } from "./session";
 
 const WORDS = {
   setup: {
@@ -33,6 +33,7 @@ const WORDS = {
 /** Where a set-up, invitation or reset link leads. */
 export function LinkPage() {
   const { token } = useParams<{ token: string }>();
+  const session = useSession();
   const { data: link, error } = useQuery({
     queryKey: ["account-link", token],
     queryFn: () =>
@@ -49,10 +50,28 @@ export function LinkPage() {
       </Entrance>
     );
   }
-  if (!link) {
+  if (!link || session.isPending) {
     return (
       <Entrance title="One moment">
         <Loading label="Checking the link" rows={2} />
+      </Entrance>
+    );
+  }
+
+  const user = session.data?.user;
+  if (link.kind === "invite" && user && [null, user.email].includes(link.email)) {
+    const accept = async () => {
+      await unwrap(api.POST("/api/v1/account/invitations", { body: { token } }));
+      enter("/projects");
+    };
+    return (
+      <Entrance title="You have been invited">
+        <Form action="Accept the invitation" submit={accept}>
+          <p className="wrap-anywhere text-sm">
+            It applies to {user.email}, and then works for nobody else. To make another account with
+            it, sign out first.
+          </p>
+        </Form>
       </Entrance>
     );
   }
@@ -85,6 +104,11 @@ export function LinkPage() {
         />
         <NewPassword label={isReset ? "New password" : "Password"} />
       </Form>
+      {link.kind === "invite" && (
+        <Link href={signInPath(`/invite/${token}`)} className="link text-sm">
+          I already have an account
+        </Link>
+      )}
     </Entrance>
   );
 }

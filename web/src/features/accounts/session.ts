@@ -7,7 +7,7 @@ export function useSession() {
 
 /** Loads a page afresh, so that nothing of the last person's stays cached. Never leaves the site. */
 export function enter(path: string | null): void {
-  const { origin } = window.location;
-  const url = URL.parse(path ?? "/", origin);
-  window.location.assign(url?.origin === origin ? url : "/");
+  // Unlike `new URL`, a link takes any text.
+  const link = Object.assign(document.createElement("a"), { href: path ?? "/" });
+  window.location.assign(link.origin === window.location.origin ? link.href : "/");
 }
