@@ -1,7 +1,7 @@
 """Every failure as RFC 9457 `application/problem+json`."""
 
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from http import HTTPStatus
 from typing import Any
 
@@ -52,6 +52,19 @@ _STATUSES: dict[type[Exception], int] = {
     UnavailableError: 503,
 }
 _OUTAGES = (OperationalError, InterfaceError, PoolTimeoutError)
+# For the kinds of Pydantic's errors whose own words would not do.
+_FAULTS = {
+    "missing": "is missing",
+    "extra_forbidden": "is not a known field",
+    "json_invalid": "is not valid JSON: {error}",
+    "model_attributes_type": "must be a JSON object",
+    "string_pattern_mismatch": "is not in the expected form",
+    "greater_than_equal": "must be at least {ge}",
+    "less_than_equal": "must be at most {le}",
+    "float_parsing": "must be a number",
+    "bool_parsing": "must be true or false",
+    **dict.fromkeys(("int_parsing", "int_type", "int_from_float"), "must be a whole number"),
+}
 
 
 def answer_with_problems(app: FastAPI) -> None:
@@ -62,12 +75,29 @@ def answer_with_problems(app: FastAPI) -> None:
 
 def invalid_fields(errors: Iterable[Mapping[str, Any]]) -> InputError:
     """Pydantic's errors as sentences. Values are left out: one may be a password."""
-    sentences = [
-        f"{'.'.join(map(str, error['loc']))}: {error['msg'].removeprefix('Value error, ')}"
-        for error in errors
-    ]
-    detail = " ".join(sentence.rstrip(".") + "." for sentence in sentences[:5])
-    return InputError("The request is not valid", one_line(detail))
+    sentences = [f"{_subject(error['loc'])} {_fault(error).rstrip('.')}." for error in errors]
+    return InputError("The request is not valid", one_line(" ".join(sentences[:5])))
+
+
+def _subject(place: Sequence[str | int]) -> str:
+    if place and place[0] in ("body", "query", "path", "header"):
+        place = place[1:]
+    if len(place) > 1 and isinstance(place[-1], int):
+        return f'Entry {place[-1] + 1} of "{".".join(map(str, place[:-1]))}"'
+    named = any(isinstance(step, str) for step in place)
+    return f'"{".".join(map(str, place))}"' if named else "The request"
+
+
+def _fault(error: Mapping[str, Any]) -> str:
+    limits = error.get("ctx", {})
+    if limits.get("min_length") == 1:
+        return "cannot be empty"
+    if error["type"] in _FAULTS:
+        return _FAULTS[error["type"]].format(**limits)
+    should, _, rest = error["msg"].partition(" should ")
+    if rest and " " not in should:
+        return f"must {rest.partition(' after validation')[0]}"
+    return f"is not valid: {error['msg'].removeprefix('Value error, ')}"
 
 
 async def _handle(request: Request, error: Exception) -> Response:

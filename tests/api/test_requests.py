@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 import psycopg
 import pytest
 
+from payloadbench_cli.client.flags import run_settings
 from tests.support.api import API, get, post, post_run, problem, submit
 from tests.support.stack import eventually
 
@@ -92,15 +93,48 @@ def test_a_full_project_refuses_runs_and_others_do_not(client):
     ("fields", "named"),
     [
         ({"profile": "fast"}, "'quick'"),
-        ({"sweep": "1,many"}, "sweep"),
-        ({"sweep": "0"}, "sweep"),
-        ({"gzip_level": 10}, "gzip_level"),
-        ({"name": "n" * 201}, "name"),
-        ({"proflie": "size"}, "proflie"),
+        ({"sweep": "1,many"}, 'Entry 2 of "sweep" must be a whole number.'),
+        ({"sweep": "0"}, 'Entry 1 of "sweep" must be at least 1.'),
+        ({"sweep": "1, 2,500"}, "2,500 may be one count or several. Write 2500"),
+        ({"gzip_level": 10}, '"gzip_level" must be at most 9.'),
+        ({"name": "n" * 201}, '"name" must have at most 200 characters.'),
+        ({"proflie": "size"}, '"proflie" is not a known field.'),
     ],
 )
 def test_a_bad_field_is_named(client, fields, named):
     assert named in problem(post_run(client, files(1), **fields), 422)
+
+
+@pytest.mark.parametrize(
+    ("body", "said"),
+    [
+        ('{"name": " "}', '"name" cannot be empty.'),
+        ("{}", '"name" is missing.'),
+        ("[]", "The request must be a JSON object."),
+        ('{"name": }', "The request is not valid JSON: Expecting value."),
+    ],
+)
+def test_a_bad_body_is_described_in_plain_words(client, body, said):
+    reply = client.post(
+        f"{API}/projects", content=body, headers={"Content-Type": "application/json"}
+    )
+    assert problem(reply, 422) == f"The request is not valid. {said}"
+
+
+@pytest.mark.parametrize(
+    ("typed", "counts"),
+    [
+        ("100, 2,500", [100, 2500]),
+        ("1,000", [1000]),
+        ("500, 1,000,000", [500, 1_000_000]),
+        ("1,10,100,1000", [1, 10, 100, 1000]),
+        ("1,100", [1, 100]),
+        ("1,10, 100", [1, 10, 100]),
+    ],
+)
+def test_a_sweep_is_read_as_people_write_numbers(client, typed, counts):
+    assert submit(client, sweep=typed, project="sweeps")["options"]["sweep"] == counts
+    assert list(map(int, run_settings({"sweep": typed})["sweep"])) == counts
 
 
 def test_fields_are_read_as_browsers_and_curl_send_them(client):

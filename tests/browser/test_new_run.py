@@ -143,3 +143,29 @@ def test_the_pages_say_when_no_worker_is_running(browser, light_stack):
         start(page)
         page.wait_for_url("**/runs/*")
         expect(page.get_by_role("main")).to_contain_text("No worker is running")
+
+
+def test_the_form_loses_nothing_and_hides_no_fault(page, client):
+    open_form(page)
+    page.get_by_role("textbox", name="Pasted payload").fill(ORDER)
+    for text in ("[1]", "[1, 2]"):
+        choose_files(page, {"order.v1.json": text})
+        expect(page.get_by_label("Use order.v1.json as")).to_be_visible()
+    expect(page.get_by_text("A second order.v1.json was added as order-2.v1.json")).to_be_visible()
+
+    choose_profile(page, "Sizes only")
+    page.get_by_label("gzip level").fill("12")
+    page.get_by_text("Options", exact=True).click()
+    start(page)
+    expect(page.get_by_label("gzip level")).to_be_focused()
+    page.get_by_label("gzip level").fill("9")
+    start(page)
+    assert [file["bytes"] for file in opened_run(page, client)["files"]] == [3, 6, len(ORDER)]
+
+    page.go_back()
+    expect(page.get_by_role("textbox", name="Pasted payload")).to_have_text(ORDER)
+    expect(page.get_by_label("Use order-2.v1.json as")).to_be_visible()
+    start(page)
+    opened_run(page, client)
+    page.get_by_role("link", name="New run").click()
+    expect(page.get_by_role("textbox", name="Pasted payload")).not_to_contain_text("Ada")

@@ -7,12 +7,16 @@ from pydantic import BeforeValidator, Field, StringConstraints
 from payloadbench.compression import level_field
 from payloadbench.results import Environment, Measurement, Profile, Result, RunOptions
 from payloadbench.store.reading import RunFilter
+from payloadbench.typed_lists import split_counts, split_list
 from payloadbench_api.schemas import Body, Label
 
 
 def _split(value: Any) -> Any:
-    parts = value.split(",") if isinstance(value, str) else None
-    return value if parts is None else [part.strip() for part in parts if part.strip()]
+    return split_list(value) if isinstance(value, str) else value
+
+
+def _counts(value: Any) -> Any:
+    return split_counts(value) if isinstance(value, str) else value
 
 
 CodecPattern = Annotated[str, StringConstraints(max_length=100, pattern=r"^[\w*?/.+\[\]!-]+$")]
@@ -31,7 +35,7 @@ class RunFields(Body):
     codecs: Annotated[Codecs, BeforeValidator(_split, json_schema_input_type=str)] = Field(
         default_factory=list, description="Comma-separated ids or globs. Default: all."
     )
-    sweep: Annotated[list[ItemCount], BeforeValidator(_split, json_schema_input_type=str)] = Field(
+    sweep: Annotated[list[ItemCount], BeforeValidator(_counts, json_schema_input_type=str)] = Field(
         default_factory=list, description="Comma-separated item counts."
     )
     sweep_path: Name | None = Field(None, description="The list to scale. Default: the largest.")

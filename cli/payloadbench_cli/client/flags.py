@@ -7,6 +7,7 @@ from pydantic import BaseModel, ValidationError
 
 from payloadbench.analysis.question import Question
 from payloadbench.errors import InputError
+from payloadbench.typed_lists import split_counts, split_list
 
 # A command's parameters, by name. Not every command has them all.
 Flags = Mapping[str, Any]
@@ -19,7 +20,7 @@ def run_settings(flags: Flags) -> Settings:
         message=flags.get("message"),
         profile=flags.get("profile"),
         codecs=_split(flags.get("codecs")),
-        sweep=_split(flags.get("sweep")),
+        sweep=split_counts(flags.get("sweep") or "") or None,
         sweep_path=flags.get("sweep_path"),
     )
 
@@ -73,7 +74,7 @@ def _given(**settings: object) -> Settings:
 
 
 def _split(text: str | None) -> list[str] | None:
-    return [part.strip() for part in text.split(",") if part.strip()] if text else None
+    return split_list(text) if text else None
 
 
 def _budget(text: str) -> tuple[str, int]:

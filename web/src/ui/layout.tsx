@@ -72,7 +72,8 @@ export function Disclosure({
   ...rest
 }: ComponentProps<"details"> & { summary: ReactNode }) {
   return (
-    <details {...rest}>
+    // A browser cannot point at a faulty field that is folded away, and would do nothing.
+    <details {...rest} onInvalid={(event) => event.currentTarget.toggleAttribute("open", true)}>
       <summary className="flex w-fit list-none items-center gap-1 font-medium text-muted text-sm hover:text-ink">
         <ChevronRight aria-hidden className="size-3.5 shrink-0 [[open]>summary>&]:rotate-90" />
         {summary}

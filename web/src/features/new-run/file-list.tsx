@@ -80,7 +80,7 @@ export function FileList({ files, open, problem, onOpen, onChange }: FileListPro
                 <FileEditor
                   file={file}
                   problem={faulty ? problem : undefined}
-                  onChange={(content) => replace(file, { content })}
+                  onChange={(content) => replace(file, { content, stamp: undefined })}
                 />
               )}
             </li>

@@ -5,6 +5,8 @@ export interface InputFile {
   name: string;
   kind: InputKind;
   content: Blob;
+  /** The same for a file that is chosen again unchanged. */
+  stamp?: string;
 }
 
 const SCHEMA =
@@ -45,9 +47,33 @@ export function isClutter(path: string): boolean {
   return path.includes("/") && CLUTTER.test(path);
 }
 
-/** A file that is added again, as after fixing it, takes its earlier self's place. */
+/** A file takes the place of any earlier one of its name. */
 export function merge(files: InputFile[], added: InputFile[]): InputFile[] {
   return [...new Map([...files, ...added].map((file) => [file.name, file])).values()];
+}
+
+/**
+ * Adds chosen files, and says what became of repeated names. Two payloads are both kept, unless the
+ * first is the `faulty` one. A schema keeps its name, which imports refer to.
+ */
+export function addChosen(files: InputFile[], chosen: InputFile[], faulty?: string | null) {
+  const byName = new Map(files.map((file) => [file.name, file]));
+  const notes: string[] = [];
+  for (const file of chosen) {
+    const earlier = byName.get(file.name);
+    let { name } = file;
+    if (earlier && earlier.stamp === file.stamp) continue;
+    if (earlier?.kind === "payload" && name !== faulty) {
+      for (let number = 2; byName.has(name); number++) {
+        name = file.name.replace(/[^/.]*(?=[^/]*$)/, `$&-${number}`);
+      }
+      notes.push(`A second ${file.name} was added as ${name}.`);
+    } else if (earlier?.kind === "schema" && name !== faulty) {
+      notes.push(`${name} replaced the earlier one. To use both, drop a folder that holds them.`);
+    }
+    byName.set(name, { ...file, name });
+  }
+  return { files: [...byName.values()], notes };
 }
 
 const SCHEMA_LANGUAGES: [RegExp, string][] = [

@@ -6,7 +6,8 @@ import { api, unwrap } from "@/api/client";
 import { read } from "@/api/source";
 import { ErrorNotice, Loading } from "@/ui/states";
 import { Examples } from "./examples";
-import { type Draft, RunForm } from "./run-form";
+import type { Draft } from "./kept-draft";
+import { RunForm } from "./run-form";
 import { settingsOf } from "./settings";
 
 export function NewRunPage() {
@@ -33,7 +34,7 @@ export function NewRunPage() {
       {draft.isLoading ? (
         <Loading label="Fetching the run's files" />
       ) : (
-        <RunForm key={from} draft={draft.data} />
+        <RunForm key={from} from={from} earlier={draft.data} />
       )}
       <Examples />
     </div>

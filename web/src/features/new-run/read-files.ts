@@ -6,7 +6,8 @@ async function toInput(file: File, name: string): Promise<InputFile> {
   const kind = kindOf(name);
   // A browser refuses to send a file that changed on disk after it was chosen.
   const copied = kind !== "ignored" && file.size <= MOST_COPIED_BYTES;
-  return { name, kind, content: copied ? new Blob([await file.arrayBuffer()]) : file };
+  const content = copied ? new Blob([await file.arrayBuffer()]) : file;
+  return { name, kind, content, stamp: `${file.size} ${file.lastModified}` };
 }
 
 export async function readChosen(files: Iterable<File>): Promise<InputFile[]> {

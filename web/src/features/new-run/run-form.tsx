@@ -1,37 +1,34 @@
 import { useMutation } from "@tanstack/react-query";
 import { Play } from "lucide-react";
-import { useState } from "react";
-import { ApiError, type Problem, problemOf } from "@/api/problem";
+import { useEffect, useState } from "react";
+import { ApiError, problemOf } from "@/api/problem";
 import type { Schemas } from "@/api/types";
 import { RootField } from "@/features/schemas/root-field";
 import { TravelSelect } from "@/features/verdict/travel";
 import { Button } from "@/ui/button";
 import { Card, Disclosure } from "@/ui/layout";
-import { ProblemNotice } from "@/ui/states";
+import { Notice, ProblemNotice } from "@/ui/states";
 import { DropZone } from "./drop-zone";
 import { FileList } from "./file-list";
-import { type InputFile, merge, pastedFile } from "./inputs";
+import { addChosen, type InputFile, merge, pastedFile } from "./inputs";
+import { type Draft, keepDraft, keptDraft } from "./kept-draft";
 import { Options } from "./options";
 import { PasteBox } from "./paste-box";
 import { PreviewDialog } from "./preview-dialog";
 import { DEFAULT_SETTINGS, type Settings, toFormData } from "./settings";
 import { follow, submitRun, useStartRun } from "./start-run";
 
-export interface Draft {
-  files: InputFile[];
-  settings: Settings;
-  roots: string[];
-  problem?: Problem;
-}
-
 const NOTHING_YET = {
   title: "There is nothing to measure",
   detail: "Drop a file, or paste a message.",
 };
 
-export function RunForm({ draft }: { draft?: Draft }) {
+/** `earlier` holds the files and options of the run `from`. */
+export function RunForm({ from, earlier }: { from: string | null; earlier?: Draft }) {
+  const [draft] = useState(() => keptDraft(from) ?? earlier);
+  const [notes, setNotes] = useState<string[]>([]);
   const [files, setFiles] = useState(draft?.files ?? []);
-  const [pasted, setPasted] = useState({ payload: "", schema: "" });
+  const [pasted, setPasted] = useState(draft?.pasted ?? { payload: "", schema: "" });
   const [settings, setSettings] = useState(draft?.settings ?? DEFAULT_SETTINGS);
   const [roots, setRoots] = useState(draft?.roots ?? []);
   const [problem, setProblem] = useState(draft?.problem);
@@ -60,6 +57,7 @@ export function RunForm({ draft }: { draft?: Draft }) {
     onSuccess: (previewed) => setRoots(previewed.roots),
     onError: showFault,
   });
+  useEffect(() => keepDraft(from, { files, pasted, settings, roots, problem }, run.busy));
 
   function adopt(schema: Schemas["SchemaFiles"]) {
     const added = Object.entries(schema.files).map(
@@ -83,14 +81,17 @@ export function RunForm({ draft }: { draft?: Draft }) {
       >
         <div className="grid gap-4 md:grid-cols-2">
           <DropZone
-            onAdd={(added) => {
-              setFiles((earlier) => merge(earlier, added));
+            onAdd={(chosen) => {
+              const added = addChosen(files, chosen, problem?.file);
+              setFiles(added.files);
+              setNotes(added.notes);
               setProblem(undefined);
             }}
           />
           <PasteBox pasted={pasted} problem={problem} onChange={setPasted} />
         </div>
         {problem && <ProblemNotice problem={problem} />}
+        {notes.length > 0 && <Notice>{notes.slice(0, 5).join("\n")}</Notice>}
         <FileList {...{ files, open, problem }} onOpen={setOpen} onChange={setFiles} />
         {hasSchema && (
           <RootField
