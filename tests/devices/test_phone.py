@@ -16,6 +16,8 @@ from tests.support.api import API, get, join, post, run_to_end
 from tests.support.measuring import people
 from tests.support.pages import serious_violations
 
+pytestmark = pytest.mark.slow
+
 # Chromium trusts only localhost without TLS, so this name makes an origin like a LAN's.
 HOST = "bench.test"
 ORIGIN = f"http://{HOST}"
@@ -155,6 +157,13 @@ def test_a_hidden_page_and_a_dropping_network_lose_nothing(site, phone):
     assert {each["n"] for each in after["measurements"]} == {3}
     [left] = get(site.owner, f"{path}/device-links")["items"]
     assert left["pushes_left"] == link["pushes_left"] - 1
+
+    # With another name, it would join the charts as a second device.
+    phone.get_by_role("button", name="Measure again").click()
+    expect(phone.get_by_label("Device name")).to_have_value("Test phone")
+    expect(phone.get_by_label("Quick")).to_be_checked()
+    phone.reload()
+    expect(phone.get_by_label("Device name")).to_have_value("Test phone")
 
 
 def test_timed_replies_cross_the_web_server_byte_for_byte(site):

@@ -10,7 +10,7 @@ import { type Offer, SetupForm } from "./setup-form";
 
 /** From the form, through measuring, to the results. */
 export function Session({ offer }: { offer: Offer }) {
-  const [status, setStatus] = useState<Status>();
+  const [latest, setStatus] = useState<Status>();
   const stop = useRef(new AbortController());
   useEffect(() => () => stop.current.abort(), []);
 
@@ -22,14 +22,18 @@ export function Session({ offer }: { offer: Offer }) {
       await measure(job, stop.current.signal, setStatus).finally(() => awake?.release());
     },
   });
+  const status = measuring.isIdle ? undefined : latest;
   const restart = () => {
     stop.current.abort();
     measuring.reset();
   };
 
-  if (measuring.isIdle) return <SetupForm offer={offer} onStart={measuring.mutate} />;
+  // The form stays mounted, so that measuring again finds it as it was.
   return (
     <>
+      <div hidden={!measuring.isIdle}>
+        <SetupForm offer={offer} onStart={measuring.mutate} />
+      </div>
       {measuring.isPending && (
         <Card className="flex flex-col gap-3 p-4">
           <div className="flex min-h-10 items-center justify-between gap-3">
@@ -62,7 +66,7 @@ export function Session({ offer }: { offer: Offer }) {
           {status.requestFailure}
         </Notice>
       )}
-      <ResultTables trials={status?.trials ?? []} />
+      {status && <ResultTables trials={status.trials} />}
     </>
   );
 }

@@ -10,7 +10,7 @@ import { Notice } from "@/ui/states";
 import { type Job, roundsOf } from "./measuring/measure";
 import { requestedIndexes } from "./measuring/requests";
 import type { Server, TestCase } from "./measuring/server";
-import { thisDevice } from "./measuring/this-device";
+import { keepName, thisDevice } from "./measuring/this-device";
 import { type Kit, sameCase } from "./measuring/trials";
 
 export interface Offer {
@@ -48,6 +48,7 @@ export function SetupForm({ offer, onStart }: { offer: Offer; onStart: (job: Job
         className="flex flex-col gap-4 p-4"
         onSubmit={(event) => {
           event.preventDefault();
+          keepName(device.model);
           onStart({ ...offer, cases, device, quick, requests, gzipLevel: data.levels.gzip });
         }}
       >
