@@ -32,6 +32,36 @@ def test_search_filter_and_paging(page, client):
     expect(rows(page)).to_have_count(1)
     page.reload()
     expect(rows(page)).to_contain_text([f"{word} broken"])
+    page.get_by_role("link", name="Runs", exact=True).click()
+    expect(page.get_by_role("searchbox")).to_have_value("")
+    page.go_back()
+    expect(page.get_by_role("searchbox")).to_have_value(word)
+
+
+def test_the_selection_is_in_sight_and_holds_at_most_eight_runs_that_exist(stranger, web_stack):
+    page, client, word = stranger, web_stack.client, uuid.uuid4().hex
+    ids = [submit(client, name=f"{word} {number}")["id"] for number in range(9)]
+    selected = page.get_by_role("list", name="Runs to compare").get_by_role("listitem")
+    page.goto(f"{web_stack.url}/runs?q={word}")
+    page.get_by_role("button", name=f"Actions for {word} 0").click()
+    page.get_by_role("menuitem", name="Compare with").click()
+    expect(page.get_by_label(f"Select {word} 0")).to_be_checked()
+
+    page.goto(f"{web_stack.url}/runs?q={word}&selected=deleted,{','.join(ids[:7])}")
+    expect(selected).to_have_count(7)
+    page.get_by_label(f"Select {word} 7").check()
+    expect(page.get_by_label(f"Select {word} 8")).to_be_disabled()
+    page.get_by_role("searchbox").fill(f"{word}x")
+    expect(page.get_by_text("No run matches")).to_be_visible()
+    page.get_by_role("button", name=f"Leave out {word} 0").click()
+    expect(selected).to_have_text([f"{word} {number}" for number in range(1, 8)])
+
+
+def test_a_missing_page_has_one_header(stranger, web_stack):
+    for path in ("/runs/deleted", "/shared/revoked", "/nowhere"):
+        assert stranger.goto(web_stack.url + path).status == 404
+        expect(stranger.get_by_text("Nothing at this address")).to_be_visible()
+        assert stranger.get_by_text("Skip to content").count() == 1
 
 
 def test_rename_rerun_and_delete(page, client):

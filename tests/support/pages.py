@@ -9,6 +9,16 @@ from playwright.sync_api import expect
 from payloadbench import locations
 from tests.support.api import post
 
+# Nothing is wider, but for tables that say so and keep each row's buttons in view.
+FITS_A_PHONE = """() => document.documentElement.scrollWidth <= 375 &&
+  [...document.querySelectorAll("section > table")].every((table) => {
+    const frame = table.parentElement;
+    const says = /Scroll sideways/.test(frame.previousElementSibling?.textContent);
+    const buttons = table.querySelectorAll("td:last-child > :is(button, a[download])");
+    return (says || table.offsetWidth <= frame.clientWidth + 1) &&
+      [...buttons].every((button) => button.getBoundingClientRect().right <= 375);
+  })"""
+
 
 def chart(page, name):
     """A chart by its title. Those of an environment carry its label after a comma."""
@@ -69,7 +79,7 @@ def assert_usable(page):
         assert serious_violations(page) == []
     wide = page.viewport_size
     page.set_viewport_size({"width": 375, "height": 800})
-    page.wait_for_function("document.documentElement.scrollWidth <= 375", timeout=20_000)
+    page.wait_for_function(FITS_A_PHONE)
     page.set_viewport_size(wide)
 
 

@@ -1,5 +1,5 @@
 import { usePathname, useSearchParams } from "next/navigation";
-import { useEffect } from "react";
+import { useEffect, useState } from "react";
 import { oneOf } from "./one-of";
 
 export type UrlChanges = Record<string, string | number | null>;
@@ -26,6 +26,25 @@ export function UrlWatcher(): null {
     if (rendered === requested.at(-1) || !requested.includes(rendered)) requested = [];
   }, [rendered]);
   return null;
+}
+
+/** Text that lives in the address. It follows a keystroke at once, and a navigation too. */
+export function useUrlText(name: string): [string, (text: string) => void] {
+  const params = useSearchParams();
+  const rendered = `${usePathname()}?${params}`;
+  const [text, setText] = useState(params.get(name) ?? "");
+  useEffect(() => {
+    const latest = (requested.includes(rendered) && requested.at(-1)) || rendered;
+    const wanted = new URL(latest, window.location.href).searchParams.get(name) ?? "";
+    setText((typed) => (typed.trim() === wanted ? typed : wanted));
+  }, [rendered, name]);
+  return [
+    text,
+    (typed) => {
+      setText(typed);
+      updateUrl({ [name]: typed.trim() });
+    },
+  ];
 }
 
 /** A choice that lives in the address. The first is the default, and is left out of it. */

@@ -2,7 +2,7 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Card } from "./layout";
 import { Empty, ErrorNotice, Loading } from "./states";
-import { Table, Td, Th } from "./table";
+import { RowActions, Table, Td, Th } from "./table";
 
 interface Column<T> {
   title: string;
@@ -53,7 +53,7 @@ export function ListCard<T>({ label, query, keyOf, columns, actions, empty }: Li
                     {cell(item)}
                   </Td>
                 ))}
-                {actions && <Td numeric>{actions(item)}</Td>}
+                {actions && <RowActions>{actions(item)}</RowActions>}
               </tr>
             ))}
           </tbody>

@@ -1,6 +1,7 @@
 import { Ellipsis } from "lucide-react";
 import Link from "next/link";
 import type { RunSummary } from "@/api/types";
+import { formatLabel } from "@/lib/formats";
 import { bytes, change } from "@/lib/numbers";
 import { FormatName } from "@/ui/badge";
 import { IconButton } from "@/ui/button";
@@ -14,14 +15,17 @@ export const WIDE_ONLY = "max-md:hidden";
 interface RunRowProps {
   run: RunSummary;
   selected: boolean;
+  /** No further run can be selected. */
+  full: boolean;
   onSelect: (selected: boolean) => void;
 }
 
-export function RunRow({ run, selected, onSelect }: RunRowProps) {
+export function RunRow({ run, selected, full, onSelect }: RunRowProps) {
   const { id, name, status, bytes: sizes, lossy } = run;
   const [smallest] = Object.entries(sizes)
     .filter(([format]) => !lossy.includes(format))
     .sort(([, a], [, b]) => a - b);
+  const saving = smallest && (sizes.json ? change(smallest[1] / sizes.json) : bytes(smallest[1]));
   const payloads = run.payload_names.join(", ");
   const about = [
     payloads !== name && payloads,
@@ -38,6 +42,7 @@ export function RunRow({ run, selected, onSelect }: RunRowProps) {
           className="block size-4"
           aria-label={`Select ${name}`}
           checked={selected}
+          disabled={full && !selected}
           onChange={({ target }) => onSelect(target.checked)}
         />
       </Td>
@@ -53,6 +58,12 @@ export function RunRow({ run, selected, onSelect }: RunRowProps) {
         <span className="block truncate text-muted text-xs">
           {about.filter(Boolean).join(" · ")}
         </span>
+        {/* What the columns say on a wider screen. */}
+        <span className="flex flex-wrap gap-x-3 text-muted text-xs md:hidden">
+          {sizes.json !== undefined && <span>JSON {bytes(sizes.json)}</span>}
+          {smallest && <span>{`${formatLabel(smallest[0])} ${saving}`}</span>}
+          <Time value={run.created_at} />
+        </span>
       </Td>
       <Td>
         <StatusBadge status={status} />
@@ -64,9 +75,7 @@ export function RunRow({ run, selected, onSelect }: RunRowProps) {
         {smallest && (
           <span className="flex justify-between gap-4">
             <FormatName format={smallest[0]} />
-            <span className="text-muted">
-              {sizes.json ? change(smallest[1] / sizes.json) : bytes(smallest[1])}
-            </span>
+            <span className="text-muted">{saving}</span>
           </span>
         )}
       </Td>

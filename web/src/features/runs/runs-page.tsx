@@ -1,22 +1,22 @@
 "use client";
 
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
-import { Columns2, Inbox, SearchX } from "lucide-react";
+import { Inbox, SearchX } from "lucide-react";
 import Link from "next/link";
-import { useRouter, useSearchParams } from "next/navigation";
-import { useState } from "react";
+import { useSearchParams } from "next/navigation";
 import { api, unwrap } from "@/api/client";
 import type { Run } from "@/api/types";
 import { useProjects } from "@/features/projects/queries";
 import { isActive } from "@/features/run/view";
 import { oneOf } from "@/lib/one-of";
-import { updateUrl } from "@/lib/url-state";
+import { updateUrl, useUrlText } from "@/lib/url-state";
 import { Button, buttonClass } from "@/ui/button";
 import { Input, Select } from "@/ui/field";
 import { Card, PageHeader } from "@/ui/layout";
 import { Empty, ErrorNotice, Loading } from "@/ui/states";
 import { Table, Th } from "@/ui/table";
 import { RunRow, WIDE_ONLY } from "./run-row";
+import { CompareButton, SelectedRuns, useSelection } from "./selection";
 import { STATUSES } from "./status-badge";
 
 const PAGE_SIZE = 25;
@@ -47,18 +47,11 @@ function useRuns(params: URLSearchParams) {
 }
 
 export function RunsPage() {
-  const router = useRouter();
   const params = useSearchParams();
   const projects = useProjects();
   const { filter, query, runs } = useRuns(params);
-  const [search, setSearch] = useState(filter.q ?? "");
-  const [selected, setSelected] = useState(params.get("selected")?.split(",") ?? []);
-
-  function select(id: string, checked: boolean) {
-    const next = checked ? [...selected, id] : selected.filter((each) => each !== id);
-    setSelected(next);
-    updateUrl({ selected: next.join(",") });
-  }
+  const [search, setSearch] = useUrlText("q");
+  const selection = useSelection(runs);
 
   return (
     <>
@@ -71,10 +64,7 @@ export function RunsPage() {
           maxLength={200}
           className="w-full sm:w-80"
           value={search}
-          onChange={({ target }) => {
-            setSearch(target.value);
-            updateUrl({ q: target.value.trim() });
-          }}
+          onChange={({ target }) => setSearch(target.value)}
         />
         <Select
           aria-label="Status"
@@ -97,24 +87,9 @@ export function RunsPage() {
             onChange={(project) => updateUrl({ project })}
           />
         )}
-        <div className="ml-auto flex items-center gap-3">
-          <span className="text-muted text-sm max-sm:hidden">
-            {selected.length < 2
-              ? "Select two or more runs."
-              : "The first that you selected is the base."}
-          </span>
-          <Button
-            variant={selected.length < 2 ? "plain" : "primary"}
-            icon={Columns2}
-            disabled={selected.length < 2}
-            onClick={() =>
-              router.push(`/compare?${new URLSearchParams(selected.map((id) => ["run", id]))}`)
-            }
-          >
-            Compare{selected.length > 1 && ` ${selected.length} runs`}
-          </Button>
-        </div>
+        <CompareButton selection={selection} />
       </div>
+      <SelectedRuns selection={selection} />
       <ErrorNotice error={query.error} onRetry={query.refetch} />
       {query.isPending && <Loading label="Loading the runs" />}
       {runs && (
@@ -129,8 +104,9 @@ export function RunsPage() {
                   <RunRow
                     key={run.id}
                     run={run}
-                    selected={selected.includes(run.id)}
-                    onSelect={(checked) => select(run.id, checked)}
+                    selected={selection.has(run.id)}
+                    full={selection.full}
+                    onSelect={(checked) => selection.set(run.id, checked)}
                   />
                 ))}
               </tbody>
