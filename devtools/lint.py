@@ -28,12 +28,18 @@ def _migration_faults() -> list[str]:
             return [f"No migration makes: {change}" for change in drift(servers.database_url)]
 
 
+def _browser_faults() -> list[str]:
+    install = "npm install --silent --no-save --include=dev --prefix devtools/browsers"
+    return _command(install)() or _command("node devtools/browsers/check.mjs")()
+
+
 _CHECKS: dict[str, Check] = {
     "ruff": _command("ruff check"),
     "format": _command("ruff format --check"),
     "biome": _command("node_modules/.bin/biome check --error-on-warnings"),
     "mypy": _command("mypy"),
     "tsc": _command("npm run --silent typecheck --workspaces"),
+    "browsers": _browser_faults,
     "imports": _command("lint-imports --no-logo"),
     "generated": generate.faults,
     "migrations": _migration_faults,
