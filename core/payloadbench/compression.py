@@ -4,15 +4,15 @@ import gzip
 import zlib
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import brotli
 import zstandard
 from pydantic import BaseModel, Field
 
-Compression = Literal["none", "gzip", "zstd", "brotli"]
-# Snappy and LZ4 are measured only in Kafka's batches.
-WireCompression = Literal[Compression, "snappy", "lz4"]
+from payloadbench.compression_names import Compression as Compression
+from payloadbench.compression_names import WireCompression as WireCompression
+
 Transform = Callable[[bytes], bytes]
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from payloadbench import compression
+from payloadbench import compression_names as compression
 
 Style = Literal["text", "json", "markdown", "junit"]
 
