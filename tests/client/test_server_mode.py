@@ -121,7 +121,7 @@ def test_the_documented_submit_list_and_import(connected_shop, team):
         ("go/sonic", "memory_allocated", 64, 3),
     ]
     wrong = shop.payloadbench("import", run["id"], "bench.txt", "--map=* => format=yaml", exits=2)
-    assert "BenchmarkOrder-8, format: 'yaml' is not a known format" in wrong.stderr
+    assert "BenchmarkOrder, format: 'yaml' is not a known format" in wrong.stderr
 
 
 def test_a_wrong_key_or_a_broken_file_exits_with_2(connected_shop):

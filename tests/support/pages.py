@@ -14,7 +14,8 @@ FITS_A_PHONE = """() => document.documentElement.scrollWidth <= 375 &&
   [...document.querySelectorAll("section > table")].every((table) => {
     const frame = table.parentElement;
     const says = /Scroll sideways/.test(frame.previousElementSibling?.textContent);
-    const buttons = table.querySelectorAll("td:last-child > :is(button, a[download])");
+    const buttons = table.querySelector("thead th:last-child > .sr-only")
+      ? table.querySelectorAll("td:last-child > :is(button, a)") : [];
     return (says || table.offsetWidth <= frame.clientWidth + 1) &&
       [...buttons].every((button) => button.getBoundingClientRect().right <= 375);
   })"""

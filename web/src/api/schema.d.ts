@@ -1387,6 +1387,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/account/invitations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Accept Invitation
+         * @description Use an invitation link for the account that you already have.
+         */
+        post: operations["accept_invitation_api_v1_account_invitations_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/password-resets": {
         parameters: {
             query?: never;
@@ -1607,6 +1627,14 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** Acceptance */
+        Acceptance: {
+            /**
+             * Token
+             * @description From an invitation link.
+             */
+            token: string;
+        };
         /** AccountLink */
         AccountLink: {
             /**
@@ -2611,6 +2639,12 @@ export interface components {
             machine: components["schemas"]["Machine-Input"];
             /** Rows */
             rows: components["schemas"]["Row"][];
+            /**
+             * Replace
+             * @description If false, an import that would replace a figure gets a 409.
+             * @default true
+             */
+            replace: boolean;
         };
         /** Imported */
         Imported: {
@@ -2618,6 +2652,12 @@ export interface components {
             environments: string[];
             /** Measurements */
             measurements: number;
+            /**
+             * Replaced
+             * @description The earlier figures that are gone.
+             * @default []
+             */
+            replaced: string[];
         };
         /** Invitation */
         Invitation: {
@@ -2943,6 +2983,11 @@ export interface components {
              * @default []
              */
             warnings: string[];
+            /**
+             * Origin
+             * @description A hash of the `origin` that a device sent.
+             */
+            origin?: string | null;
         };
         /** MeasurementChange */
         MeasurementChange: {
@@ -7529,6 +7574,39 @@ export interface operations {
         responses: {
             /** @description Successful Response */
             201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["User"];
+                };
+            };
+            /** @description A problem, as in RFC 9457. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    accept_invitation_api_v1_account_invitations_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Acceptance"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
                 headers: {
                     [name: string]: unknown;
                 };

@@ -9,6 +9,7 @@ import {
   XAxis,
   YAxis,
 } from "recharts";
+import { groupBy } from "@/lib/group-by";
 import { Plot } from "./chart-card";
 import { Legend } from "./legend";
 import { memoChart } from "./memo";
@@ -114,7 +115,7 @@ export const Lines = memoChart(function Lines({
         scale={scale}
         tickFormatter={(value) => writeTick(value).replace(" ", "\u00a0")}
       />
-      {[...Map.groupBy(marks, (mark) => mark.x)].map(([x, here]) => (
+      {[...groupBy(marks, (mark) => mark.x)].map(([x, here]) => (
         <ReferenceLine
           key={x}
           x={x}

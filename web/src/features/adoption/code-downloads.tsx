@@ -2,6 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import { api, unwrap } from "@/api/client";
 import type { Schemas } from "@/api/types";
+import { groupBy } from "@/lib/group-by";
 import { Button } from "@/ui/button";
 import { Card, CardHeader } from "@/ui/layout";
 import { Message } from "@/ui/message";
@@ -56,7 +57,7 @@ export function CodeDownloads({ runId }: { runId: string }) {
             </Button>
           ))}
         </div>
-        {[...Map.groupBy(lacking, ({ reason }) => reason)].map(([reason, codes]) => (
+        {[...groupBy(lacking, ({ reason }) => reason)].map(([reason, codes]) => (
           <p key={reason} className="text-muted text-xs">
             {codes.map(({ label }) => label).join(", ")}: <Message text={reason ?? ""} />
           </p>

@@ -2,6 +2,7 @@ import type { Source } from "@/api/source";
 import type { Schemas } from "@/api/types";
 import { ratioText, STANDINGS } from "@/features/run/wording";
 import { formatLabel } from "@/lib/formats";
+import { groupBy } from "@/lib/group-by";
 import { isCompressionMetric, metricLabel, metricMeaning, metricsOf } from "@/lib/metrics";
 import { amount, change } from "@/lib/numbers";
 import { useUrlChoice } from "@/lib/url-state";
@@ -36,7 +37,7 @@ export function Timings({ source, comparisons, attempted }: TimingsProps) {
     (row) => !devices.has(row.head_environment ?? row.base_environment ?? ""),
   );
   const nameOf = (id: string) => `${labels.get(id)}${devices.has(id) ? " (self-reported)" : ""}`;
-  const panels = Map.groupBy(
+  const panels = groupBy(
     rows.filter((row) => row.metric === metric),
     (row) => {
       const ids = [row.base_environment, row.head_environment].filter((id) => id !== null);
@@ -84,7 +85,7 @@ export function Timings({ source, comparisons, attempted }: TimingsProps) {
 }
 
 function TimingTable({ label, rows, sides }: { label: string; rows: Row[]; sides: number[] }) {
-  const lines = Map.groupBy(
+  const lines = groupBy(
     rows.toSorted((a, b) => (a.base ?? a.head ?? 0) - (b.base ?? b.head ?? 0)),
     (row) => `${row.codec} ${row.format}`,
   );

@@ -9,6 +9,7 @@ import { SelfReported } from "@/features/run/environment-name";
 import type { View } from "@/features/run/view";
 import { withCompression } from "@/features/run/wording";
 import { formatColor } from "@/lib/formats";
+import { groupBy } from "@/lib/group-by";
 import { change, decimal, duration } from "@/lib/numbers";
 import { updateUrl } from "@/lib/url-state";
 import { Button } from "@/ui/button";
@@ -45,7 +46,7 @@ export function StepsChart({
   );
 
   // Deliveries come quickest first, so a codec's first one has its best compression.
-  const best = [...Map.groupBy(deliveries, ({ codec }) => codec).values()].map(([first]) => first);
+  const best = [...groupBy(deliveries, ({ codec }) => codec).values()].map(([first]) => first);
   const shown = deliveries.filter(
     (each) => all || each === baseline || best.slice(0, QUICKEST).includes(each),
   );

@@ -1,14 +1,12 @@
 import type { View } from "@/features/run/view";
+import { groupBy } from "@/lib/group-by";
 import { bytes, change } from "@/lib/numbers";
 import { Badge, FormatName } from "@/ui/badge";
 import { Card } from "@/ui/layout";
 import { NotAvailable, RowHeader, Table, Td, Th } from "@/ui/table";
 
 export function Traffic({ view: { analysis, compressions, shown } }: { view: View }) {
-  const formats = Map.groupBy(
-    analysis?.end_to_end.traffic.filter(shown) ?? [],
-    (row) => row.format,
-  );
+  const formats = groupBy(analysis?.end_to_end.traffic.filter(shown) ?? [], (row) => row.format);
   return (
     <Card>
       <Table label="Traffic a month, by format">

@@ -2,6 +2,7 @@ import type { Measurement, Schemas, Size } from "@/api/types";
 import { isChanged, type View } from "@/features/run/view";
 import { pointName } from "@/features/run/wording";
 import { formatLabel } from "@/lib/formats";
+import { groupBy } from "@/lib/group-by";
 import { count, plural } from "@/lib/numbers";
 import { Badge, FormatName } from "@/ui/badge";
 import { Card, CardHeader, Disclosure, Section } from "@/ui/layout";
@@ -14,7 +15,7 @@ export function Fidelity({ view }: { view: View }) {
   const lossyCodecs = losses(view, run.measurements, (row) => row.codec).filter(
     ({ row }) => !lossy.some((each) => each.row.format === row.format),
   );
-  const notes = Map.groupBy(
+  const notes = groupBy(
     sizes.flatMap(({ format, notes }) => notes.map((note) => ({ format, note }))),
     ({ note }) => note,
   );
@@ -62,7 +63,7 @@ export function Fidelity({ view }: { view: View }) {
 /** Each format or codec that lost a value anywhere: at this point if it did, else at its first. */
 function losses<Row extends Size | Measurement>(view: View, rows: Row[], by: (row: Row) => string) {
   const several = new Set(view.run.sizes.map(placeOf)).size > 1;
-  const groups = Map.groupBy(rows.filter(isChanged).filter(view.shown), by);
+  const groups = groupBy(rows.filter(isChanged).filter(view.shown), by);
   return [...groups.values()].flatMap((group) => {
     const here = ({ payload, items }: Row) => payload === view.payload && items === view.items;
     const row = group.find(here) ?? group[0];
@@ -78,7 +79,7 @@ function placeOf({ payload, items }: Size | Measurement): string {
 }
 
 function skips(skipped: Schemas["Skipped"][]) {
-  const groups = Map.groupBy(skipped, (skip) => `${skip.codec ?? skip.format} ${skip.reason}`);
+  const groups = groupBy(skipped, (skip) => `${skip.codec ?? skip.format} ${skip.reason}`);
   return [...groups.values()].map((group) => {
     const { codec, format, reason = "" } = group[0] ?? {};
     const points = group.flatMap(({ payload, items }) =>

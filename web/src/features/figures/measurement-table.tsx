@@ -4,6 +4,7 @@ import { SelfReported } from "@/features/run/environment-name";
 import type { View } from "@/features/run/view";
 import { intervalText, standingNote } from "@/features/run/wording";
 import { formatLabel } from "@/lib/formats";
+import { groupBy } from "@/lib/group-by";
 import {
   isCodecMetric,
   isCompressionMetric,
@@ -65,10 +66,10 @@ function columnOf(metric: string): string {
 }
 
 function Figures({ label, rows, ...props }: TableProps & { label: string; rows: Measurement[] }) {
-  const columns = Map.groupBy(metricsOf(rows), columnOf);
+  const columns = groupBy(metricsOf(rows), columnOf);
   const headline = (figures: Measurement[]) =>
     figures.find((row) => row.metric === props.view.timeMetric)?.value ?? Number.MAX_VALUE;
-  const lines = [...Map.groupBy(rows, (row) => `${row.codec} ${row.format}`)].sort(
+  const lines = [...groupBy(rows, (row) => `${row.codec} ${row.format}`)].sort(
     ([a, first], [b, second]) => headline(first) - headline(second) || (a < b ? -1 : 1),
   );
 

@@ -12,6 +12,7 @@ import {
   standingNote,
 } from "@/features/run/wording";
 import { formatColor, formatLabel } from "@/lib/formats";
+import { groupBy } from "@/lib/group-by";
 import { isCodecMetric, metricLabel, metricMeaning } from "@/lib/metrics";
 import { amount, times } from "@/lib/numbers";
 import { Empty, Loading } from "@/ui/states";
@@ -33,7 +34,7 @@ export function MetricChart({ view, environment, metric, onOpen }: MetricChartPr
   const measured = all.filter((row) => row.metric === metric);
   const waiting = isActive(view.run) && environment.kind === "worker";
 
-  const byCodec = Map.groupBy(all, (row) => `${row.codec} ${row.format}`);
+  const byCodec = groupBy(all, (row) => `${row.codec} ${row.format}`);
   const rows = [...byCodec].flatMap(([id, figures]): BarRow[] => {
     const row = figures.find((each) => each.metric === metric) ?? figures[0];
     if (!row) return [];

@@ -8,7 +8,7 @@ import { bytes, count, times } from "@/lib/numbers";
 import { Badge, FormatName } from "@/ui/badge";
 import { buttonClass } from "@/ui/button";
 import { Card, CardHeader } from "@/ui/layout";
-import { NotAvailable, RowHeader, Table, Td, Th } from "@/ui/table";
+import { NotAvailable, RowActions, RowHeader, Table, Td, Th } from "@/ui/table";
 
 export function SizeTable({ view }: { view: View }) {
   const { run, source, sizes, baselineSize, choices } = view;
@@ -71,7 +71,7 @@ export function SizeTable({ view }: { view: View }) {
                 ))}
                 {messages > 1 && <Td numeric>{bytes(size.bytes / size.messages)}</Td>}
                 {downloadable && (
-                  <Td numeric className="py-0!">
+                  <RowActions>
                     <a
                       download
                       href={sourceUrl(source, `/encoded/${size.format}`, {
@@ -83,7 +83,7 @@ export function SizeTable({ view }: { view: View }) {
                     >
                       <Download aria-hidden className="size-3.5" />
                     </a>
-                  </Td>
+                  </RowActions>
                 )}
               </tr>
             ))}

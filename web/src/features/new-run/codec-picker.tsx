@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { api, unwrap } from "@/api/client";
 import type { Schemas } from "@/api/types";
+import { groupBy } from "@/lib/group-by";
 import { Checkbox } from "@/ui/field";
 import { ErrorNotice, Notice } from "@/ui/states";
 
@@ -48,10 +49,7 @@ export function CodecPicker({ value, onChange }: CodecPickerProps) {
     onChange((whole && ids.length > 0 ? ["*", ...ids] : ids).join(","));
   }
 
-  const groups = Map.groupBy(
-    codecs,
-    (codec) => codec.runtime + (codec.transport ? " transport" : ""),
-  );
+  const groups = groupBy(codecs, (codec) => codec.runtime + (codec.transport ? " transport" : ""));
   return (
     <fieldset className="min-w-0">
       <legend className="mb-1 text-muted text-xs">Codecs</legend>

@@ -125,5 +125,5 @@ function ShareDialog({ runs, onClose }: { runs: Runs; onClose: () => void }) {
 function withSelection(url: string): string {
   const params = [...new URLSearchParams(window.location.search)];
   const kept = new URLSearchParams(params.filter(([name]) => KEPT_IN_LINK.includes(name)));
-  return kept.size > 0 ? `${url}?${kept}` : url;
+  return String(kept) ? `${url}?${kept}` : url;
 }
