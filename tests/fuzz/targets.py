@@ -17,7 +17,10 @@ from payloadbench.imports.reading import read_results
 from payloadbench.limits import Limits
 from payloadbench.model.binding import Binder
 from payloadbench.model.changes import as_results
+from payloadbench.model.documents import narrow_number, rewrite
 from payloadbench.model.fidelity import Comparer
+from payloadbench.prepare.case import Case
+from payloadbench.prepare.encoders import DocumentEncoder
 from payloadbench.prepare.events import Job, Upload
 from payloadbench.prepare.inputs import read_inputs
 from payloadbench.results import RunOptions
@@ -65,19 +68,19 @@ def _json_text(data):
         assert not strict or error.line is None or "too large" in error.detail, error.detail
         raise
     if strict and payload.kind != "HAR capture":
-        assert repr(payload.documents) == repr([expected])
+        assert repr(rewrite(payload.documents, narrow_number)) == repr(
+            rewrite([expected], narrow_number)
+        )
 
 
 def _binary_file(data):
     """The first byte picks the file's name."""
     name = seeds.FILE_NAMES[sum(data[:1]) % len(seeds.FILE_NAMES)]
     for payload in _inputs([Upload(name, data[1:])]).payloads:
-        if payload.own_format:
-            format_ = FORMATS[payload.own_format]
-            if not format_.substitute(payload.survey):
-                coder = format_.coder(None)
-                again = coder.decode(coder.encode(payload.documents))
-                assert repr(again) == repr(payload.documents)
+        if payload.format in ("msgpack", "cbor"):
+            case = Case(payload, payload.documents, payload.documents, payload.survey)
+            encoding = DocumentEncoder(FORMATS[payload.format], [case], None).encode(case)
+            assert not encoding.changes, encoding.changes
 
 
 def _schema_text(id_, data):

@@ -6,6 +6,7 @@ Those that need a clock are in `benchmarks/known_ratios.py`.
 import json
 import random
 
+import msgpack
 import pytest
 
 from payloadbench.results import METRIC_UNITS
@@ -96,3 +97,19 @@ def test_figures_are_for_one_message_and_keep_their_group(runtime):
     outcome = measure(runtime, cases, profile="quick", codecs=[codec], until="memory_retained")
     one, many = (outcome.one(codec, "memory_retained", group=name) for name in ("one", "many"))
     assert many.value == pytest.approx(one.value, rel=0.25)
+
+
+def test_a_codec_that_reads_a_long_number_as_a_double_is_lossy(runtime):
+    cases = cases_of({"a.json": '{"supply":120450337.123456789012345678,"n":1.5}'})
+    codec = codec_for(runtime, "json")
+    outcome = measure(runtime, cases, profile="quick", codecs=[codec], until="decode_read")
+    found = outcome.one(codec, "decode_read")
+    assert (found.fidelity, [change.path for change in found.changes]) == ("lossy", ["supply"])
+
+
+def test_an_upload_with_extensions_and_integer_keys_is_timed(runtime):
+    content = msgpack.packb({1: 21.3, 2: msgpack.Timestamp(1, 2)}, use_single_float=True)
+    codec = codec_for(runtime, "msgpack")
+    cases = cases_of({"a.msgpack": content})
+    outcome = measure(runtime, cases, profile="quick", codecs=[codec], until="decode_read")
+    assert outcome.one(codec, "decode_read").fidelity == "exact"

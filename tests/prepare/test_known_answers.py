@@ -12,7 +12,11 @@ from payloadbench.prepare.inputs import read_inputs
 from tests.support.corpus import CORPUS, checks, needs_corpus
 from tests.support.prepared import NINE_FORMATS, prepare_files, prepare_job
 
-SMALL = json.loads(Path(__file__).with_name("small-inputs.json").read_text(encoding="utf-8"))
+SMALL = [
+    spec
+    for name in ("small-inputs.json", "reported-inputs.json")
+    for spec in json.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
+]
 # Its note allows reading Go's durations in place of refusing them, which we do.
 READ_INSTEAD = {"protobuf/jaeger/0"}
 
@@ -38,9 +42,9 @@ def assert_known_answer(spec, prepare):
 
 @pytest.mark.parametrize("spec", SMALL, ids=lambda spec: spec["name"])
 def test_small_inputs(spec):
+    files = spec.get("payload") or {n: bytes.fromhex(c) for n, c in spec["payload_hex"].items()}
     assert_known_answer(
-        spec,
-        lambda: prepare_files(spec["payload"], spec.get("schemas"), message=spec.get("message")),
+        spec, lambda: prepare_files(files, spec.get("schemas"), message=spec.get("message"))
     )
 
 

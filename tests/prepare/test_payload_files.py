@@ -185,7 +185,25 @@ def test_messagepack_keeps_bytes_and_notes_what_json_lacks():
     assert prepared.of("json").bundle.messages == [b'{"1":"/wA="}']
     assert {found.size.fidelity for found in prepared.encoded} == {"exact"}
     assert "not strings" in prepared.read.notes[0]
-    assert "the upload has 6" in prepared.size("msgpack").notes[0]
+    assert prepared.size("msgpack").bytes == 6
+
+
+def test_a_plain_upload_is_encoded_again_at_its_shortest():
+    size = prepare_files({"a.msgpack": b"\xdc\0\1\xcd\0\1"}).size("msgpack")
+    assert size.notes == ["Encoded again, it takes 2 bytes; the upload has 6."]
+
+
+def test_numbers_may_be_bare_keys():
+    assert read("a.json", "{7:1, -2:1, 1.5:1}").documents == [{"7": 1, "-2": 1, "1.5": 1}]
+
+
+@pytest.mark.parametrize(
+    ("text", "found"), [("{a:1, b:oops, c:/* x */3}", "oops, c:/* x */3}"), ("{a:1 b:2}", "b:2}")]
+)
+def test_an_error_quotes_the_text_as_it_was_uploaded(text, found):
+    error = refusal("a.json", text)
+    assert f"but found {found!r}" in error.detail
+    assert error.column == text.index(found) + 1
 
 
 @pytest.mark.parametrize(

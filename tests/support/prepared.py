@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from payloadbench.limits import Limits
 from payloadbench.prepare.events import Encoded, Job, Read, SchemaReady, Upload
+from payloadbench.prepare.inputs import read_inputs
 from payloadbench.prepare.pipeline import prepare
 from payloadbench.results import RunOptions
 
@@ -47,6 +48,11 @@ class Prepared:
 
 def uploads(files):
     return [Upload(n, c.encode() if isinstance(c, str) else c) for n, c in (files or {}).items()]
+
+
+def read_file(name, content, schemas=None, **options):
+    job = Job(uploads({name: content}), uploads(schemas), RunOptions(**options))
+    return read_inputs(job).payloads[0]
 
 
 def prepare_job(job):

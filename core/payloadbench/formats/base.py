@@ -6,6 +6,7 @@ from typing import Literal, Protocol
 
 from msgspec import Struct
 
+from payloadbench.formats.marks import Keeper
 from payloadbench.limits import Limits
 from payloadbench.model.documents import Survey
 from payloadbench.model.types import Document, Model, Value
@@ -34,6 +35,10 @@ class Schema(Struct, frozen=True):
     notes: tuple[str, ...] = ()
     # Other names for roots, such as an API's operations.
     aliases: dict[str, str] = {}
+    # Without a language: whether the documents hold a `Number`, and whether the messages were
+    # written with an upload's `Marks`, which neither the coder nor a codec's program knows.
+    has_numbers: bool = False
+    has_marks: bool = False
 
 
 class Coder(Protocol):
@@ -88,3 +93,4 @@ class Format:
     # Without a language: for documents that hold something the format cannot, gives the function
     # that turns each key and scalar into the nearest thing that it can.
     substitute: Callable[[Survey], Callable[[Document], Document] | None] = lambda survey: None
+    keeper: Keeper | None = None

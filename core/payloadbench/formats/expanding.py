@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Callable
 from io import BytesIO
 
+import brotli as brotli_library
 import cramjam
 import zstandard
 
@@ -17,6 +18,7 @@ DAMAGED = (
     EOFError,
     OSError,
     zlib.error,
+    brotli_library.error,
     lzma.LZMAError,
     zstandard.ZstdError,
     cramjam.DecompressionError,
@@ -42,8 +44,20 @@ def deflate(data: bytes, room: int) -> bytes:
     return _within(zlib.decompressobj(-zlib.MAX_WBITS).decompress(data, room + 1), room)
 
 
-def gzip(data: bytes, room: int) -> bytes:
-    stream = zlib.decompressobj(16 + zlib.MAX_WBITS)
+def wrapped_deflate(data: bytes, room: int) -> bytes:
+    return gzip(data, room, window=zlib.MAX_WBITS)
+
+
+def brotli(data: bytes, room: int) -> bytes:
+    stream = brotli_library.Decompressor()
+    expanded = _within(stream.process(data, output_buffer_limit=room + 1), room)
+    if not stream.is_finished():
+        raise EOFError("the data is cut short")
+    return expanded
+
+
+def gzip(data: bytes, room: int, window: int = 16 + zlib.MAX_WBITS) -> bytes:
+    stream = zlib.decompressobj(window)
     expanded = _within(stream.decompress(data, room + 1), room)
     if not stream.eof:
         raise EOFError("the data is cut short")

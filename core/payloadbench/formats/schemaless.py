@@ -4,12 +4,14 @@ import base64
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from payloadbench.model.numbers import Number
 from payloadbench.model.types import Document, Field, Record, Value
 
 _BRANCHES = {
     bool: "bool_value",
     int: "int_value",
     float: "double_value",
+    Number: "double_value",
     str: "string_value",
     list: "list_value",
     dict: "object_value",

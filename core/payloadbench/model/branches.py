@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from payloadbench.model.logical import Decimal
 from payloadbench.model.matching import Matchers, entry_of
+from payloadbench.model.numbers import Number, has_more_digits
 from payloadbench.model.types import (
     INTEGER_RANGES,
     Document,
@@ -49,10 +51,12 @@ def attempts(union: Record, value: Document, matchers: Matchers) -> Iterator[Fie
 
 
 def _distance(type_: Type, value: Document, matchers: Matchers, depth: int) -> float:
-    model, kind = matchers.model, type(value)
+    model, kind = matchers.model, float if type(value) is Number else type(value)
     if isinstance(type_, Scalar):
         if kind is int and (type_.kind in INTEGER_RANGES or type_.logical == "number"):
             return 0
+        if kind is float and (type_.logical == "number" or isinstance(type_.logical, Decimal)):
+            return 0 if has_more_digits(value) else 3
         natural = _NATURAL.get(float if kind is int else kind, ())
         if type_.kind not in natural or type_.logical == "number":
             return _UNLIKELY

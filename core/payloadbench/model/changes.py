@@ -2,6 +2,7 @@
 
 from typing import Literal, TypeAlias
 
+from payloadbench.model.numbers import NUMBERS
 from payloadbench.model.paths import path_of, show
 from payloadbench.model.types import Document
 from payloadbench.results import Change
@@ -12,7 +13,7 @@ Changes: TypeAlias = dict[tuple[str, Kind], tuple[int, str]] | None
 
 
 def changed(sent: Document, got: Document) -> Changes:
-    numbers = type(sent) in (int, float) and type(got) in (int, float) and sent != got
+    numbers = type(sent) in NUMBERS and type(got) in NUMBERS and sent != got
     is_rounded = numbers and got == got and abs(got) != float("inf")
     return {("", "rounded" if is_rounded else "changed"): (1, f"{show(sent)} → {show(got)}")}
 

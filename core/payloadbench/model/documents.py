@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
+from payloadbench.model.numbers import Number, has_more_digits
 from payloadbench.model.types import Document
 
 WIDEST_INTEGERS = range(-(2**63), 2**64)
@@ -22,6 +23,8 @@ class Survey:
     has_bytes: bool = False
     has_non_finite: bool = False
     has_wide_integers: bool = False
+    has_numbers: bool = False
+    has_long_numbers: bool = False
     has_control_characters: bool = False
 
 
@@ -61,7 +64,10 @@ def survey(
             check(found.values, found.depth)
         of: dict[type, list[Document]] = {k: [v for v in level if type(v) is k] for k in kinds}
         found.has_bytes |= bytes in kinds
-        found.has_non_finite |= not all(map(math.isfinite, of.get(float, ())))
+        floats = chain(of.get(float, ()), of.get(Number, ()))
+        found.has_non_finite |= not all(map(math.isfinite, floats))
+        found.has_numbers |= Number in kinds
+        found.has_long_numbers |= any(map(has_more_digits, of.get(Number, ())))
         if int in kinds:
             ends = (min(of[int]), max(of[int]))
             found.has_wide_integers |= any(end not in WIDEST_INTEGERS for end in ends)
@@ -85,3 +91,8 @@ def narrow_integer(leaf: Document) -> Document:
         return leaf
     # By way of text, because float() refuses an integer beyond the largest double.
     return float(str(leaf))
+
+
+def narrow_number(leaf: Document) -> Document:
+    """As `narrow_integer`, and a `Number` as its double."""
+    return float(leaf) if type(leaf) is Number else narrow_integer(leaf)

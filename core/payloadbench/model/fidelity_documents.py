@@ -9,13 +9,14 @@ from payloadbench.model.changes import Changes, added, changed, dropped, merge
 from payloadbench.model.fidelity_scalars import same_number
 from payloadbench.model.floats import shortest_float32
 from payloadbench.model.map_keys import keys_are_data
+from payloadbench.model.numbers import NUMBERS, Number
 from payloadbench.model.paths import key_step
 from payloadbench.model.types import Document
 
 
 def compare_documents(sent: list[Document], got: list[Document]) -> Changes:
     # Equal encodings prove more than `==`, for which 1 is true and -0.0 is 0.0.
-    with suppress(OverflowError):
+    with suppress(OverflowError, TypeError):
         if msgspec.msgpack.encode(sent) == msgspec.msgpack.encode(got):
             return None
     return _items(sent, got, "")
@@ -47,7 +48,9 @@ def _compare(sent: Document, got: Document) -> Changes:
 
 
 def _same(sent: Document, got: Document) -> bool:
-    if type(sent) in (int, float) and type(got) in (int, float):
+    if type(sent) in NUMBERS and type(got) in NUMBERS:
+        if type(sent) is Number and sent.size and repr(got) == sent.text:
+            return True
         is_single = type(sent) is float and type(got) is float and sent != got
         return same_number(sent, shortest_float32(got) if is_single else got)
     if type(sent) is bytes and type(got) is str:

@@ -39,7 +39,7 @@ def check_scalar(scalar: Scalar, model: Model) -> Check:
         return bool(meant == got)
 
     def check(sent: Document, got: Value) -> Changes:
-        if sent == got and type(sent) is type(got) and (sent or type(sent) is not float):
+        if sent == got and type(sent) is type(got) and (sent or not isinstance(sent, float)):
             return None
         try:
             return None if same(sent, got) else changed(sent, got)

@@ -12,6 +12,7 @@ from payloadbench.model.documents import columns_of
 from payloadbench.model.floats import are_float32
 from payloadbench.model.map_keys import keys_are_data
 from payloadbench.model.names import Namer, field_names, pascal_case, singular
+from payloadbench.model.numbers import NUMBERS, Number, are_narrow
 from payloadbench.model.types import (
     INTEGER_RANGES,
     Definition,
@@ -76,7 +77,7 @@ class _Inference:
                 return []
             return column if len(kinds) == 1 else [v for v in column if type(v) is kind]
 
-        branches = self.numbers(only(int), only(float), long and kinds <= {int, float})
+        branches = self.numbers(only(int), only(float) + only(Number), long and kinds <= {*NUMBERS})
         branches |= {f"{kind}_value": Scalar(kind) for cls, kind in _PLAIN if cls in kinds}
         if list in kinds:
             lists = only(list)
@@ -96,6 +97,9 @@ class _Inference:
 
     def numbers(self, integers: list[int], floats: list[float], long: bool) -> dict[str, Type]:
         branches: dict[str, Type] = {}
+        sizes = {number.size for number in floats if type(number) is Number}
+        if 0 in sizes and self.for_schema:
+            return {"double_value": Scalar("string", logical="number")}
         if integers:
             least, most = min(integers), max(integers)
             if not floats or max(most, -least) > _EXACT_IN_A_DOUBLE:
@@ -104,6 +108,8 @@ class _Inference:
         if floats:
             may_narrow = long and not branches and (self.for_schema or self.blobs)
             single = may_narrow and are_float32(floats + integers)
+            if sizes and self.for_schema and not branches:
+                single = are_narrow(floats + integers)
             branches["double_value"] = Scalar("float32" if single else "float64")
         return branches
 

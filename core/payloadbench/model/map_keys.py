@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from itertools import chain
 
+from payloadbench.model.numbers import NUMBERS
 from payloadbench.model.types import Document
 
 _DATA_KEY = re.compile(
@@ -39,7 +40,7 @@ def keys_are_data(objects: list[dict[str, Document]], name: str) -> bool:
     if data_keys == len(counts):
         return True
     values = [value for found in objects for value in found.values() if value is not None]
-    kinds = {float if kind is int else kind for kind in set(map(type, values))}
+    kinds = {float if kind in NUMBERS else kind for kind in set(map(type, values))}
     if len(kinds) != 1:
         return False
     if data_keys * 2 > len(counts) or _MAP_NAME.fullmatch(name):

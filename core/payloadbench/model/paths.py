@@ -3,6 +3,7 @@
 import json
 import re
 
+from payloadbench.model.numbers import Number
 from payloadbench.model.types import Document
 
 ROOT = "(root)"
@@ -29,7 +30,7 @@ def show(value: Document) -> str:
         return "a list"
     if isinstance(value, bytes):
         return f"{len(value)} bytes"
-    text = json.dumps(value, ensure_ascii=False)
+    text = value.text if type(value) is Number else json.dumps(value, ensure_ascii=False)
     return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
 
 

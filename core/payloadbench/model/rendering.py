@@ -2,9 +2,12 @@
 
 import base64
 import decimal
+import json
 import math
+import re
 import uuid
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import TypeAlias
 
@@ -12,6 +15,7 @@ from payloadbench.model import well_known
 from payloadbench.model.embedded import Packer, under_value_key
 from payloadbench.model.floats import shortest_float32
 from payloadbench.model.logical import Decimal, Embedded, Logical, Named
+from payloadbench.model.numbers import read_number
 from payloadbench.model.types import (
     Document,
     Enum,
@@ -36,6 +40,7 @@ _BYTES: dict[Logical | None, Render] = {
 }
 # The digits of a longer one would not be read back as a number.
 _LONGEST_DECIMAL = 160
+_JSON_NUMBER = re.compile(r"-?\d[-+.\deE]*")
 
 
 def render(
@@ -62,11 +67,10 @@ def _real(number: float) -> Document:
     return "NaN" if math.isnan(number) else "Infinity" if number > 0 else "-Infinity"
 
 
-def _integer(text: str) -> Document:
-    try:
-        return int(text)
-    except ValueError:
-        return text
+def _number(text: str) -> Document:
+    with suppress(ValueError, OverflowError):
+        return json.loads(text, parse_float=read_number) if _JSON_NUMBER.fullmatch(text) else text
+    return text
 
 
 def _decimal(data: bytes, scale: int) -> Document:
@@ -137,7 +141,7 @@ class _Renderer:
             case "unsigned":
                 return lambda number: number % 2**64
             case "number":
-                return _integer
+                return _number
         match scalar.kind:
             case "bytes":
                 return _text if scalar.logical == "text" else _BYTES.get(scalar.logical, _base64)

@@ -28,6 +28,7 @@ from payloadbench.model.logical import (
     Timestamp,
 )
 from payloadbench.model.names import fold, snake_case
+from payloadbench.model.numbers import NUMBERS, decimal_text, read_number
 from payloadbench.model.paths import MismatchError, listed
 from payloadbench.model.types import INTEGER_RANGES, Document, Enum, Model, Ref, Scalar, Value
 
@@ -63,8 +64,7 @@ def _reader(scalar: Scalar, model: Model) -> tuple[Meaning, str]:
     if kind == "bytes":
         return _bytes_reader(scalar)
     if kind == "string":
-        digits = (lambda value: str(_whole(value)), "a number")
-        return digits if logical == "number" else (_only(str), "a string")
+        return (_digits, "a number") if logical == "number" else (_only(str), "a string")
     if kind == "bool":
         return (_bit if logical == "bit" else _only(bool)), "true or false"
     if kind == "null":
@@ -85,21 +85,32 @@ def _bit(value: Document) -> int:
     """flatc takes any byte. One above 1 is true, but does not come back."""
     if type(value) is bool or value in ("true", "false"):
         return value in (True, "true")
-    if type(value) is float or (number := _whole(value)) not in range(256):
+    if isinstance(value, float) or (number := _whole(value)) not in range(256):
         raise ValueError
     return number
 
 
+def _digits(value: Document) -> str:
+    with suppress(ValueError, OverflowError):
+        # A large double's digits are its shortest ones, not all that it has.
+        if not isinstance(value, float) or abs(value) < 2**53:
+            return str(_whole(value))
+    return repr(_real(value))
+
+
 def _real(value: Document) -> int | float:
     if type(value) is str and (_NUMBER.fullmatch(value) or _NOT_FINITE.fullmatch(value)):
-        return int(value) if value.lstrip("+-").isdigit() else float(value)
-    if type(value) is int or type(value) is float:
-        return value
+        if value.lstrip("+-").isdigit():
+            return int(value)
+        return float(value) if value[-1].isalpha() else read_number(value)
+    if type(value) in NUMBERS:
+        number: float = value
+        return number
     raise TypeError
 
 
-def _exact(value: Document) -> Fraction:
-    text = repr(value) if type(value) in (int, float) else value
+def _exact(value: Document, places: int = 0) -> Fraction:
+    text = decimal_text(value, places) if type(value) in NUMBERS else value
     if not _NUMBER.fullmatch(text):
         raise ValueError
     return Fraction(text)
@@ -203,7 +214,7 @@ def _decimal_reader(decimal: Decimal, size: int | None) -> tuple[Meaning, str]:
 
     def spelled(value: Document, spelling: str) -> bytes:
         if spelling == "digits" or type(value) is not str:
-            number = _whole(_exact(value) * 10**decimal.scale)
+            number = _whole(_exact(value, decimal.scale) * 10**decimal.scale)
             least = max(number, ~number).bit_length() // 8 + 1
             data = number.to_bytes(size or least, signed=True)
         else:

@@ -2,41 +2,35 @@
 
 import base64
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
 from payloadbench.errors import InputError, LimitError
+from payloadbench.formats.allowance import Allowance
+from payloadbench.model.documents import levels
 from payloadbench.model.types import Document
-from payloadbench.payloads.archives import gunzip
 from payloadbench.payloads.json_text import read_json
-from payloadbench.payloads.payload import File, Payload
+from payloadbench.payloads.payload import File, Payload, merged
+from payloadbench.payloads.responses import STATUS_LINE, responses
 from payloadbench.payloads.text import decode_text
+from payloadbench.results import FORMAT_LABELS
 
-_HEAD = re.compile(rb"\s*HTTP/\d(?:\.\d)? \d{3}[^\n]*\n(?:[^\r\n][^\n]*\n)*(?:\r?\n|$)")
-_NEXT_RESPONSE = re.compile(rb"(?<=[\n\]}])(?=HTTP/\d(?:\.\d)? \d{3}[^\n]{0,200}\n)")
 # Prefixes that some servers put before JSON to stop it being run as a script.
 _GUARD = re.compile(r"\A\s*(?:\)\]\}',?|for ?\(;;\);|while ?\(1\);)")
-_CONTENT_ENCODING = re.compile(rb"(?im)^content-encoding:(.*)$")
 # `deflate` is gzip's algorithm under a shorter header.
 _COMPRESSORS = {"gzip": "gzip", "x-gzip": "gzip", "deflate": "gzip", "br": "brotli", "zstd": "zstd"}
 _MISSHAPEN = (InputError, ValueError, KeyError, TypeError, AttributeError)
 
 
 def curl(file: File) -> list[File]:
-    if not re.match(r"HTTP/\d(?:\.\d)? \d{3}", file.start):
+    if not STATUS_LINE.match(file.start):
         return [file]
-    data = file.data if _HEAD.match(file.data) else decode_text(file.name, file.data).encode()
-    bodies, line = [], 1
-    for response in _NEXT_RESPONSE.split(data):
-        if head := _HEAD.match(response):
-            body = gunzip(file.name, response[head.end() :], file.limits)
-            text = decode_text(file.name, body, "replace")
-            if text.lstrip().startswith(("{", "[", ")")):
-                coding = b"".join(_CONTENT_ENCODING.findall(head[0])).decode("latin-1")
-                bodies.append(_json(file, text, coding, line + head[0].count(b"\n")))
-        line += response.count(b"\n")
+    bodies = []
+    for body, coding in responses(file):
+        data = _GUARD.sub("", body.data.decode()).encode() if body.line else body.data
+        bodies.append(replace(body, data=data, compression=_COMPRESSORS.get(coding)))
     return [replace(file, capture="HTTP capture", bodies=bodies)]
 
 
@@ -71,31 +65,40 @@ def _har_coding(entry: Document) -> str:
 
 
 def read_bodies(file: File, read: Callable[[File], Payload]) -> Payload:
-    documents: list[Document] = []
-    left_out = 0
-    carried: Counter[str | None] = Counter()
+    """Of bodies in several formats, those of the one that has the most bytes."""
+    parts: dict[str | None, list[Payload]] = defaultdict(list)
+    carried: dict[str | None, Counter[str | None]] = defaultdict(Counter)
+    spend, failure = Allowance(file.name, file.limits).spend, None
     for body in file.bodies:
         try:
-            documents += read(body).documents
-            carried[body.compression] += len(body.data)
+            part = read(replace(body, has_schema=file.has_schema, has_decimals=file.has_decimals))
         except InputError as error:
             if body.line or isinstance(error, LimitError):
                 raise
-            left_out += 1
-    if not documents:
+            failure = failure or (error if body.data and body.named != "json" else None)
+            continue
+        spend(sum(map(len, levels(part.documents))), 0)
+        parts[part.format].append(part)
+        carried[part.format][body.compression or part.compression] += len(body.data)
+    if not parts:
         detail = (
-            f"{file.name} is a capture of HTTP traffic, but no response in it has a JSON body. "
-            "Save the capture with its content."
+            f"{file.name} is a capture of HTTP traffic, but no response in it has a body that can "
+            f"be measured. {failure.detail if failure else 'Save the capture with its content.'}"
         )
-        raise InputError("No JSON in the capture", detail, file=file.name)
-    note = f"{file.name} is a capture: its JSON response bodies were measured ({len(documents):,})."
+        raise InputError("No messages in the capture", detail, file=file.name)
+    format_ = max(parts, key=lambda each: carried[each].total())
+    payload, left_out = merged(file, parts[format_]), len(file.bodies) - len(parts[format_])
+    payload.kind, payload.lines = file.capture, []
+    ((payload.compression, _),) = carried[format_].most_common(1)
+    label, count = FORMAT_LABELS[format_ or "json"], len(payload.documents)
+    note = f"{file.name} is a capture: its {label} response bodies were measured ({count:,})."
     note += f" Responses without one were left out ({left_out:,})." * bool(left_out)
-    ((compression, _),) = carried.most_common(1)
-    return Payload(file.name, file.capture, documents, "json", compression, notes=[note])
+    payload.notes = [note, *(n for n in payload.notes if "several messages" not in n)]
+    return payload
 
 
-def _json(file: File, text: str, coding: str, line: int = 0) -> File:
+def _json(file: File, text: str, coding: str) -> File:
     data = _GUARD.sub("", text).encode()
-    body = File(file.name, data, file.limits, media_type="application/json", line=line)
+    body = File(file.name, data, file.limits, media_type="application/json")
     body.compression = _COMPRESSORS.get(coding.strip().lower())
     return body

@@ -3,8 +3,14 @@
 Only what is certainly over is refused here. The exact count is that of the parsed documents.
 """
 
+from collections.abc import Sized
+from contextlib import suppress
+
+import msgpack
 import numpy as np
 
+from payloadbench.formats.allowance import Allowance
+from payloadbench.formats.cbor.reading import BREAK, BYTES, INDEFINITE, LIST, MAP, TEXT, WIDTHS
 from payloadbench.limits import Limits
 
 _SCALAR = b"0123456789+-.eEtrufalsnNIiy"
@@ -16,10 +22,6 @@ _CLASSES = bytes(
 ).translate(bytes.maketrans(b"{}", b"[]"))
 _NOT_BRACKETS = b'x ":'
 _STEPS = bytes.maketrans(b"[]", b"\x01\xff")
-
-_CBOR_BYTES, _CBOR_TEXT, _CBOR_LIST, _CBOR_MAP = 2, 3, 4, 5
-_CBOR_WIDTHS = {24: 1, 25: 2, 26: 4, 27: 8}
-_CBOR_INDEFINITE, _CBOR_BREAK = 31, 0xFF
 
 
 def check_json(name: str, text: str, limits: Limits) -> None:
@@ -48,8 +50,33 @@ def _outline(text: str) -> bytes:
     return codes[~in_string].tobytes().translate(_CLASSES).partition(b"?")[0]
 
 
+def check_msgpack(name: str, data: bytes, limits: Limits) -> None:
+    if len(data) <= limits.max_values:
+        return
+    spend = Allowance(name, limits).spend
+
+    def count(items: Sized) -> None:
+        spend(len(items), 0)
+
+    # A longer list or map ends this walk, and is refused when the parser comes to its head.
+    most = min(len(data), limits.max_values)
+    unpacker = msgpack.Unpacker(
+        raw=True,
+        max_buffer_size=len(data),
+        max_array_len=most,
+        max_map_len=most,
+        strict_map_key=False,
+        list_hook=count,
+        object_pairs_hook=count,
+    )
+    unpacker.feed(data)
+    with suppress(ValueError, msgpack.UnpackException):
+        for _ in unpacker:
+            spend(1, 0)
+
+
 def check_cbor(name: str, data: bytes, limits: Limits) -> None:
-    """Walks the items' heads, since cbor2 cannot be stopped in the middle of a message."""
+    """Walks the items' heads, which is several times as fast as reading them."""
     size, most = len(data), limits.max_values
     if size <= most:
         return
@@ -60,16 +87,16 @@ def check_cbor(name: str, data: bytes, limits: Limits) -> None:
         head = data[at]
         major, number = head >> 5, head & 31
         at += 1
-        heads += head != _CBOR_BREAK
+        heads += head != BREAK
         if number >= 24:
-            width = _CBOR_WIDTHS.get(number, 0)
-            if not width and number != _CBOR_INDEFINITE:
+            width = WIDTHS.get(number, 0)
+            if not width and number != INDEFINITE:
                 return
             number = int.from_bytes(data[at : at + width])
             at += width
-        if major in (_CBOR_BYTES, _CBOR_TEXT):
+        if major in (BYTES, TEXT):
             at += number
-        elif major in (_CBOR_LIST, _CBOR_MAP):
+        elif major in (LIST, MAP):
             containers += 1
             if number > size - at:
                 return

@@ -1,11 +1,15 @@
 """Reads JSON, JSON Lines, and JSON with comments or trailing commas."""
 
 import json
-import math
 import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 from payloadbench.errors import InputError, LimitError
 from payloadbench.model.documents import rewrite
+from payloadbench.model.numbers import read_number
 from payloadbench.model.types import Document
 from payloadbench.payloads.counting import check_json
 from payloadbench.payloads.payload import LINES_SUFFIXES, File, Payload
@@ -16,6 +20,8 @@ from payloadbench.payloads.text import decode_text, error_at
 _VALUE = re.compile(r"[^ \t\n\x1e\x1a\ufeff]")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+# Confluent's serialisers put a zero and the schema's id in four bytes before each message.
+REGISTRY = re.compile(rb"\0\0...(?=[\[{][^\0])", re.DOTALL)
 _PROBLEMS = {
     "Expecting value": "expected a value",
     "Expecting ',' delimiter": "expected a comma or a closing bracket",
@@ -35,20 +41,32 @@ def read_json(file: File) -> Payload:
         if isinstance(error, LimitError) or ("\0" in text[:64] and not file.line):
             raise
         # Blank lines make an error's line number that of the capture.
-        relaxed, liberties = relax("\n" * (file.line - 1) + text)
+        text = "\n" * (file.line - 1) + text
+        relaxed, liberties, added = relax(text)
         if not liberties and not file.line:
             raise
-    payload = _Reader(file, relaxed).read()
+    payload = _Reader(file, relaxed, text, added).read()
     payload.notes.append(f"{file.name} is not strict JSON: it has {' and '.join(liberties)}.")
     return payload
 
 
+def read_registry_json(file: File) -> Payload:
+    payload = read_json(replace(file, data=REGISTRY.sub(b" ", file.data)))
+    payload.notes.append(f"Sizes for {file.name} leave out its schema registry headers.")
+    return payload
+
+
 class _Reader:
-    def __init__(self, file: File, text: str) -> None:
+    def __init__(
+        self, file: File, text: str, original: str = "", added: Sequence[int] = ()
+    ) -> None:
+        """Errors point into the `original`, which lacks the characters at `added`."""
         self.name, self.limits, self.text = file.name, file.limits, text
+        self.original, self.added = original or text, added
+        number = partial(read_number, every_digit=True) if file.has_decimals else read_number
         self.notes: dict[str, None] = {}
         self.decoder = json.JSONDecoder(
-            object_pairs_hook=self._object, parse_constant=self._constant, parse_float=_float
+            object_pairs_hook=self._object, parse_constant=self._constant, parse_float=number
         )
 
     def _object(self, pairs: list[tuple[str, Document]]) -> dict[str, Document]:
@@ -114,7 +132,8 @@ class _Reader:
 
     def _syntax_error(self, error: json.JSONDecodeError, start: int) -> InputError:
         problem = _PROBLEMS.get(error.msg, error.msg[0].lower() + error.msg[1:].removesuffix(" at"))
-        rest = self.text[error.pos : error.pos + 24].partition("\n")[0]
+        at = error.pos - bisect_left(self.added, error.pos)
+        rest = self.original[at : at + 24].partition("\n")[0]
         if problem.startswith("expected"):
             problem += f", but found {rest!r}" if rest else ", but the file ends"
         first_line = self.text.count("\n", 0, start) + 1
@@ -123,11 +142,5 @@ class _Reader:
         return self._error(error.pos, problem)
 
     def _error(self, offset: int, problem: str) -> InputError:
-        return error_at("Invalid JSON", self.name, self.text, offset, problem)
-
-
-def _float(text: str) -> float:
-    number = float(text)
-    if math.isinf(number):
-        raise OverflowError(text)
-    return number
+        offset -= bisect_left(self.added, offset)
+        return error_at("Invalid JSON", self.name, self.original, offset, problem)

@@ -1,15 +1,21 @@
 """An uploaded sample, before and after it is read."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple, TypeAlias
 
+from payloadbench.errors import InputError
+from payloadbench.formats.allowance import Allowance
 from payloadbench.formats.base import Decoded
+from payloadbench.formats.marks import Marks
 from payloadbench.limits import Limits
-from payloadbench.model.documents import Survey
+from payloadbench.model.documents import Survey, levels
 from payloadbench.model.types import Document
 from payloadbench.payloads.text import looks_like_text, preview
 
 LINES_SUFFIXES = (".jsonl", ".ndjson", ".jsonlines", ".ldjson")
+_MOST_NOTES = 5
 _SUFFIXES = {
     "json": (".json", ".jsonc", ".json5", ".geojson", ".har", *LINES_SUFFIXES),
     "msgpack": (".msgpack", ".mpk", ".mp", ".msgp"),
@@ -23,6 +29,9 @@ class File:
     data: bytes
     limits: Limits
     uploaded_bytes: int = 0
+    # Whether the run has a schema, and whether one has decimals, to which every digit matters.
+    has_schema: bool = False
+    has_decimals: bool = False
     # For a capture: its kind, and a file for each body.
     capture: str = ""
     bodies: Sequence["File"] = ()
@@ -37,6 +46,8 @@ class File:
         self.starts_as_json = self.start.startswith(("[", "{", "//", "/*"))
         name = self.name.lower().removesuffix(".gz")
         self.named = next((id_ for id_, ends in _SUFFIXES.items() if name.endswith(ends)), None)
+        if self.media_type:
+            self.named = next((id_ for id_ in _SUFFIXES if id_ in self.media_type), None)
 
 
 @dataclass
@@ -56,6 +67,8 @@ class Payload:
     own_format: str | None = None
     own_bytes: int | None = None
     decoded: Decoded | None = None
+    # Runs beside `documents`, if the upload holds more than they do.
+    marks: Marks | None = None
     generated: bool = False
     survey: Survey = field(default_factory=Survey)
 
@@ -66,3 +79,44 @@ class Payload:
         if self.lines:
             return f"{self.name}, line {self.lines[index]}"
         return f"{self.name}, message {index + 1}"
+
+
+# sure: no later reader is tried. likely: its error is worth reporting. maybe: it is only tried.
+Claim: TypeAlias = Literal["sure", "likely", "maybe", None]
+
+
+class Reader(NamedTuple):
+    claim: Callable[[File], Claim]
+    read: Callable[[File], Payload | None]
+
+
+def merged(file: File, parts: Iterable[Payload]) -> Payload:
+    """One payload of the messages of several, which must be in one format."""
+    found: list[Payload] = []
+    spend = Allowance(file.name, file.limits).spend
+    for part in parts:
+        spend(sum(map(len, levels(part.documents))), 0)
+        found.append(part)
+        if part.format != found[0].format:
+            detail = f"{file.name} has messages in more than one format."
+            raise InputError("Mixed formats", detail, file=file.name)
+    first = found[0]
+    if len(found) == 1:
+        return first
+    documents = [document for part in found for document in part.documents]
+    marks = (p.marks and p.marks.inner.get(n) for p in found for n in range(len(p.documents)))
+    notes = list(dict.fromkeys(note for part in found for note in part.notes))[:_MOST_NOTES]
+    whole = replace(first, documents=documents, notes=notes, lines=[], own_format=None)
+    whole.marks = Marks.of_messages(documents, marks)
+    whole.compression = next((part.compression for part in found if part.compression), None)
+    if first.decoded:
+        decoded = [part.decoded or first.decoded for part in found]
+        # An empty one is encoded from its document.
+        encoded = [m for each in decoded for m in each.encoded or [b""] * len(each.documents)]
+        unknown: Counter[str] = Counter()
+        for each in decoded:
+            unknown.update(each.unknown)
+        whole.decoded = Decoded(
+            first.decoded.format, documents, encoded if any(encoded) else None, unknown
+        )
+    return whole

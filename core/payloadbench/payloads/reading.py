@@ -1,24 +1,16 @@
 """The second step: reads an unwrapped file with the first reader that claims it and succeeds."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import Literal, NamedTuple, TypeAlias
 
 from payloadbench.errors import InputError, LimitError
+from payloadbench.payloads import dumps
 from payloadbench.payloads.captures import read_bodies
-from payloadbench.payloads.json_text import read_json
-from payloadbench.payloads.payload import File, Payload
+from payloadbench.payloads.json_text import REGISTRY, read_json, read_registry_json
+from payloadbench.payloads.payload import Claim, File, Payload, Reader
 from payloadbench.payloads.self_describing import guess, read_self_describing
 from payloadbench.payloads.sniffing import signature, unreadable
 from payloadbench.payloads.text import decode_text
-
-# sure: no later reader is tried. likely: its error is worth reporting. maybe: it is only tried.
-Claim: TypeAlias = Literal["sure", "likely", "maybe", None]
-
-
-class Reader(NamedTuple):
-    claim: Callable[[File], Claim]
-    read: Callable[[File], Payload | None]
 
 
 def _by_name(format_: str) -> Reader:
@@ -29,7 +21,7 @@ def _by_name(format_: str) -> Reader:
 
 
 def _as_json(file: File) -> Claim:
-    if file.media_type:
+    if file.media_type == "application/json":
         return "sure"
     if file.starts_as_json and (file.is_text or file.named == "json"):
         return "likely"
@@ -46,6 +38,7 @@ def schema_claim(language: str, file: File) -> Claim:
 
 
 _JSON = Reader(_as_json, read_json)
+_REGISTRY = Reader(lambda file: "maybe" if REGISTRY.match(file.data) else None, read_registry_json)
 _UNNAMED = Reader(lambda file: None if file.is_text else "likely", guess)
 
 
@@ -53,11 +46,16 @@ def read_payload(file: File, schemas: Sequence[Reader] = ()) -> Payload:
     """`schemas` has a reader for each kind of file that needs one of the run's, or brings one."""
     if file.capture:
         return read_bodies(file, lambda body: read_payload(body, schemas))
+    plain = (_by_name("msgpack"), _by_name("cbor"), _JSON, _REGISTRY, *schemas, _UNNAMED)
+    hex_, base64 = dumps.readers(partial(_read, readers=plain))
+    return _read(file, (hex_, *plain[:-1], base64, plain[-1]))
+
+
+def _read(file: File, readers: Sequence[Reader]) -> Payload:
     if not file.data or (file.is_text and not decode_text("", file.data, "replace").strip()):
         detail = f"{file.name} is empty (line 1 has no value)."
         raise InputError("Empty payload", detail, file=file.name)
     failures: dict[Claim, list[InputError]] = {"sure": [], "likely": [], "maybe": []}
-    readers = (_by_name("msgpack"), _by_name("cbor"), _JSON, *schemas, _UNNAMED)
     claims = [(reader.claim(file), reader.read) for reader in readers if not signature(file.data)]
     for claim, read in [each for each in claims if each[0] == "sure"][:1] or claims:
         try:

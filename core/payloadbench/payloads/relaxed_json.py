@@ -7,16 +7,17 @@ _TOKEN = re.compile(
       | (?P<comment>//[^\n]*|/\*.*?\*/)
       | (?P<unclosed>/\*.*)
       | (?P<comma>,)(?=(?:\s|//[^\n]*+|(?>/\*.*?\*/))*+[\]}])
-      | (?P<word>[\w$]++)(?P<colon>\s*+:)?
+      | (?P<word>-?\d++\.\d++(?:[eE][-+]?\d++)?|-?[\w$]++)(?P<colon>\s*+:)?
     """,
     re.VERBOSE | re.DOTALL,
 )
 _AFTER_NO_VALUE = re.compile(r"[\[{,]\s*$")
 
 
-def relax(text: str) -> tuple[str, list[str]]:
-    """Strict JSON, and the names of the liberties that were removed."""
+def relax(text: str) -> tuple[str, list[str], list[int]]:
+    """Strict JSON, the names of the liberties that were removed, and where it has added quotes."""
     found: dict[str, None] = {}
+    added: list[int] = []
 
     def replace(token: re.Match[str]) -> str:
         if token["comment"]:
@@ -27,9 +28,11 @@ def relax(text: str) -> tuple[str, list[str]]:
         ):
             found["trailing commas"] = None
             return " "
-        if token["colon"] and not token["word"][0].isdigit():
+        if token["colon"]:
             found["keys without quotes"] = None
+            added.append(token.start() + len(added))
+            added.append(token.end("word") + len(added))
             return f'"{token["word"]}"{token["colon"]}'
         return token[0]
 
-    return _TOKEN.sub(replace, text), list(found)
+    return _TOKEN.sub(replace, text), list(found), added

@@ -4,11 +4,15 @@ from collections import ChainMap
 from dataclasses import dataclass, field
 from typing import Protocol
 
+import msgspec
+
 from payloadbench.errors import InputError, UnsupportedError
 from payloadbench.formats.base import Format, Schema
+from payloadbench.formats.marks import Keeper
+from payloadbench.formats.registry import FORMATS
 from payloadbench.model.binding import Binder
 from payloadbench.model.changes import as_results
-from payloadbench.model.documents import narrow_integer, rewrite
+from payloadbench.model.documents import narrow_number, rewrite
 from payloadbench.model.fidelity import Comparer
 from payloadbench.model.fidelity_documents import compare_documents
 from payloadbench.model.inference import describe
@@ -16,6 +20,7 @@ from payloadbench.model.types import Document, Model, Value
 from payloadbench.prepare.bound import Bound, bind_case
 from payloadbench.prepare.breakdown.protobuf import Keys
 from payloadbench.prepare.case import Case
+from payloadbench.prepare.events import Bundle
 from payloadbench.results import Change
 
 _TRADED_EMPTY = "In records, null, absent and empty trade places in this format. No value is lost."
@@ -23,6 +28,9 @@ _TRADED_DEFAULT = (
     "Some absent or null fields read back as their default: the schema has no presence."
 )
 _BYTES_AS_TEXT = "Binary values are written in base64."
+_TIMED_PLAINLY = (
+    "Its codecs are timed on the same values, written as they would be for an upload in JSON."
+)
 
 
 @dataclass(frozen=True)
@@ -50,7 +58,13 @@ class DocumentEncoder:
             everything = [document for found in self.documents.values() for document in found]
             described = describe(everything, blobs=described is None)
         self.keys: Keys = {}
-        self.schema = Schema(described, "inferred")
+        self.format = format_
+        self.schema = Schema(
+            described,
+            "inferred",
+            has_numbers=any(case.survey.has_numbers for case in cases),
+            has_marks=any(self._keeper(case) for case in cases),
+        )
         self.coder = format_.coder(self.schema)
 
     @staticmethod
@@ -61,14 +75,26 @@ class DocumentEncoder:
         )
         return carried
 
+    def _keeper(self, case: Case) -> Keeper | None:
+        keeper, payload = self.format.keeper, case.payload
+        return keeper if keeper and payload.marks and keeper.keeps(payload.format) else None
+
     def encode(self, case: Case) -> Encoding:
-        carried = self.documents[case]
-        messages = self.coder.encode(carried)
-        decoded = self.coder.decode(messages)
+        carried, marks, found = self.documents[case], case.payload.marks, case.survey
+        if marks and (keeper := self._keeper(case)):
+            own = case.payload.format == self.format.id
+            sent = enumerate(case.documents if own else carried)
+            messages = [keeper.write(document, marks.at(n), own) for n, document in sent]
+            decoded = list(map(keeper.read_back, messages, carried))
+        else:
+            messages = self.coder.encode(carried)
+            decoded = self.coder.decode(messages)
         changes = as_results(compare_documents(case.documents, decoded))
-        as_text = case.survey.has_bytes and carried is not case.documents
-        values = rewrite(decoded, narrow_integer) if case.survey.has_wide_integers else decoded
-        return Encoding(messages, values, changes, [_BYTES_AS_TEXT] if as_text else [])
+        as_text = found.has_bytes and self.format.id not in ("msgpack", "cbor")
+        if found.has_wide_integers or found.has_numbers:
+            decoded = rewrite(decoded, narrow_number)
+        notes = [_BYTES_AS_TEXT] * as_text + [_TIMED_PLAINLY] * self.schema.has_marks
+        return Encoding(messages, decoded, changes, notes)
 
 
 class SchemaEncoder:
@@ -86,6 +112,10 @@ class SchemaEncoder:
         own = case.payload.decoded
         if own and own.encoded and own.format == self.format.id and case.is_whole:
             messages = own.encoded
+            if not all(messages):
+                # In a capture, only some bodies may hold more than their documents.
+                plain = self.coder.encode(self._bound(case))
+                messages = [kept or made for kept, made in zip(messages, plain, strict=True)]
             values = decoded = self.coder.decode(messages)
         else:
             values = self._bound(case)
@@ -109,3 +139,11 @@ class SchemaEncoder:
     def _schema_notes(self) -> tuple[str, ...]:
         # Those of an uploaded schema are among the run's notes.
         return () if self.schema.origin == "uploaded" else self.schema.notes
+
+
+def without_marks(bundle: Bundle, schema: Schema) -> Bundle:
+    """Codecs' programs are written for the Model, which knows nothing of an upload's marks."""
+    if not schema.has_marks:
+        return bundle
+    messages = FORMATS[bundle.format].coder(schema).encode(msgspec.msgpack.decode(bundle.values))
+    return msgspec.structs.replace(bundle, messages=messages)

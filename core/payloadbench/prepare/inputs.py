@@ -10,11 +10,12 @@ from payloadbench.formats.openapi.examples import examples
 from payloadbench.formats.openapi.reading import Spec, notes_for
 from payloadbench.formats.registry import LANGUAGES, coder_for
 from payloadbench.model.documents import survey
+from payloadbench.model.logical import Decimal
 from payloadbench.model.rendering import render
 from payloadbench.model.samples import sample
-from payloadbench.model.types import Document, Ref
-from payloadbench.payloads.payload import File, Payload
-from payloadbench.payloads.reading import Claim, Reader, read_payload, schema_claim
+from payloadbench.model.types import Document, Model, Record, Ref, Scalar, innermost
+from payloadbench.payloads.payload import Claim, File, Payload, Reader
+from payloadbench.payloads.reading import read_payload, schema_claim
 from payloadbench.payloads.unwrapping import unwrap
 from payloadbench.prepare import root_type
 from payloadbench.prepare.events import Job
@@ -111,6 +112,8 @@ class _Reader:
             for id_, schema in self.schemas.items()
             if not isinstance(schema, Spec)
         ]
+        file.has_schema = bool(self.schemas)
+        file.has_decimals = any(_has_decimals(schema.model) for schema in self.schemas.values())
         payload = read_payload(file, readers)
         payload.name, payload.uploaded_bytes = name, file.uploaded_bytes
         if not payload.documents:
@@ -133,7 +136,7 @@ class _Reader:
             if root_type.takes_list(LANGUAGES[id_], schema, items, id_ in self.settled):
                 return
         payload.documents, payload.lines, payload.survey = items, [], survey(items)
-        payload.own_format = None
+        payload.own_format, payload.marks = None, payload.marks and payload.marks.at(0)
         payload.notes.append(
             f"{payload.name} is a list and the schema describes one item, so each item was "
             "measured as a message."
@@ -192,6 +195,12 @@ class _Reader:
             generated=True,
             survey=survey(documents),
         )
+
+
+def _has_decimals(model: Model) -> bool:
+    records = (found for found in model.definitions.values() if isinstance(found, Record))
+    types = map(innermost, [model.root, *(field.type for r in records for field in r.fields)])
+    return any(isinstance(t, Scalar) and isinstance(t.logical, Decimal) for t in types)
 
 
 def _first_format(language: str) -> str:

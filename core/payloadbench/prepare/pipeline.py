@@ -84,7 +84,7 @@ def _encode(format_: Format, encoder: Encoder, case: Case, levels: Levels | None
         values=msgspec.msgpack.encode(encoding.values),
         lossy=size.fidelity == "lossy",
     )
-    breakdown = break_down(format_.id, encoder.schema.model, encoding.messages, encoder.keys)
+    breakdown = break_down(format_.id, encoder.schema, encoding.messages, encoder.keys)
     return Encoded(size, bundle, breakdown)
 
 

@@ -2,6 +2,7 @@
 
 from payloadbench.compression import compressed_sizes
 from payloadbench.formats.base import Format
+from payloadbench.model.changes import as_results, merge
 from payloadbench.prepare.case import Case
 from payloadbench.prepare.encoders import Encoding
 from payloadbench.results import Change, Levels, Size
@@ -13,7 +14,7 @@ _MOST_NOTES = 20
 def size_of(format_: Format, case: Case, encoding: Encoding, levels: Levels | None) -> Size:
     payload = case.payload
     total = sum(map(len, encoding.messages))
-    changes = [*_unknown_fields(format_, case), *encoding.changes]
+    changes = [*_unknown_fields(format_, case), *_lost_marks(format_, case), *encoding.changes]
     notes = [_describe(change) for change in changes[:_MOST_NOTES]]
     if len(changes) > _MOST_NOTES:
         notes.append(f"Values changed at {len(changes) - _MOST_NOTES:,} more paths.")
@@ -44,6 +45,13 @@ def _unknown_fields(format_: Format, case: Case) -> list[Change]:
         Change(path=path, kind="dropped", count=count, example="a field that the schema lacks")
         for path, count in own.unknown.items()
     ]
+
+
+def _lost_marks(format_: Format, case: Case) -> list[Change]:
+    marks, changes = case.payload.marks, None
+    for message in marks.inner.values() if marks and format_.id != case.payload.format else ():
+        changes = merge(changes, "", message.losses)
+    return as_results(changes)
 
 
 def _describe(change: Change) -> str:

@@ -63,7 +63,7 @@ def make_project(plan: Plan) -> Iterator[File | AndroidKit]:
     runtime = JvmRuntime()
     codecs = [codec for codec in runtime.codecs() if codec.id not in _NOT_ON_ANDROID]
     formats = {codec.format for codec in codecs}
-    wanted = [case for case in plan.cases if case.bundle.format in formats]
+    wanted = [case.for_codecs() for case in plan.cases if case.bundle.format in formats]
     notes = [_too_large(case.bundle) for case in wanted if not _fits(case.bundle)]
     fitting = Plan(runtime.id, [case for case in wanted if _fits(case.bundle)], levels=plan.levels)
     with TemporaryDirectory() as folder:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -27,6 +28,7 @@ def conduct(plan: Plan, runtime: Runtime | None = None) -> Iterator[Event]:
     """`runtime` stands in for the registered one. Closing the iterator stops every runner."""
     runtime = runtime or RUNTIMES[plan.runtime]
     budget = Budget(plan.budget_seconds)
+    plan = replace(plan, cases=[case.for_codecs() for case in plan.cases])
     formats = {case.bundle.format for case in plan.cases}
     codecs = [
         codec

@@ -8,6 +8,7 @@ import msgpack
 from payloadbench.compression import COMPRESSORS
 from payloadbench.formats.base import Coder
 from payloadbench.formats.registry import FORMATS
+from payloadbench.model.numbers import has_more_digits
 from payloadbench.model.types import Value
 from payloadbench.results import Change
 from payloadbench_worker.conductor.differences import differences
@@ -96,6 +97,11 @@ class Judge:
                 f"Lossy: the library rounded {_counted(count)} when reading, because it holds "
                 "large integers as doubles."
             )
+        if all(map(has_more_digits, missing)):
+            return (
+                f"Lossy: the library rounded {_counted(count)} when reading, because it holds "
+                "numbers as doubles."
+            )
         return f"Lossy: the library changed {_counted(count)} when reading."
 
     @cached_property
@@ -115,8 +121,9 @@ class Judge:
     @cached_property
     def _leaves(self) -> Leaves:
         leaves = leaves_of(self._values)
-        # A bundle holds an integer beyond 64 bits as a double, which would hide its rounding.
-        if any(isinstance(leaf, float) and abs(leaf) >= 2**63 for leaf in leaves):
+        # A bundle holds a number of more digits as a double, which would hide its rounding.
+        is_wide = any(isinstance(leaf, float) and abs(leaf) >= 2**63 for leaf in leaves)
+        if is_wide or self.case.schema.has_numbers:
             return leaves_of(self._reference)
         return leaves
 

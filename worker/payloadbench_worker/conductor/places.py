@@ -7,6 +7,7 @@ from typing import TypeAlias
 from payloadbench.formats.registry import FORMATS
 from payloadbench.model.branches import ranked
 from payloadbench.model.matching import Matchers, entry_of
+from payloadbench.model.numbers import NUMBERS
 from payloadbench.model.paths import key_step, path_of, show
 from payloadbench.model.types import ListOf, MapOf, Nullable, Record, Type, Value
 from payloadbench.results import Change
@@ -30,7 +31,7 @@ def as_changes(lost: Places) -> list[Change]:
     """The most frequent first."""
     changes: dict[tuple[str, bool], Change] = {}
     for (steps, leaf), count in lost.items():
-        is_number = type(leaf) in (int, float)
+        is_number = type(leaf) in NUMBERS
         example = "NaN" if leaf == NAN else show(leaf)
         new = Change(
             path=path_of(steps),

@@ -1,9 +1,10 @@
 """What the conductor is asked to measure."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from payloadbench.formats.base import Schema
+from payloadbench.prepare.encoders import without_marks
 from payloadbench.prepare.events import Bundle
 from payloadbench.results import Levels, Profile, RunOptions
 from payloadbench.selection import is_chosen
@@ -19,6 +20,9 @@ class Case:
     # Comes back on every result. Cases of several groups, such as two runs, share their rounds and
     # so can be compared. Within a group, a format has one schema.
     group: str = ""
+
+    def for_codecs(self) -> "Case":
+        return replace(self, bundle=without_marks(self.bundle, self.schema))
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,6 @@
-"""Reads one binary Avro message with its schema."""
+"""Reads binary Avro with its schema: one message, or several that each have a header."""
+
+from io import BytesIO
 
 from fastavro.schema import SchemaParseException, fingerprint, to_parsing_canonical_form
 
@@ -26,23 +28,39 @@ def read_payload(name: str, content: bytes, schema: Schema, limits: Limits) -> D
     problems = []
     for start, header in attempts:
         try:
-            return _read(name, content[start:], schema, limits, header)
+            return _read(name, content, start, schema, limits, header)
         except MALFORMED as error:
             problems.append(_describe(error))
     if content.startswith(_SINGLE_OBJECT) and attempts[0][0] == 0:
         problems = ["its header has the fingerprint of another schema"]
-    detail = f"{name} is not a message of the Avro schema: {problems[0]}."
+    # A registry's id starts with a zero too.
+    problem = problems[-1] if content.startswith(_REGISTRY * 2) else problems[0]
+    detail = f"{name} is not a message of the Avro schema: {problem}."
     raise InputError(_TITLE, detail, file=name)
 
 
-def _read(name: str, datum: bytes, schema: Schema, limits: Limits, header: str) -> Decoded:
-    collector = Collector(name, schema, limits)
-    collector.read(datum, 1)
+def _read(
+    name: str, content: bytes, start: int, schema: Schema, limits: Limits, header: str
+) -> Decoded:
+    collector, stream = Collector(name, schema, limits), BytesIO(content)
+    datums: list[bytes] = []
+    # A registry's ids differ between a schema's versions, which would not be read alike.
+    mark, position = content[:start], 0
+    while not datums or (mark and content.startswith(mark, position)):
+        stream.seek(position + start)
+        collector.read_from(stream, 1)
+        datums.append(content[position + start : stream.tell()])
+        # kcat ends each message with a line feed.
+        position = stream.tell() + (bool(mark) and content.startswith(b"\n", stream.tell()))
+    if start == _REGISTRY_HEADER and content.startswith(mark[:2], position):
+        raise ValueError(f"message {len(datums) + 1} has another schema's id than the first")
+    if position != len(content):
+        raise ValueError(f"{len(content) - position:,} bytes are left over")
     decoded = collector.decoded([f"Sizes for {name} leave out its {header}."] if header else [])
     # fastavro takes any byte for a boolean, and a negative index for a branch or a symbol.
-    (encoded,) = decoded.encoded or [datum]
-    if len(encoded) == len(datum) and encoded != datum:
-        raise ValueError("it has bytes that no value of the schema is written as")
+    for encoded, datum in zip(decoded.encoded or datums, datums, strict=True):
+        if len(encoded) == len(datum) and encoded != datum:
+            raise ValueError("it has bytes that no value of the schema is written as")
     return decoded
 
 

@@ -26,17 +26,21 @@ class Collector:
 
     def read(self, data: bytes, count: int) -> None:
         """Read exactly `count` messages from exactly `data`, or raise one of MALFORMED."""
-        self._spend(count, 0)
         stream = BytesIO(data)
+        self.read_from(stream, count)
+        if stream.tell() != len(data):
+            raise ValueError(f"{len(data) - stream.tell():,} bytes are left over")
+
+    def read_from(self, stream: BytesIO, count: int) -> None:
+        self._spend(count, 0)
+        start = stream.tell()
         try:
             for _ in range(count):
                 self.messages.append(self._datums.read(stream))
                 self._spend(sum(map(len, levels(self.messages[-1:]))) - 1, 0)
         except RecursionError:
             raise self._limits.refusal("max_depth", f"The nesting in {self._name}") from None
-        if stream.tell() != len(data):
-            raise ValueError(f"{len(data) - stream.tell():,} bytes are left over")
-        self._size += len(data)
+        self._size += stream.tell() - start
 
     def decoded(self, notes: list[str]) -> Decoded:
         coder = AvroCoder(self._schema)

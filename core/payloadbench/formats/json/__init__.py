@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import msgspec
 
@@ -9,12 +10,25 @@ from payloadbench.formats.base import Coder, Format, Schema
 from payloadbench.formats.json.blobs import converter, pack, unpack
 from payloadbench.formats.schemaless import DocumentCoder, bytes_as_text
 from payloadbench.model.documents import Survey
+from payloadbench.model.numbers import Number, read_number
 from payloadbench.model.types import Document
 from payloadbench.results import FORMAT_LABELS
 
 
+def _number(number: Number) -> Document:
+    return float(number.text) if number.size in (2, 4) else msgspec.Raw(number.text)
+
+
+dump = msgspec.json.Encoder(enc_hook=_number).encode
+
+
+def _loader(schema: Schema) -> Callable[[bytes], Document]:
+    hook = partial(read_number, every_digit=True) if schema.has_numbers else None
+    return msgspec.json.Decoder(float_hook=hook).decode
+
+
 def _nearest(leaf: Document) -> Document:
-    return None if type(leaf) is float and not math.isfinite(leaf) else bytes_as_text(leaf)
+    return None if isinstance(leaf, float) and not math.isfinite(leaf) else bytes_as_text(leaf)
 
 
 def _substitute(survey: Survey) -> Callable[[Document], Document] | None:
@@ -22,15 +36,13 @@ def _substitute(survey: Survey) -> Callable[[Document], Document] | None:
 
 
 def _coder(schema: Schema) -> Coder:
-    return DocumentCoder(msgspec.json.encode, msgspec.json.decode)
+    return DocumentCoder(dump, _loader(schema))
 
 
 def _base64_coder(schema: Schema) -> Coder:
     packed, unpacked = converter(schema.model, pack), converter(schema.model, unpack)
-    return DocumentCoder(
-        lambda document: msgspec.json.encode(packed(document)),
-        lambda message: unpacked(msgspec.json.decode(message)),
-    )
+    load = _loader(schema)
+    return DocumentCoder(lambda value: dump(packed(value)), lambda data: unpacked(load(data)))
 
 
 FORMATS = (

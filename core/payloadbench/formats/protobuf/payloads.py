@@ -1,7 +1,9 @@
 """Reads a payload that is already Protobuf: binary, framed or not, or the text format."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from google.protobuf import text_format
@@ -11,7 +13,7 @@ from payloadbench.errors import InputError, UnsupportedError
 from payloadbench.formats.base import Decoded, Schema
 from payloadbench.formats.protobuf.coder import ProtobufCoder, root_name
 from payloadbench.formats.protobuf.descriptors import load
-from payloadbench.formats.protobuf.framing import delimited, grpc_compression, grpc_frames
+from payloadbench.formats.protobuf.framing import delimited, grpc_compression, grpc_frames, registry
 from payloadbench.formats.protobuf.hiding import parse_text
 from payloadbench.formats.protobuf.survey import Survey, count_values
 from payloadbench.limits import Limits
@@ -24,7 +26,13 @@ _TOO_DEEP = "it nests more than 100 messages, where Protobuf's parsers stop."
 _UNPARSABLE = "its bytes do not parse. It may be cut short, compressed, or of another type."
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _GRPC = "gRPC frames"
-_FRAMINGS = {_GRPC: grpc_frames, "a length-delimited stream": delimited}
+_FRAMINGS: dict[str, Callable[[str, bytes, Limits], list[bytes] | None]] = {
+    _GRPC: grpc_frames,
+    "a length-delimited stream": delimited,
+    # kcat ends each message with a line feed.
+    "lines with schema registry headers": partial(registry, between=b"\n"),
+    "messages with schema registry headers": registry,
+}
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from lxml import etree
 
 from payloadbench.formats.xml.mapping import type_label
+from payloadbench.model.numbers import read_number
 from payloadbench.model.types import Document, ListOf, MapOf, Model, Nullable, Record, Scalar, Type
 
 _Read: TypeAlias = Callable[[Any], Document]
@@ -14,7 +15,9 @@ _Read: TypeAlias = Callable[[Any], Document]
 
 def _number(element: Any) -> int | float:
     text = element.text
-    return int(text) if text.lstrip("-").isdigit() else float(text)
+    if text.lstrip("-").isdigit():
+        return int(text)
+    return read_number(text) if len(text) > len("-INF") else float(text)
 
 
 def _nullable(read: _Read) -> _Read:

@@ -2,17 +2,22 @@
 
 from collections.abc import Sequence
 
-from payloadbench.model.types import Model
-from payloadbench.prepare.breakdown.documents import JSON, MSGPACK, tally_documents
+from payloadbench.formats.base import Schema
+from payloadbench.formats.registry import FORMATS
+from payloadbench.prepare.breakdown.documents import JSON, MSGPACK, tally_documents, tally_marked
 from payloadbench.prepare.breakdown.protobuf import Keys, tally_protobuf
 from payloadbench.results import FieldBytes
 
 
 def break_down(
-    format_: str, model: Model, messages: Sequence[bytes], keys: Keys
+    format_: str, schema: Schema, messages: Sequence[bytes], keys: Keys
 ) -> list[FieldBytes]:
     """Empty for the formats that have no breakdown."""
     if format_ in ("protobuf", "protobuf-bytes"):
-        return tally_protobuf(model, messages, keys).rows()
-    syntax = {"json": JSON, "msgpack": MSGPACK}.get(format_)
-    return tally_documents(model, messages, syntax).rows() if syntax else []
+        return tally_protobuf(schema.model, messages, keys).rows()
+    if format_ == "msgpack" and (schema.has_marks or schema.has_numbers):
+        return tally_marked(schema.model, messages).rows()
+    if syntax := {"json": JSON, "msgpack": MSGPACK}.get(format_):
+        documents = FORMATS[format_].coder(schema).decode(messages)
+        return tally_documents(schema.model, documents, syntax).rows()
+    return []

@@ -3,10 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, starmap
 
 import msgspec
 
+from payloadbench.formats import json, msgpack
+from payloadbench.formats.allowance import Allowance
+from payloadbench.formats.marks import Marks
 from payloadbench.formats.schemaless import branch_of
 from payloadbench.model.documents import columns_of
 from payloadbench.model.paths import key_step
@@ -16,7 +19,6 @@ from payloadbench.prepare.breakdown.tally import Tally
 
 @dataclass(frozen=True)
 class Syntax:
-    load: Callable[[bytes], Document]
     dump: Callable[[Document], bytes]
     # The bytes that a list or object of this length takes itself.
     frame: Callable[[int], int]
@@ -30,16 +32,49 @@ class Syntax:
         return sum(self.frame(n) * count for n, count in Counter(map(len, containers)).items())
 
 
-JSON = Syntax(msgspec.json.decode, msgspec.json.encode, lambda n: max(n + 1, 2), separator=1)
+class _Key(str):
+    """With its bytes, which are not those of this text."""
+
+    __slots__ = ("raw",)
+    raw: bytes
+
+
+def _as_written(value: Document) -> msgspec.Raw:
+    return msgspec.Raw(value.raw if type(value) is _Key else msgpack.dump(value))
+
+
+JSON = Syntax(json.dump, lambda n: max(n + 1, 2), separator=1)
 MSGPACK = Syntax(
-    msgspec.msgpack.decode,
-    msgspec.msgpack.encode,
+    msgspec.msgpack.Encoder(enc_hook=_as_written).encode,
     lambda n: 1 if n < 16 else 3 if n < 2**16 else 5,
     separator=0,
 )
 
 
-def tally_documents(model: Model, messages: Sequence[bytes], syntax: Syntax) -> Tally:
+def tally_marked(model: Model, messages: Sequence[bytes]) -> Tally:
+    """For MessagePack that its library would not write again as it is."""
+
+    def written(value: Document, marks: Marks | None) -> Document:
+        if marks is None:
+            return value
+        if type(value) is list:
+            return [written(item, marks.inner.get(n)) for n, item in enumerate(value)]
+        if type(value) is not dict:
+            return msgspec.Raw(bytes(marks.raw or b""))
+        keys = {text: _Key(text) for text in marks.keys}
+        for text, key in keys.items():
+            key.raw = msgpack.SYNTAX.key(text, marks, own=True)
+        return {keys.get(k, k): written(item, marks.inner.get(k)) for k, item in value.items()}
+
+    items = (msgpack.SYNTAX.parser(message, Allowance()).message() for message in messages)
+    tally = tally_documents(model, list(starmap(written, items)), MSGPACK)
+    # What the upload wrote at more length than it had to.
+    counted = sum(tally.keys.values()) + sum(tally.values.values())
+    tally.keys[""] += sum(map(len, messages)) - counted
+    return tally
+
+
+def tally_documents(model: Model, documents: list[Document], syntax: Syntax) -> Tally:
     tally = Tally()
 
     def count(type_: Type, column: list[Document], steps: str, above: dict[str, str]) -> None:
@@ -78,5 +113,5 @@ def tally_documents(model: Model, messages: Sequence[bytes], syntax: Syntax) -> 
                 tally.keys[inner] += (len(syntax.dump(key)) + syntax.separator) * len(values)
                 count(types[key], values, inner, above)
 
-    count(model.root, list(map(syntax.load, messages)), "", {})
+    count(model.root, documents, "", {})
     return tally

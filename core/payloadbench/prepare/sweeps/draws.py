@@ -3,16 +3,21 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import datetime, timedelta
 from itertools import pairwise
 from random import Random
 from typing import Any, TypeVar
 
+from payloadbench.formats.items import FLOATS
 from payloadbench.model.floats import are_float32, shortest_float32, to_float32
+from payloadbench.model.numbers import Number, narrow_float, read_number
 
 Item = TypeVar("Item")
 
 _TIME = re.compile(r"(\d{4}-\d\d-\d\d)(?:([T ])(\d\d:\d\d:\d\d)(\.\d+)?)?(.{0,7})")
+# A number's last digits, without its first one.
+_TAIL = re.compile(r"(?<=[\d.])\d++(?![.\d])")
 _SAMPLE = 2_000
 
 
@@ -68,6 +73,26 @@ def floats(values: list[float], random: Random) -> Callable[[], float]:
         return mixed(values, lambda: shortest_float32(to_float32(between())), random)
     places = [len(text.partition(".")[2]) if "e" not in text else 330 for text in map(repr, sample)]
     return mixed(values, lambda: round(between(), random.choice(places)), random)
+
+
+def numbers(values: list[Number], random: Random) -> Callable[[], float]:
+    """Each is as wide as a real one: a float of its size, or as many digits."""
+    narrow = [float(repr(value)) for value in values if value.size in (2, 4)]
+    between = floats(narrow, random) if narrow else float
+
+    def new() -> float:
+        like = random.choice(values)
+        if like.size in (2, 4):
+            with suppress(OverflowError):
+                packing = FLOATS[like.size]
+                return narrow_float(packing.unpack(packing.pack(between()))[0], like.size)
+        elif found := _TAIL.search(like.text):
+            tail = "".join(random.choices("0123456789", k=len(found[0])))
+            with suppress(OverflowError):
+                return read_number(like.text[: found.start()] + tail + like.text[found.end() :])
+        return like
+
+    return mixed(values, new, random)
 
 
 def times(values: list[str], random: Random) -> Callable[[], str] | None:

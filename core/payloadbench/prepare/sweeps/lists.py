@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TypeAlias
 
-import msgspec
-
+from payloadbench.formats.json import dump
 from payloadbench.model.paths import ROOT, key_step, path_of
 from payloadbench.model.types import Document
 
@@ -37,7 +36,7 @@ def _lists(value: Document, location: Location) -> Iterator[tuple[Location, list
 
 def largest(lists: dict[Location, list[Document]]) -> Location | None:
     """A list of one that mostly holds another list is only its envelope."""
-    sizes = {location: len(msgspec.json.encode(items)) for location, items in lists.items()}
+    sizes = {location: len(dump(items)) for location, items in lists.items()}
     best = max(sizes, key=sizes.__getitem__, default=None)
     if best is None or len(lists[best]) > 1:
         return best

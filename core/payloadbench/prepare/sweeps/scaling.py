@@ -3,8 +3,7 @@
 import re
 from collections.abc import Callable
 
-from msgspec.json import encode
-
+from payloadbench.formats.json import dump
 from payloadbench.limits import Limits
 from payloadbench.model.documents import survey
 from payloadbench.model.paths import MismatchError
@@ -43,8 +42,8 @@ class Scaler:
         values = self.payload.survey.values + added * survey(sample).values // len(sample)
         limits.check("max_values", values, f"The number of values in {what}")
         # As compact JSON, in which the sample's commas and one bracket make a comma for each item.
-        size = sum(len(encode(document)) for document in self.payload.documents)
-        size += added * (len(encode(sample)) - 1) // len(sample)
+        size = sum(len(dump(document)) for document in self.payload.documents)
+        size += added * (len(dump(sample)) - 1) // len(sample)
         limits.check("max_payload_bytes", size, f"The size of {what}")
 
     def grow(self, count: int, check: Check) -> None:

@@ -8,6 +8,7 @@ from random import Random
 
 from payloadbench.model.documents import columns_of
 from payloadbench.model.map_keys import keys_are_data
+from payloadbench.model.numbers import Number
 from payloadbench.model.paths import key_step
 from payloadbench.model.types import Document
 from payloadbench.prepare.sweeps import draws
@@ -32,10 +33,12 @@ def _varier(column: list[Document], steps: str, kept: set[str], random: Random) 
     of: dict[type, list[Document]] = defaultdict(list)
     for value in column:
         of[type(value)].append(value)
-    of[float] = list(filter(math.isfinite, of[float]))
+    for kind in (float, Number):
+        of[kind] = list(filter(math.isfinite, of[kind]))
     scalars: dict[type, Callable[[list[Document], Random], Callable[[], Document]]] = {
         int: draws.integers,
         float: draws.floats,
+        Number: draws.numbers,
         str: strings,
         bool: lambda values, random: lambda: random.choice(values),
         bytes: _bytes,
@@ -75,7 +78,9 @@ def _items(lists: list[list[Document]], steps: str, kept: set[str], random: Rand
 
 
 def _fields(objects: list[dict[str, Document]], steps: str, kept: set[str], random: Random) -> Vary:
-    if keys_are_data(objects, ""):
+    # The same numbers in every object are the names of fields, as in CBOR.
+    is_record = len(objects) > 2 and len(set(map(tuple, objects))) == 1
+    if keys_are_data(objects, "") and not is_record:
         key = strings(list(chain.from_iterable(objects)), random)
         values = [value for found in objects for value in found.values()]
         vary = _varier(values, f"{steps}.*", kept, random)
