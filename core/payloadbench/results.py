@@ -55,7 +55,19 @@ class RunOptions(Result):
     codecs: list[str] = []
     sweep: list[int] = []
     sweep_path: str | None = None
+    # Paths of objects that an inferred schema must hold as maps, and as records.
+    maps: list[str] = []
+    records: list[str] = []
     levels: Levels = Levels()
+
+
+class CloseCall(Result):
+    """Objects that an inferred schema could hold either way, with the payload's bytes by format."""
+
+    path: str
+    is_map: bool
+    as_map: dict[str, int]
+    as_record: dict[str, int]
 
 
 class PayloadInfo(Result):
@@ -74,6 +86,7 @@ class PayloadInfo(Result):
     # The list that a sweep scales, and its length as uploaded.
     sweep_path: str | None = None
     sweep_length: int | None = None
+    close_calls: list[CloseCall] = []
 
 
 class Change(Result):

@@ -6,6 +6,9 @@ from random import Random
 
 import pytest
 
+from payloadbench.formats.registry import FORMATS, LANGUAGES
+from payloadbench.model.binding import Binder
+from payloadbench.model.inference import infer
 from tests.support.prepared import prepare_files
 
 SINGLES = [struct.unpack("f", struct.pack("f", Random(n).random()))[0] for n in range(100)]
@@ -90,3 +93,64 @@ def test_bytes_are_broken_down_by_path():
     }
     assert rows("msgpack")["rows[].id"] == (6, 4)
     assert rows("protobuf") == {"rows[]": (4, 0), "rows[].id": (2, 3)}
+
+
+FLAGS = {f"enable_{a}_{b}": a < b for a in "abcdefgh" for b in "stuvwxy"}
+
+
+def test_feature_flags_are_a_map_with_both_figures_and_the_choice_is_the_user_s():
+    files = {"a.json": json.dumps({"user": {"id": 1, "on": FLAGS}})}
+    as_map, as_record = prepare_files(files), prepare_files(files, records=["user.on"])
+    assert "map<string, bool> on" in as_map.schema_text("protobuf")
+    assert "bool enable_a_s = 1" in as_record.schema_text("protobuf")
+    for prepared in (as_map, as_record):
+        (call,) = prepared.read.payloads[0].close_calls
+        assert (call.path, call.is_map) == ("user.on", prepared is as_map)
+        for format_ in ("protobuf", "avro"):
+            assert call.as_map[format_] == as_map.size(format_).bytes
+            assert call.as_record[format_] == as_record.size(format_).bytes
+    assert "57 B as a record" in as_map.read.notes[0]
+    assert as_map.size("xml").bytes == as_record.size("xml").bytes
+
+
+def test_a_close_call_that_moves_little_is_not_raised_and_a_stray_path_is():
+    prepared = prepare_files({"a.json": json.dumps({"t": "x" * 20_000, "on": FLAGS})}, maps=["no"])
+    assert prepared.read.payloads[0].close_calls == []
+    assert [note[:41] for note in prepared.read.notes] == [
+        "`maps` and `records` change nothing at no"
+    ]
+
+
+def events(shapes, flat=False):
+    draw = Random(shapes)
+    for number in range(shapes * 2):
+        kind = number % shapes
+        data = {
+            f"{word}_{'abcdefghij'[kind % 10]}{'x' * (kind // 10)}": draw.randrange(60)
+            for word in ("a", "b", "c", "d", "e")
+        }
+        yield {"id": number, "type": f"t{kind:03}"} | (data if flat else {"data": data})
+
+
+@pytest.mark.parametrize(("shapes", "flat"), [(12, False), (12, True), (200, False), (201, False)])
+def test_a_type_that_picks_the_shape_gives_a_union(shapes, flat):
+    documents = list(events(shapes, flat))
+    schema = LANGUAGES["avro"].derive(infer(documents))
+    values = list(map(Binder(schema.model).bind, documents))
+    # The id, the type, the branch and five small numbers.
+    sizes = [1 + (n > 63) + 5 + 1 + (n % shapes > 63) + 5 for n in range(shapes * 2)]
+    assert list(map(len, FORMATS["avro"].coder(schema).encode(values))) == sizes
+    assert "t001" not in schema.files["schema.avsc"]
+
+
+def test_shapes_that_overlap_lose_nothing_in_any_format():
+    odd = [{"a_a": "7"}, {"a_a": {"deep": 1}, "b_b": None}, {}, {"A_A": 1.5, "value": [1]}]
+    more = [{"id": 0, "type": f"t{n:03}", "data": data} for n, data in enumerate(odd)]
+    prepared = inferred(*events(12), *events(12), *more)
+    assert "oneof" in prepared.schema_text("protobuf").partition("message Data {")[2][:99]
+    assert [found.size.fidelity for found in prepared.encoded] == ["exact"] * 9
+
+
+def test_an_id_does_not_make_a_union_of_keys_that_keep_changing():
+    documents = [{"id": n, "data": found["data"]} for n, found in enumerate(events(12))]
+    assert all(getattr(d, "layout", "") == "table" for d in infer(documents).definitions.values())

@@ -23,6 +23,9 @@ CodecPattern = Annotated[str, StringConstraints(max_length=100, pattern=r"^[\w*?
 Codecs = Annotated[list[CodecPattern], Field(max_length=200)]
 ItemCount = Annotated[int, Field(ge=1, le=2**31 - 1)]
 Name = Annotated[str, StringConstraints(max_length=2000)]
+Paths = Annotated[
+    list[Name], Field(max_length=100), BeforeValidator(_split, json_schema_input_type=str)
+]
 
 
 class RunFields(Body):
@@ -39,6 +42,10 @@ class RunFields(Body):
         default_factory=list, description="Comma-separated item counts."
     )
     sweep_path: Name | None = Field(None, description="The list to scale. Default: the largest.")
+    maps: Paths = Field(
+        default_factory=list, description="Comma-separated paths of objects to infer as maps."
+    )
+    records: Paths = Field(default_factory=list, description="The same, to infer as records.")
     gzip_level: int | None = level_field("gzip", optional=True)
     zstd_level: int | None = level_field("zstd", optional=True)
     brotli_level: int | None = level_field("brotli", optional=True)

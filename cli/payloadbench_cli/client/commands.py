@@ -25,6 +25,8 @@ def submit(
     codecs: o.Codecs = None,
     sweep: o.Sweep = None,
     sweep_path: o.SweepPath = None,
+    maps: o.Maps = None,
+    records: o.Records = None,
     config: o.Config = None,
     travel: o.Travel = None,
     priority: o.Priority = None,

@@ -48,6 +48,8 @@ Codecs = Annotated[
 ]
 Sweep = Annotated[str | None, Option(help="Item counts, such as 10,100.", rich_help_panel=_RUN)]
 SweepPath = Annotated[str | None, Option(help="The list to scale.", rich_help_panel=_RUN)]
+Maps = Annotated[str | None, Option(help="Paths to infer as maps.", rich_help_panel=_RUN)]
+Records = Annotated[str | None, Option(help="Paths to infer as records.", rich_help_panel=_RUN)]
 
 Travel = Annotated[
     str | None,

@@ -96,6 +96,8 @@ def _upload(
         "codecs": ",".join(benchmark.codecs),
         "sweep": ",".join(map(str, benchmark.sweep)),
         "sweep_path": benchmark.sweep_path,
+        "maps": ",".join(benchmark.maps),
+        "records": ",".join(benchmark.records),
         **{f"{name}_level": str(level) for name, level in benchmark.levels},
     }
     # Read once, so that a retry sends the same bytes under the same key.

@@ -10,6 +10,7 @@ from payloadbench.formats.registry import BLOB_FORMATS
 from payloadbench.model.arrays import has_blobs
 from payloadbench.model.binding import Binder
 from payloadbench.model.inference import infer
+from payloadbench.model.map_keys import Decisions
 from payloadbench.model.names import pascal_case
 from payloadbench.model.tuning import tune
 from payloadbench.model.types import Model, Record, Value
@@ -20,7 +21,8 @@ _DYNAMIC_NOTE = "This format has no Any, so its content is held as a dynamic JSO
 
 
 class Schemas:
-    def __init__(self, uploaded: dict[str, Bound], cases: list[Case]) -> None:
+    def __init__(self, uploaded: dict[str, Bound], cases: list[Case], decisions: Decisions) -> None:
+        self.decisions = decisions
         self.uploaded = uploaded
         self.cases = cases
         self.source = next(iter(uploaded.values()), None)
@@ -30,10 +32,13 @@ class Schemas:
     def model(self) -> Model:
         if self.source:
             return tune(self.source.schema.model, self._values())
+        return self.infer(self.decisions)
+
+    def infer(self, decisions: Decisions) -> Model:
         names = {case.payload.name for case in self.cases}
         stem = PurePosixPath(names.pop()).name.partition(".")[0] if len(names) == 1 else ""
         name = pascal_case(stem, fallback="Payload")
-        return infer([document for case in self.cases for document in case.plain], name)
+        return infer([document for case in self.cases for document in case.plain], name, decisions)
 
     @cached_property
     def blob_model(self) -> Model | None:

@@ -10,10 +10,12 @@ from payloadbench.formats.base import Format
 from payloadbench.formats.registry import BLOB_FORMATS, FORMATS, LANGUAGES
 from payloadbench.model.arrays import has_blobs
 from payloadbench.model.inference import describe
+from payloadbench.model.map_keys import Decisions
 from payloadbench.model.types import Model
 from payloadbench.prepare.bound import bind_uploaded, loose_note, unfilled_paths
 from payloadbench.prepare.breakdown import break_down
 from payloadbench.prepare.case import Case
+from payloadbench.prepare.close_calls import close_calls
 from payloadbench.prepare.deriving import Schemas
 from payloadbench.prepare.encoders import DocumentEncoder, Encoder, SchemaEncoder
 from payloadbench.prepare.events import Bundle, Encoded, Event, Job, Read, SchemaReady
@@ -34,7 +36,9 @@ def prepare(job: Job, *, compress: bool = True) -> Iterator[Event]:
     uploaded = {
         id_: bind_uploaded(LANGUAGES[id_], schema, cases) for id_, schema in inputs.schemas.items()
     }
-    schemas = Schemas(uploaded, cases)
+    chosen = dict.fromkeys(job.options.records, False) | dict.fromkeys(job.options.maps, True)
+    schemas = Schemas(uploaded, cases, Decisions(chosen))
+    inputs.notes.extend(close_calls(schemas, inputs.payloads, infos))
     documents = [document for case in cases for document in case.documents]
     described = describe(documents)
     formats = [format_ for format_ in FORMATS.values() if format_.id not in BLOB_FORMATS]

@@ -60,6 +60,8 @@ export function Options({ settings, onChange }: OptionsProps) {
           {...field("sweep")}
         />
         <TextField label="List to sweep" placeholder="The largest" {...field("sweep_path")} />
+        <TextField label="Paths to infer as maps" placeholder="user.flags" {...field("maps")} />
+        <TextField label="Paths to infer as records" {...field("records")} />
         {projects.length > 1 && (
           <LabelledSelect
             label="Project"

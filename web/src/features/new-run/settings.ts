@@ -16,6 +16,8 @@ export const DEFAULT_SETTINGS = {
   codecs: "",
   sweep: "",
   sweep_path: "",
+  maps: "",
+  records: "",
   ...levelFields(() => ""),
 };
 export type Settings = typeof DEFAULT_SETTINGS;
@@ -31,6 +33,8 @@ export function settingsOf({ name, project, options, files }: Run): Settings {
     codecs: options.codecs.join(","),
     sweep: options.sweep.join(", "),
     sweep_path: options.sweep_path ?? "",
+    maps: options.maps.join(),
+    records: options.records.join(),
     ...levelFields((name) => `${options.levels[name]}`),
   };
 }

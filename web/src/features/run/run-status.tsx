@@ -7,12 +7,14 @@ import { plural } from "@/lib/numbers";
 import { buttonClass } from "@/ui/button";
 import { Disclosure } from "@/ui/layout";
 import { Notice, ProblemNotice } from "@/ui/states";
+import { CloseCalls } from "./close-calls";
 import { ProgressCard } from "./progress-card";
 import { runKey } from "./queries";
 
 /** What a reader must know before the figures: progress, failure, and how inputs were read. */
 export function RunStatus({ run, readOnly }: { run: Run; readOnly: boolean }) {
-  const { id, progress, error, status, notes, skipped } = run;
+  const { id, progress, error, status, skipped } = run;
+  const notes = run.notes.filter((note) => !note.startsWith("Close call: "));
   const client = useQueryClient();
   const cancel = useMutation({
     mutationFn: () => unwrap(api.POST("/api/v1/runs/{id}/cancel", { params: { path: { id } } })),
@@ -37,6 +39,7 @@ export function RunStatus({ run, readOnly }: { run: Run; readOnly: boolean }) {
           {run.sizes.length > 0 ? "These are its results until then." : "It had no results yet."}
         </Notice>
       )}
+      <CloseCalls run={run} readOnly={readOnly} />
       {(example || notes.length > 0 || skips > 0) && (
         <div className="wrap-anywhere -mt-1 flex flex-col gap-0.5 text-muted text-sm">
           {example && <p className="text-ink">{example.look_at}</p>}
