@@ -14,6 +14,12 @@ inputs:
     description: For a change of schema that breaks readers, warn, fail or off. By default, as in payloadbench.toml, or else warn.
   readers:
     description: Whose breaking counts, old, new or both. By default, as in payloadbench.toml, or else both.
+  delivery:
+    description: Gate the bytes of messages sent this way, single, dictionary, stream or kafka. By default, as in payloadbench.toml, or else single.
+  batch:
+    description: Messages in a Kafka batch, 1, 10, 100 or 1000. By default, as in payloadbench.toml, or else 100.
+  compression:
+    description: Gate compressed sizes, such as with zstd. By default, as in payloadbench.toml.
   working-directory:
     description: Where the files are.
     default: .
@@ -38,6 +44,9 @@ runs:
         BASE: ${{ inputs.base }}
         BREAKING: ${{ inputs.breaking }}
         READERS: ${{ inputs.readers }}
+        DELIVERY: ${{ inputs.delivery }}
+        BATCH: ${{ inputs.batch }}
+        COMPRESSION: ${{ inputs.compression }}
       run: |
         payloadbench="$RUNNER_TEMP/payloadbench/bin/payloadbench"
 
@@ -67,6 +76,8 @@ runs:
         summary="$RUNNER_TEMP/payloadbench-summary.md"
         : >"$summary"
         arguments+=(${BREAKING:+"--breaking=$BREAKING"} ${READERS:+"--readers=$READERS"})
+        arguments+=(${DELIVERY:+"--delivery=$DELIVERY"} ${BATCH:+"--batch=$BATCH"})
+        arguments+=(${COMPRESSION:+"--compression=$COMPRESSION"})
         arguments+=("--report=$summary" --)
         while read -r file; do
           if [ -n "$file" ]; then arguments+=("$file"); fi

@@ -19,7 +19,7 @@ from payloadbench.store.tables.runs import RunRow
 from payloadbench.store.together import current_encoding, latest_together, start_together
 from payloadbench_api.access.callers import Caller
 from payloadbench_api.access.site import Site
-from payloadbench_api.comparisons.service import side_of, wait_for_readers
+from payloadbench_api.comparisons.service import side_of, wait_for_readers, with_deliveries
 from payloadbench_api.gate.baselines import branch_baseline, describe
 from payloadbench_api.views import ComparisonView, member_view
 
@@ -92,7 +92,9 @@ def answer(
     pair: ComparisonView | None = None,
 ) -> Gate:
     def side(run_id: str) -> Side:
-        found = side_of(member_view(plan.encodings.get(run_id, run_id), db, site))
+        found = side_of(view := member_view(plan.encodings.get(run_id, run_id), db, site))
+        if found.run.status == "done" and (options := plan.request.rules.delivery_options):
+            found = with_deliveries(found, view, options)
         return replace(found, run=found.run.model_copy(update={"id": run_id}))
 
     rules = plan.request.rules

@@ -79,9 +79,9 @@ def _outcome(
 ) -> Outcome:
     sizes_only = {"max_time_growth": None, "max_memory_growth": None}
     rules = now.benchmark.gate.model_copy(update=sizes_only)
-    head = encode(now.benchmark, now.files, branch, None)
+    head = encode(now.benchmark, now.files, branch, None, rules)
     if before:
-        base = encode(before.benchmark, before.files, None, commit)
+        base = encode(before.benchmark, before.files, None, commit, rules)
         baseline = replace(baseline, side=base)
         if rules.breaking != "off":
             head = replace(head, compatibility=if_changed(check_runs(base.written, head.written)))

@@ -52,6 +52,10 @@ def submit(
     timeout: o.Timeout = 3600,
     breaking: o.Breaking = None,
     readers: o.Readers = None,
+    delivery: o.Delivery = None,
+    batch: o.Batch = None,
+    key_bytes: o.KeyBytes = None,
+    registry: o.Registry = False,
 ) -> None:
     """Run files on a server, print the results, and gate them against a baseline."""
     from payloadbench_cli.client import benchmarks, flags, output, submitting
@@ -91,6 +95,10 @@ def check(
     report: o.Reports = None,
     breaking: o.Breaking = None,
     readers: o.Readers = None,
+    delivery: o.Delivery = None,
+    batch: o.Batch = None,
+    key_bytes: o.KeyBytes = None,
+    registry: o.Registry = False,
 ) -> None:
     """Gate the working tree against a git revision, with no server."""
     from payloadbench_cli.client import benchmarks, checking, flags, output
@@ -118,6 +126,10 @@ def compare(
     timeout: o.Timeout = 3600,
     breaking: o.Breaking = None,
     readers: o.Readers = None,
+    delivery: o.Delivery = None,
+    batch: o.Batch = None,
+    key_bytes: o.KeyBytes = None,
+    registry: o.Registry = False,
 ) -> None:
     """Show what changed between two runs, and gate the second against the first."""
     from payloadbench_cli.client import flags, output, stored
@@ -152,6 +164,41 @@ def export(
     question = flags.question(context.params)
     with Server(url) as server:
         stored.export(server, runs, kind, output, question)
+
+
+@app.command()
+def deliveries(
+    run: Annotated[str, Argument(help="A run's id or link.")],
+    key_bytes: o.KeyBytes = None,
+    registry: o.Registry = False,
+    style: Annotated[Literal["text", "json", "markdown"], Option("--format")] = "text",
+    url: o.Url = o.DEFAULT_URL,
+    timeout: o.Timeout = 3600,
+) -> None:
+    """Show each format's bytes a message: alone, with a dictionary, in a stream and in Kafka."""
+    from payloadbench_cli.client import delivered
+    from payloadbench_cli.client.server import Server
+
+    with Server(url, timeout) as server:
+        delivered.show(server, run, style, key_bytes=key_bytes, registry=registry)
+
+
+@app.command()
+def dictionary(
+    run: Annotated[str, Argument(help="A run's id or link.")],
+    format_id: Annotated[str, Argument(metavar="FORMAT", help="Such as json or protobuf.")],
+    output: Annotated[Path, Option("--output", "-o", help="The file to write.")],
+    payload: Annotated[str | None, Option(help="Its name. Default: the first.")] = None,
+    items: Annotated[int | None, Option(help="The sweep point.")] = None,
+    url: o.Url = o.DEFAULT_URL,
+    timeout: o.Timeout = 3600,
+) -> None:
+    """Download the zstd dictionary that was trained on a run's messages."""
+    from payloadbench_cli.client import delivered
+    from payloadbench_cli.client.server import Server
+
+    with Server(url, timeout) as server:
+        output.write_bytes(delivered.dictionary(server, run, format_id, payload, items))
 
 
 @app.command("list")

@@ -1,10 +1,12 @@
 """Encoding a benchmark's files in this process, into what a server would have stored."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
 from payloadbench.analysis.comparison.side import Side
+from payloadbench.analysis.gate.types import Rules
+from payloadbench.delivery.survey import Survey
 from payloadbench.errors import InputError
 from payloadbench.evolution.runs import Written, is_sample, taken
 from payloadbench.prepare.events import Encoded, Job, Read, SchemaReady, Upload
@@ -25,7 +27,13 @@ def uploads(named: dict[str, Path]) -> list[Upload]:
     return [Upload(name, path.read_bytes()) for name, path in named.items()]
 
 
-def encode(benchmark: Benchmark, files: Files, branch: str | None, commit: str | None) -> LocalSide:
+def encode(
+    benchmark: Benchmark,
+    files: Files,
+    branch: str | None,
+    commit: str | None,
+    rules: Rules | None = None,
+) -> LocalSide:
     """Bad input gives a failed run, so that the other benchmarks are still checked."""
     asked = benchmark.model_dump(include=set(RunOptions.model_fields))
     options = RunOptions.model_validate({**asked, "profile": "size"})
@@ -39,15 +47,17 @@ def encode(benchmark: Benchmark, files: Files, branch: str | None, commit: str |
         created_at=datetime.now(UTC),
         options=options,
     )
-    side = LocalSide(run)
+    rules = rules or benchmark.gate
+    side, sent = LocalSide(run), rules.delivery_options
+    survey = Survey(options.levels, sent, [rules.way]) if sent else None
     try:
-        _collect(Job(uploads(files.payloads), uploads(files.schemas), options), side)
+        _collect(Job(uploads(files.payloads), uploads(files.schemas), options), side, survey)
     except InputError as error:
         run.status, run.error = "failed", RunError(title=error.title, detail=error.detail)
-    return side
+    return replace(side, deliveries=survey.measure()[0]) if survey else side
 
 
-def _collect(job: Job, side: LocalSide) -> None:
+def _collect(job: Job, side: LocalSide, survey: Survey | None) -> None:
     run = side.run
     samples: dict[str, list[list[bytes]]] = {}
     for event in prepare(job):
@@ -62,6 +72,8 @@ def _collect(job: Job, side: LocalSide) -> None:
         elif isinstance(event, Encoded):
             size = event.size
             run.sizes.append(size)
+            if survey:
+                survey.add(size, event.bundle.messages)
             if size.format in side.written and is_sample(size, run.payloads):
                 samples.setdefault(size.format, []).append(event.bundle.messages)
             side.breakdowns.append(

@@ -36,6 +36,10 @@ def rule_settings(flags: Flags) -> Settings:
         allow_missing_baseline=flags.get("allow_missing_baseline") or None,
         max_time_growth=flags.get("max_time_growth"),
         max_memory_growth=flags.get("max_memory_growth"),
+        delivery=flags.get("delivery"),
+        batch=flags.get("batch"),
+        key_bytes=flags.get("key_bytes"),
+        registry=flags.get("registry") or None,
         breaking=flags.get("breaking"),
         readers=flags.get("readers"),
     )

@@ -77,8 +77,19 @@ Formats = Annotated[
     Option(help="The formats to gate. Default: your schema's, else json.", rich_help_panel=_GATE),
 ]
 Compression = Annotated[
-    compression.Compression | None,
+    compression.WireCompression | None,
     Option(help="Gate compressed sizes.", rich_help_panel=_GATE),
+]
+Delivery = Annotated[
+    Literal["single", "dictionary", "stream", "kafka"] | None,
+    Option(help="Gate the bytes of messages sent this way.", rich_help_panel=_GATE),
+]
+Batch = Annotated[
+    int | None, Option(help="Of Kafka: 1, 10, 100 (the default) or 1000.", rich_help_panel=_GATE)
+]
+KeyBytes = Annotated[int | None, Option(help="The length of each Kafka record's key.")]
+Registry = Annotated[
+    bool, Option("--registry", help="Give Kafka's records a schema registry's prefix.")
 ]
 MaxGrowth = Annotated[
     float | None, Option(help="Percent of size. Default: 5.", rich_help_panel=_GATE)

@@ -39,6 +39,7 @@ _ONE_MESSAGE = "The payload is one message. This needs many: upload them as JSON
 class Survey:
     levels: Levels
     options: DeliveryOptions = field(default_factory=DeliveryOptions)
+    ways: Sequence[Way] = WAYS
     _samples: list[tuple[Size, Sequence[bytes]]] = field(default_factory=list)
     _parts: dict[tuple[str, int | None], int] = field(default_factory=dict)
 
@@ -84,7 +85,7 @@ class Survey:
     ) -> Iterator[DeliverySize | Unmeasured | bytes]:
         """A dictionary's row is followed by its content."""
         sender = Sender(messages, self.levels, self.options, size.format)
-        for way in ways:
+        for way in (way for way in ways if way in self.ways):
             try:
                 if way.delivery != "single" and size.messages == 1:
                     raise TooFewError(_ONE_MESSAGE)

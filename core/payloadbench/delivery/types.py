@@ -9,6 +9,7 @@ from payloadbench.results import Result
 
 DeliveryKind = Literal["single", "dictionary", "stream", "kafka"]
 BATCHES = (1, 10, 100, 1000)
+LONGEST_KEY = 1024
 
 
 class Way(NamedTuple):
@@ -45,7 +46,9 @@ WAYS = (
 
 
 class DeliveryOptions(Result):
-    key_bytes: int = Field(default=0, ge=0, le=1024, description="Of each Kafka record's key.")
+    key_bytes: int = Field(
+        default=0, ge=0, le=LONGEST_KEY, description="Of each Kafka record's key."
+    )
     registry: bool = Field(
         default=False, description="Begin each Kafka record with a schema registry's prefix."
     )
@@ -110,7 +113,8 @@ class Deliveries(Result):
             if (skip.payload, skip.items, skip.delivery, skip.batch) == wanted
             and skip.format in (None, format_id)
         )
-        return next(reasons, f"It is not measured {way.label}.")
+        lacking = f"It is not measured {way.label}."
+        return next(reasons, lacking if self.items else " ".join(self.notes) or lacking)
 
 
 class Dictionary(Result):

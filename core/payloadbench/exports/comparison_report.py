@@ -1,6 +1,6 @@
 """Comparisons and gates as documents."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from payloadbench.analysis import wording
@@ -13,12 +13,18 @@ from payloadbench.analysis.comparison.types import (
     SizeChange,
 )
 from payloadbench.analysis.gate.types import DIRTY, Gate
+from payloadbench.delivery.types import Way
 from payloadbench.exports.charts import Bar, BarChart, Chart
 from payloadbench.exports.document import Document, Section, Table
 from payloadbench.exports.readers_report import readers_sections
 
 MOST_CHARTS = 6
 FIELDS_A_SIZE = 5
+_USUAL_WAYS = (
+    Way("kafka", 100, "zstd"),
+    Way("stream", None, "gzip"),
+    Way("dictionary", None, "zstd"),
+)
 _METRICS = ("decode_read", "build_encode", "memory_retained")
 _STATUS_WORDS = {
     "fail": "FAIL",
@@ -66,6 +72,7 @@ def gate_report(gate: Gate, *, sizes: bool = True) -> Document:
         sections.append(Section("New fields that no sample fills", text, points=gate.unfilled))
     if sizes and gate.sizes:
         sections.append(Section("Sizes", table=_size_table(gate.sizes)))
+    sections += _delivery_sections(gate.sizes, [gate.rules.way], "As the gate watches them")
     return Document(
         title=run_label(gate.head),
         facts=[],
@@ -86,6 +93,7 @@ def _sections(comparison: Comparison, suffix: str) -> Iterator[Section]:
     sizes = comparison.sizes
     if sizes:
         yield Section(f"Sizes{suffix}", charts=_size_charts(sizes), table=_size_table(sizes))
+    yield from _delivery_sections(sizes, _USUAL_WAYS, f"As the messages travel{suffix}")
     if any(size.fields for size in sizes):
         yield Section(f"Fields that account for it{suffix}", table=_field_table(sizes))
     if shown := [change for change in comparison.measurements if change.metric in _METRICS]:
@@ -129,6 +137,27 @@ def _side_bytes(size: int | None, fidelity: str | None) -> str:
     return "n/a" if size is None else wording.marked(f"{size:,}", fidelity == "lossy")
 
 
+def _delivery_sections(
+    sizes: list[SizeChange], ways: Sequence[Way], title: str
+) -> Iterator[Section]:
+    rows = [
+        [
+            wording.point_label(size.payload, size.items),
+            way.label,
+            wording.format_label(size.format),
+            *("n/a" if side is None else wording.in_full(side) for side in (each.base, each.head)),
+            _change(each.base, each.head),
+        ]
+        for way in ways
+        for size in sizes
+        for each in size.deliveries
+        if each.way == way
+    ]
+    if rows:
+        table = Table(["Payload", "Sent", "Format", "Base", "Head", "Change"], rows, 3)
+        yield Section(title, "Bytes a message, framing included.", table=table)
+
+
 def _field_table(sizes: list[SizeChange]) -> Table:
     rows = [
         [
@@ -162,5 +191,5 @@ def _measurement_table(comparison: Comparison, changes: list[MeasurementChange])
     return Table(["Payload", "Where", "Codec", "Metric", "Base", "Head", "Verdict"], rows, 4)
 
 
-def _change(base: int | None, head: int | None) -> str:
+def _change(base: float | None, head: float | None) -> str:
     return "" if base is None or head is None else wording.signed_percent(base, head)

@@ -7,6 +7,7 @@ from payloadbench.analysis.answer import analyse
 from payloadbench.analysis.comparison.types import Comparisons
 from payloadbench.analysis.evidence import Evidence
 from payloadbench.analysis.types import Analysis, Question
+from payloadbench.delivery.types import Deliveries
 from payloadbench.exports.comparison_report import comparison_report
 from payloadbench.exports.document import Document
 from payloadbench.exports.markdown import to_markdown
@@ -37,15 +38,18 @@ class Export:
 class _AnalysedRun(Result):
     run: Run
     analysis: Analysis
+    deliveries: Deliveries | None
 
 
 def export_run(source: Run | Evidence, question: Question, kind: Kind) -> Export:
     evidence = Evidence.of(source)
     run = evidence.run
     if kind == "csv":
-        text = run_csv(run)
+        text = run_csv(run, evidence.deliveries)
     elif kind == "json":
-        text = _AnalysedRun(run=run, analysis=analyse(evidence, question)).model_dump_json(indent=2)
+        analysis = analyse(evidence, question)
+        whole = _AnalysedRun(run=run, analysis=analysis, deliveries=evidence.deliveries)
+        text = whole.model_dump_json(indent=2)
     else:
         text = _written(run_report(evidence, question), kind)
     return Export(file_name(run.name, kind), MEDIA_TYPES[kind], text)

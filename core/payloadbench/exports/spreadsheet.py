@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 
 from payloadbench.analysis.comparison.types import Comparison, Comparisons
+from payloadbench.delivery.types import Deliveries, Way
 from payloadbench.evolution.summary import example_of
 from payloadbench.exports.text import printable
 from payloadbench.run import Run
@@ -16,20 +17,20 @@ _WHAT = ["payload", "items", "format", "codec", "environment", "metric", "unit"]
 _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 
 
-def run_csv(run: Run) -> str:
-    header = [*_WHAT, "value", "low", "high", "n", "messages", "fidelity"]
-    return _write([header, *_run_rows(run)])
+def run_csv(run: Run, deliveries: Deliveries | None = None) -> str:
+    header = [*_WHAT, "value", "low", "high", "n", "messages", "fidelity", *Way._fields]
+    return _write(header, [*_run_rows(run), *_delivery_rows(run, deliveries or Deliveries())])
 
 
 def comparisons_csv(compared: Comparisons) -> str:
     header = ["base_run", "head_run", *_WHAT, "base", "head", "ratio", "low", "high", "standing"]
-    header += ["base_fidelity", "head_fidelity", "path", "example"]
+    header += ["base_fidelity", "head_fidelity", "path", "example", *Way._fields]
     rows = [
-        [each.base.name, each.head.name, *row, *[None] * (len(header) - len(row) - 2)]
+        [each.base.name, each.head.name, *row]
         for each in compared.comparisons
         for row in _comparison_rows(each)
     ]
-    return _write([header, *rows])
+    return _write(header, rows)
 
 
 def _run_rows(run: Run) -> Iterator[Row]:
@@ -43,6 +44,19 @@ def _run_rows(run: Run) -> Iterator[Row]:
         yield [*what, m.value, m.low, m.high, m.n, 1, m.fidelity]
 
 
+def _delivery_rows(run: Run, deliveries: Deliveries) -> Iterator[Row]:
+    """Each for one message."""
+    fidelities = {(s.payload, s.items, s.format): s.fidelity for s in run.sizes}
+    for d in deliveries.items:
+        key = (d.payload, d.items, d.format)
+        figures = [("delivery_size", "bytes", d.bytes_per_message)]
+        if d.compression != "none":
+            figures.append(("delivery_compress", "ns", d.compress_ns))
+            figures.append(("delivery_decompress", "ns", d.decompress_ns))
+        for figure in figures:
+            yield [*key, None, None, *figure, None, None, None, 1, fidelities.get(key), *d.way]
+
+
 def _comparison_rows(comparison: Comparison) -> Iterator[Row]:
     for s in comparison.sizes:
         old, new = (
@@ -54,6 +68,11 @@ def _comparison_rows(comparison: Comparison) -> Iterator[Row]:
             ratio = head / base if base and head is not None else None
             what = [s.payload, s.items, s.format, None, None, metric, "bytes"]
             yield [*what, base, head, ratio, None, None, None, s.base_fidelity, s.head_fidelity]
+        for d in s.deliveries:
+            ratio = d.head / d.base if d.base and d.head is not None else None
+            what = [s.payload, s.items, s.format, None, None, "delivery_size", "bytes"]
+            figures = [d.base, d.head, ratio, None, None, None]
+            yield [*what, *figures, s.base_fidelity, s.head_fidelity, None, None, *d.way]
     for m in comparison.measurements:
         label = comparison.environments.get(m.head_environment or m.base_environment or "")
         what = [m.payload, m.items, m.format, m.codec, label, m.metric, m.unit]
@@ -72,7 +91,8 @@ def _size_metrics(size: int | None, compressed: dict[str, int]) -> dict[str, int
     return {"size": size, **{f"size_{name}": value for name, value in compressed.items()}}
 
 
-def _write(rows: Iterable[Row]) -> str:
+def _write(header: Row, short_rows: Iterable[Row]) -> str:
+    rows = [header, *([*row, *[None] * (len(header) - len(row))] for row in short_rows)]
     out = io.StringIO()
     # Quoting all text keeps a name in one cell where a spreadsheet also splits at semicolons.
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)

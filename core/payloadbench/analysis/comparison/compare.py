@@ -50,6 +50,7 @@ def compare(base: Side, head: Side, together: Together | None = None) -> Compari
         environments={environment.id: environment.label for environment in environments},
         devices=list(dict.fromkeys(each.id for each in environments if each.kind == "device")),
         compatibility=head.compatibility,
+        deliveries_pending=base.deliveries is None or head.deliveries is None,
     )
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from payloadbench.analysis.comparison.types import RunLabel
+from payloadbench.delivery.types import Deliveries
 from payloadbench.evolution.types import Compatibility
 from payloadbench.run import Breakdown, Run, SchemaFiles
 
@@ -18,6 +19,8 @@ class Side:
     uploaded: frozenset[str] = frozenset()
     # Of a head: what its schemas do to those who have the base's, and the reverse.
     compatibility: Compatibility | None = None
+    # None while they are being worked out.
+    deliveries: Deliveries | None = field(default_factory=Deliveries)
 
     @property
     def label(self) -> RunLabel:

@@ -1,7 +1,8 @@
 """Sizes side by side, with the fields that account for each change."""
 
 from payloadbench.analysis.comparison.side import Side
-from payloadbench.analysis.comparison.types import FieldChange, SizeChange
+from payloadbench.analysis.comparison.types import DeliveryChange, FieldChange, SizeChange
+from payloadbench.delivery.types import WAYS, Way
 from payloadbench.results import FieldBytes, Size
 
 MOST_FIELDS = 25
@@ -12,6 +13,7 @@ _Key = tuple[str, int | None, str]
 
 def size_changes(base: Side, head: Side, renamed: dict[str, str]) -> list[SizeChange]:
     old, new = _by_key(base, renamed), _by_key(head, {})
+    old_sent, new_sent = _sent(base, renamed), _sent(head, {})
     changes = []
     for key in {**new, **old}:
         (before, old_fields), (after, new_fields) = (
@@ -32,6 +34,7 @@ def size_changes(base: Side, head: Side, renamed: dict[str, str]) -> list[SizeCh
                 base_fidelity=before.fidelity if before else None,
                 head_fidelity=after.fidelity if after else None,
                 fields=_field_changes(old_fields, new_fields) if old_fields and new_fields else [],
+                deliveries=_delivery_changes(old_sent.get(key, {}), new_sent.get(key, {})),
             )
         )
     return changes
@@ -46,6 +49,22 @@ def _by_key(side: Side, renamed: dict[str, str]) -> dict[_Key, tuple[Size, list[
         )
         for size in side.run.sizes
     }
+
+
+def _sent(side: Side, renamed: dict[str, str]) -> dict[_Key, dict[Way, float]]:
+    found: dict[_Key, dict[Way, float]] = {}
+    for row in side.deliveries.items if side.deliveries else ():
+        key = (renamed.get(row.payload, row.payload), row.items, row.format)
+        found.setdefault(key, {})[row.way] = row.bytes_per_message
+    return found
+
+
+def _delivery_changes(base: dict[Way, float], head: dict[Way, float]) -> list[DeliveryChange]:
+    return [
+        DeliveryChange(**way._asdict(), base=base.get(way), head=head.get(way))
+        for way in WAYS
+        if way.delivery != "single" and (way in base or way in head)
+    ]
 
 
 def _field_changes(base: list[FieldBytes], head: list[FieldBytes]) -> list[FieldChange]:

@@ -5,6 +5,8 @@ from typing import Literal
 from pydantic import Field
 
 from payloadbench.analysis.types import Standing
+from payloadbench.compression import WireCompression
+from payloadbench.delivery.types import DeliveryKind, Way
 from payloadbench.evolution.types import Compatibility
 from payloadbench.results import Fidelity, Result, Unit
 from payloadbench.run import Status
@@ -23,6 +25,18 @@ class FieldChange(Result):
     head: int
 
 
+class DeliveryChange(Result):
+    delivery: DeliveryKind
+    batch: int | None
+    compression: WireCompression
+    base: float | None = Field(description="Bytes a message, framing included.")
+    head: float | None
+
+    @property
+    def way(self) -> Way:
+        return Way(self.delivery, self.batch, self.compression)
+
+
 class SizeChange(Result):
     # The head's name for it, when the two runs name their one payload differently.
     payload: str
@@ -38,6 +52,9 @@ class SizeChange(Result):
     head_fidelity: Fidelity | None = None
     fields: list[FieldChange] = Field(
         default=[], description="What accounts for it, largest first."
+    )
+    deliveries: list[DeliveryChange] = Field(
+        default=[], description="All but `single`. In a gate, only the one that it watches."
     )
 
 
@@ -80,6 +97,9 @@ class Comparison(Result):
     devices: list[str] = Field(description="The environments that reported their own figures.")
     compatibility: Compatibility | None = Field(
         default=None, description="Null unless an uploaded schema changed."
+    )
+    deliveries_pending: bool = Field(
+        default=False, description="A run's deliveries are still being worked out. Ask again."
     )
 
 

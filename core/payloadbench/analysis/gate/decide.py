@@ -37,19 +37,22 @@ def gate(head: Side, baseline: Baseline, rules: Rules, together: Together | None
     if waiting := _waiting_for(head, base, together):
         answer.summary = f"Waiting for {waiting}."
         return answer
+    budgets = budget_checks(head.run, rules, head.deliveries)
     if head.run.status != "done":
         answer.checks = [
             Check(kind="run", status="error", subject="The run", message=fate(head.run))
         ]
     elif base is None:
         missing = [_no_baseline("is missing", rules)] if baseline.required else []
-        answer.checks = [*missing, *budget_checks(head.run, rules)]
+        answer.checks = [*missing, *budgets]
     elif base.run.status != "done":
-        answer.checks = [_no_baseline(fate(base.run), rules), *budget_checks(head.run, rules)]
+        answer.checks = [_no_baseline(fate(base.run), rules), *budgets]
     else:
         comparison = compare(base, head, together)
-        answer.checks = list(_against(base.run, head.run, comparison, rules, together))
+        answer.checks = list(_against(base.run, head, comparison, rules, together))
         answer.sizes = comparison.sizes
+        for size in answer.sizes:
+            size.deliveries = [each for each in size.deliveries if each.way == rules.way]
         known = set(base.run.unfilled)
         answer.unfilled = [path for path in head.run.unfilled if path not in known]
         _add_readers(answer, head)
@@ -65,6 +68,8 @@ def _waiting_for(head: Side, base: Side | None, together: Together | None) -> st
         return None
     if base and base.run.status in ACTIVE:
         return "the baseline to finish"
+    if any(side and side.deliveries is None for side in (head, base)):
+        return "the deliveries to be measured"
     if together and together.status in ACTIVE:
         return "the two runs to be measured together"
     if head.compatibility and head.compatibility.status == "pending":
@@ -109,11 +114,12 @@ def _no_baseline(why: str, rules: Rules) -> Check:
 
 
 def _against(
-    base: Run, head: Run, comparison: Comparison, rules: Rules, together: Together | None
+    base: Run, side: Side, comparison: Comparison, rules: Rules, together: Together | None
 ) -> Iterator[Check]:
+    head, compression = side.run, rules.way.compression
     uploaded = {s.format for s in (*base.schemas, *head.schemas) if s.origin == "uploaded"}
     formats = set(rules.formats) or uploaded or {"json"}
-    growth = list(growth_checks(comparison.sizes, formats, rules))
+    growth = list(growth_checks(comparison.sizes, formats, rules, side.deliveries))
     yield from growth
     if all(check.status == "skipped" for check in growth):
         yield _no_baseline("shares no payload in a gated format with this run", rules)
@@ -121,11 +127,11 @@ def _against(
         subject = wording.format_label(absent)
         message = "is gated, but neither run encoded it"
         yield Check(kind="growth", status="error", subject=subject, message=message)
-    levels = [run.options.levels.model_dump().get(rules.compression) for run in (base, head)]
+    levels = [run.options.levels.model_dump().get(compression) for run in (base, head)]
     if levels[0] != levels[1]:
-        message = f"used {rules.compression} level {levels[0]}, and this run {levels[1]}"
+        message = f"used {compression} level {levels[0]}, and this run {levels[1]}"
         yield Check(kind="baseline", status="error", subject="The baseline", message=message)
-    yield from budget_checks(head, rules)
+    yield from budget_checks(head, rules, side.deliveries)
     yield from fidelity_checks(comparison.sizes, head, rules.formats)
     yield from cost_checks(comparison.measurements, formats, rules, together)
 

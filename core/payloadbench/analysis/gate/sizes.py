@@ -3,56 +3,62 @@
 from collections.abc import Collection, Iterator
 
 from payloadbench.analysis import wording
+from payloadbench.analysis.comparison.side import Side
+from payloadbench.analysis.comparison.sizes import size_changes
 from payloadbench.analysis.comparison.types import SizeChange
-from payloadbench.analysis.focus import message_bytes
 from payloadbench.analysis.gate.types import Check, Rules, Status
-from payloadbench.analysis.types import Choice, Compression
+from payloadbench.delivery.types import Deliveries, Way
 from payloadbench.run import Run
 
 FIELDS_NAMED = 3
 
 
 def growth_checks(
-    sizes: list[SizeChange], formats: Collection[str], rules: Rules
+    sizes: list[SizeChange], formats: Collection[str], rules: Rules, sent: Deliveries | None = None
 ) -> Iterator[Check]:
-    """Per message, so that adding lines to a sample is not growth."""
+    """Per message, so that adding lines to a sample is not growth. `sent` is the head's."""
     head_points = {(size.payload, size.items) for size in sizes if size.head is not None}
     for size in sizes:
         if size.format not in formats:
             continue
-        subject = _subject(size.payload, size.items, size.format, rules.compression)
-        base = _mean(size.base, size.base_compressed, size.base_messages, rules.compression)
-        head = _mean(size.head, size.head_compressed, size.head_messages, rules.compression)
-        if base is None:
-            message = "is not in the baseline, so its growth was not checked"
-            yield Check(kind="growth", status="skipped", subject=subject, message=message)
-        elif head is not None:
-            yield _growth(subject, size, base, head, rules.max_growth)
-        elif (size.payload, size.items) in head_points:
-            message = "can no longer be encoded"
-            yield Check(kind="growth", status="fail", subject=subject, message=message)
-        else:
-            message = "is only in the baseline"
-            yield Check(kind="growth", status="skipped", subject=subject, message=message)
-
-
-def budget_checks(head: Run, rules: Rules) -> Iterator[Check]:
-    by_key = {(size.payload, size.items, size.format): size for size in head.sizes}
-    swept = {size.payload for size in head.sizes if size.items is not None}
-    for payload, items in dict.fromkeys((size.payload, size.items) for size in head.sizes):
-        # A sweep's budgets are for the counts that it asks for, however long the sample is.
-        if items is None and payload in swept:
+        subject = _subject(size.payload, size.items, size.format, rules.way)
+        base, head = _means(size, rules.way)
+        status: Status
+        if size.head is not None and head is None:
+            status, message = "error", _unmeasured(sent, size, rules.way)
+        elif size.base is None:
+            status, message = "skipped", "is not in the baseline, so its growth was not checked"
+        elif base is not None and head is not None:
+            yield _growth(subject, size, base, head, rules)
             continue
+        elif head is not None:
+            status = "skipped" if rules.allow_missing_baseline else "error"
+            message = "was not measured in the baseline, whose sample may be too small for it"
+        elif (size.payload, size.items) in head_points:
+            status, message = "fail", "can no longer be encoded"
+        else:
+            status, message = "skipped", "is only in the baseline"
+        yield Check(kind="growth", status=status, subject=subject, message=message)
+
+
+def budget_checks(head: Run, rules: Rules, sent: Deliveries | None = None) -> Iterator[Check]:
+    side = Side(head, deliveries=sent)
+    by_key = {(s.payload, s.items, s.format): s for s in size_changes(side, side, {})}
+    for payload, items in dict.fromkeys(key[:2] for key in by_key):
         for format_id, budget in rules.budgets.items():
-            subject = _subject(payload, items, format_id, rules.compression)
+            subject = _subject(payload, items, format_id, rules.way)
             size = by_key.get((payload, items, format_id))
-            taken = message_bytes(size, rules.compression) if size else None
+            taken = _means(size, rules.way)[1] if size else None
             if size is None or taken is None:
-                message = "has a budget, but was not encoded"
+                message = (
+                    _unmeasured(sent, size, rules.way)
+                    if size
+                    else "has a budget, but was not encoded"
+                )
                 yield Check(kind="budget", status="error", subject=subject, message=message)
                 continue
             over = taken > budget
-            each = " a message" if size.messages > 1 else ""
+            each = " a message" if (size.head_messages or 0) > 1 else ""
             yield Check(
                 kind="budget",
                 status="fail" if over else "pass",
@@ -77,12 +83,13 @@ def fidelity_checks(
             yield Check(
                 kind="fidelity",
                 status="fail",
-                subject=_subject(size.payload, size.items, size.format, "none"),
+                subject=_subject(size.payload, size.items, size.format),
                 message=f"turned lossy: {wording.listing(where)}" if where else "turned lossy",
             )
 
 
-def _growth(subject: str, size: SizeChange, base: float, head: float, limit: float) -> Check:
+def _growth(subject: str, size: SizeChange, base: float, head: float, rules: Rules) -> Check:
+    limit = rules.max_growth
     over = (head - base) * 100 > base * limit
     message = wording.size_change(base, head)
     if (size.head_messages or 0) > 1:
@@ -98,18 +105,34 @@ def _growth(subject: str, size: SizeChange, base: float, head: float, limit: flo
             wording.field_change(field.path, field.base / before, field.head / after)
             for field in grown[:FIELDS_NAMED]
         ]
-        message += f"; what grew: {wording.listing(named)}"
+        plain = "" if rules.way.delivery == "single" else ", uncompressed"
+        message += f"; what grew{plain}: {wording.listing(named)}"
     status: Status = "fail" if over else "pass"
     return Check(kind="growth", status=status, subject=subject, message=message, fields=grown)
 
 
-def _mean(
-    total: int | None, compressed: dict[str, int], messages: int | None, compression: Compression
-) -> float | None:
-    chosen = total if compression == "none" else compressed.get(compression)
-    return None if chosen is None else chosen / (messages or 1)
+def _means(size: SizeChange, way: Way) -> tuple[float | None, float | None]:
+    """The base's bytes a message, and the head's."""
+    if way.delivery != "single":
+        return next(((d.base, d.head) for d in size.deliveries if d.way == way), (None, None))
+
+    def mean(total: int | None, compressed: dict[str, int], messages: int | None) -> float | None:
+        chosen = total if way.compression == "none" else compressed.get(way.compression)
+        return None if chosen is None else chosen / (messages or 1)
+
+    return (
+        mean(size.base, size.base_compressed, size.base_messages),
+        mean(size.head, size.head_compressed, size.head_messages),
+    )
 
 
-def _subject(payload: str, items: int | None, format_id: str, compression: Compression) -> str:
-    choice = wording.choice_label(Choice(format=format_id, compression=compression))
-    return f"{wording.point_label(payload, items)} as {choice}"
+def _unmeasured(sent: Deliveries | None, size: SizeChange, way: Way) -> str:
+    why = (sent or Deliveries()).why_not(size.payload, size.items, size.format, way)
+    return f"was not checked. {why.removesuffix('.')}"
+
+
+def _subject(payload: str, items: int | None, format_id: str, way: Way | None = None) -> str:
+    subject = f"{wording.point_label(payload, items)} as {wording.format_label(format_id)}"
+    if way and way.delivery != "single":
+        return f"{subject} {way.label}"
+    return f"{subject} + {way.compression}" if way and way.compression != "none" else subject

@@ -5,7 +5,14 @@ from typing import Annotated, Literal, Self
 from pydantic import ConfigDict, Field, model_validator
 
 from payloadbench.analysis.comparison.types import FieldChange, RunLabel, SizeChange
-from payloadbench.analysis.types import Compression
+from payloadbench.compression import WireCompression
+from payloadbench.delivery.types import (
+    LONGEST_KEY,
+    WAYS,
+    DeliveryKind,
+    DeliveryOptions,
+    Way,
+)
 from payloadbench.evolution.types import Compatibility
 from payloadbench.results import FORMAT_LABELS, Result
 
@@ -34,7 +41,7 @@ class Rules(Result):
         description="What you ship. Default: the formats with an uploaded schema, or else "
         "JSON; and then any format fails by turning lossy.",
     )
-    compression: Compression = "none"
+    compression: WireCompression = "none"
     max_growth: float = Field(default=5, ge=0)
     budgets: dict[str, Budget] = Field(default={}, description="Bytes a message, by format.")
     max_time_growth: float | None = Field(
@@ -52,6 +59,34 @@ class Rules(Result):
     readers: Literal["both", "old", "new"] | None = Field(
         default=None, exclude_if=_unset, description="Whose breaking counts. Default: `both`."
     )
+    delivery: DeliveryKind | None = Field(
+        default=None,
+        exclude_if=_unset,
+        description="How the messages are sent. Default: `single`, or `kafka` with a rule that "
+        "only it has. A stream is compressed with gzip unless you say, and a dictionary with zstd.",
+    )
+    batch: int | None = Field(
+        default=None, ge=1, le=2**53, exclude_if=_unset, description="For Kafka. Default: 100."
+    )
+    key_bytes: int | None = Field(default=None, ge=0, le=LONGEST_KEY, exclude_if=_unset)
+    registry: bool | None = Field(default=None, exclude_if=_unset)
+
+    @property
+    def way(self) -> Way:
+        for_kafka = self.batch or self.key_bytes or self.registry
+        implied = for_kafka or Way("single", None, self.compression) not in WAYS
+        delivery = self.delivery or ("kafka" if implied else "single")
+        if delivery == "kafka":
+            return Way(delivery, self.batch or 100, self.compression)
+        usual = next(way for way in WAYS if way.delivery == delivery)
+        return usual if self.compression == "none" else usual._replace(compression=self.compression)
+
+    @property
+    def delivery_options(self) -> DeliveryOptions | None:
+        """None where a run's sizes are all that the gate needs."""
+        if self.way.delivery != "kafka":
+            return None if self.way.delivery == "single" else DeliveryOptions()
+        return DeliveryOptions(key_bytes=self.key_bytes or 0, registry=bool(self.registry))
 
     @property
     def needs_measuring(self) -> bool:
@@ -62,6 +97,17 @@ class Rules(Result):
         for name in (*self.formats, *self.budgets):
             if name not in FORMAT_LABELS:
                 raise ValueError(f"{name!r} is not a format. Use {', '.join(FORMAT_LABELS)}.")
+        return self
+
+    @model_validator(mode="after")
+    def _measured_way(self) -> Self:
+        for part in ("batch", "compression"):
+            alike = (getattr(way, part) for way in WAYS if way.delivery == self.way.delivery)
+            if (asked := getattr(self.way, part)) not in (known := dict.fromkeys(alike)):
+                raise ValueError(
+                    f"The delivery {self.way.delivery} has no {part} {asked}. "
+                    f"Use {', '.join(map(str, known))}."
+                )
         return self
 
 

@@ -31,7 +31,9 @@ export function ComparePage({ source, first }: { source: Source; first?: Compari
     placeholderData: keepPreviousData,
     enabled: enough,
     refetchInterval: ({ state }) =>
-      state.data?.comparisons.some((each) => each.compatibility?.status === "pending") && 2_000,
+      state.data?.comparisons.some(
+        (each) => each.deliveries_pending || each.compatibility?.status === "pending",
+      ) && 2_000,
   });
   const choose = (
     <Link href="/runs" className={buttonClass()}>

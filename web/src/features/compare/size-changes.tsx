@@ -2,12 +2,13 @@ import type { Schemas } from "@/api/types";
 import type { BarRow } from "@/charts/bar-shape";
 import { Bars } from "@/charts/bars";
 import { ChartCard } from "@/charts/chart-card";
-import { compressedWith } from "@/features/run/wording";
+import { compressedWith, sentAs, type Way } from "@/features/run/wording";
 import { formatColor, formatLabel } from "@/lib/formats";
 import { COMPRESSIONS_AND_NONE } from "@/lib/metrics";
 import { bytes, change, count } from "@/lib/numbers";
-import { useUrlChoice } from "@/lib/url-state";
+import { updateUrl, useUrlChoice } from "@/lib/url-state";
 import { Segmented } from "@/ui/choices";
+import { Select } from "@/ui/field";
 import { Section } from "@/ui/layout";
 import { FieldChanges } from "./field-changes";
 import { letterOf } from "./sides";
@@ -15,21 +16,58 @@ import { letterOf } from "./sides";
 type Comparison = Schemas["Comparison"];
 type SizeChange = Schemas["SizeChange"];
 
-function sizeOf(row: SizeChange, side: "base" | "head", compression: string): number | null {
+const sentKey = ({ delivery, batch }: Way) => (batch ? `${delivery}-${batch}` : delivery);
+
+function sentLabel({ delivery, batch }: Way): string {
+  if (batch) return `In Kafka batches of ${count(batch)}`;
+  return { single: "One by one", stream: "In a stream" }[delivery as string] ?? "With a dictionary";
+}
+
+/** The way in the address, and those that the runs were measured in. */
+function useWay(sizes: SizeChange[]) {
+  const alone = COMPRESSIONS_AND_NONE.map(
+    (compression): Way => ({ delivery: "single", batch: null, compression }),
+  );
+  const ways = [...alone, ...sizes.flatMap((row) => row.deliveries)];
+  const labels = new Map(ways.map((way) => [sentKey(way), sentLabel(way)]));
+  const [sent] = useUrlChoice("sent", ["single", ...labels.keys()]);
+  const alike = ways.filter((way) => sentKey(way) === sent);
+  const [usual = "none", ...others] = new Set(alike.map((way) => way.compression));
+  const [compression, choose] = useUrlChoice("compression", [usual, ...others]);
+  const { delivery = "single", batch = null } = alike[0] ?? {};
+  return {
+    way: { delivery, batch, compression },
+    labels,
+    compressions: [usual, ...others],
+    choose,
+  };
+}
+
+/** One by one, the total of all messages. Otherwise the bytes of one. */
+function sizeOf(row: SizeChange, side: "base" | "head", way: Way): number | null {
+  const { delivery, compression } = way;
+  if (delivery !== "single") {
+    const same = (each: Way) => sentKey(each) === sentKey(way) && each.compression === compression;
+    return row.deliveries.find(same)?.[side] ?? null;
+  }
   return compression === "none" ? row[side] : (row[`${side}_compressed`][compression] ?? null);
 }
 
 export function SizeChanges({ comparisons }: { comparisons: Comparison[] }) {
-  const [compression, choose] = useUrlChoice("compression", COMPRESSIONS_AND_NONE);
   const all = comparisons.flatMap(({ sizes }) => sizes);
-  const baseSize = (row: SizeChange) => sizeOf(row, "base", compression) ?? Number.MAX_VALUE;
+  const { way, labels, compressions, choose } = useWay(all);
+  const caption =
+    way.delivery === "single"
+      ? `All messages, ${compressedWith(way.compression)}`
+      : `A message, ${sentAs(way)}`;
+  const baseSize = (row: SizeChange) => sizeOf(row, "base", way) ?? Number.MAX_VALUE;
   const bases = [...new Map(all.map((row) => [row.format, row])).values()].sort(
     (a, b) => baseSize(a) - baseSize(b),
   );
 
   function bar(format: string, row: SizeChange | undefined, side: "base" | "head"): BarRow {
-    const value = row ? sizeOf(row, side, compression) : null;
-    const base = row && sizeOf(row, "base", compression);
+    const value = row ? sizeOf(row, side, way) : null;
+    const base = row && sizeOf(row, "base", way);
     const compared = side === "head" && value !== null && base;
     return {
       id: format,
@@ -62,16 +100,27 @@ export function SizeChanges({ comparisons }: { comparisons: Comparison[] }) {
       id="sizes"
       title="Sizes"
       actions={
-        <Segmented
-          hideLabel
-          label="Compression"
-          value={compression}
-          options={COMPRESSIONS_AND_NONE.map((value) => ({
-            value,
-            label: value === "none" ? "Uncompressed" : value,
-          }))}
-          onChange={choose}
-        />
+        <>
+          {labels.size > 1 && (
+            <Select
+              aria-label="Sent"
+              className="w-52"
+              value={sentKey(way)}
+              options={[...labels].map(([value, label]) => ({ value, label }))}
+              onChange={(sent) => updateUrl({ sent: sent === "single" ? null : sent })}
+            />
+          )}
+          <Segmented
+            hideLabel
+            label="Compression"
+            value={way.compression}
+            options={compressions.map((value) => ({
+              value,
+              label: value === "none" ? "Uncompressed" : value,
+            }))}
+            onChange={choose}
+          />
+        </>
       }
     >
       <div className="grid grid-cols-[repeat(auto-fit,minmax(min(20rem,100%),1fr))] gap-4">
@@ -80,7 +129,7 @@ export function SizeChanges({ comparisons }: { comparisons: Comparison[] }) {
             key={run?.id}
             title={`Size in ${letterOf(index)}`}
             source={run?.name}
-            caption={`All messages, ${compressedWith(compression)}${index > 0 ? ", against A" : ""}`}
+            caption={`${caption}${index > 0 ? ", against A" : ""}`}
           >
             <Bars ordered rows={rows} limit={limit} />
           </ChartCard>
