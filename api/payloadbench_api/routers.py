@@ -8,6 +8,7 @@ from payloadbench_api.analysis import routes as analysis
 from payloadbench_api.comparisons import routes as comparisons
 from payloadbench_api.deliveries import routes as deliveries
 from payloadbench_api.devices import android, downloads, links, pushes
+from payloadbench_api.endpoints import routes as endpoints
 from payloadbench_api.examples import routes as examples
 from payloadbench_api.exports import routes as exports
 from payloadbench_api.gate import routes as gate
@@ -28,6 +29,7 @@ RUN_VIEWS: list[APIRouter] = [
     analysis.view_router,
     deliveries.view_router,
     exports.run_router,
+    endpoints.view_router,
 ]
 
 # Their routes take `ViewedComparison`, and are served under /comparisons and
@@ -41,6 +43,7 @@ COMPARISON_VIEWS: list[APIRouter] = [
 # Their routes have whole paths, and each takes a rule from `access.rules`.
 OTHERS: list[APIRouter] = [
     examples.router,
+    endpoints.router,
     generated_code.router,
     comparisons.router,
     together.router,

@@ -22,8 +22,10 @@ from payloadbench.store.compatibility import compatibility_of, fingerprints
 from payloadbench.store.database import Database
 from payloadbench.store.deliveries import deliveries_of
 from payloadbench.store.errors import NotFoundError
+from payloadbench.store.family import with_parts
 from payloadbench.store.reading import load_run
 from payloadbench.store.runs import get_run
+from payloadbench.store.shares import PART_MARK
 from payloadbench.store.tables.runs import RunRow
 from payloadbench.store.together import latest_together
 from payloadbench_api.access.callers import Caller
@@ -51,7 +53,9 @@ class RunView:
             row = get_run(session, self.id)
             run = load_run(session, self.id, self.site.url, samples=samples)
         run.url = self.shared_url or run.url
-        return self.redactor.run(run, named=row.named)
+        if row.part and not row.named:
+            run.name = self.redactor.payload(row.part["name"])
+        return self.redactor.run(run, named=row.named or bool(row.part))
 
     def breakdowns(self) -> list[Breakdown]:
         """Empty unless the structure is visible."""
@@ -124,12 +128,17 @@ async def open_runs(request: Request, run_ids: RunIds, db: Db, site: CurrentSite
     request.state.views = [member_view(run_id, db, site) for run_id in run_ids]
 
 
-def open_share(request: Request, share: SharedLink, db: Db, site: CurrentSite) -> None:
-    query = select(RunRow.payloads).where(RunRow.id.in_(share.run_ids)).order_by(RunRow.number)
+def open_share(request: Request, token: str, share: SharedLink, db: Db, site: CurrentSite) -> None:
+    query = select(RunRow.id, RunRow.payloads, RunRow.part).order_by(RunRow.number)
     with db.begin() as session:
-        names = [info["name"] for payloads in session.scalars(query) for info in payloads]
-    redactor, url = Redactor(share.visibility, names), shared_url(site, share.token)
-    request.state.views = [RunView(run_id, db, site, redactor, url) for run_id in share.run_ids]
+        rows = session.execute(query.where(RunRow.id.in_(with_parts(*share.run_ids)))).all()
+    names = [info["name"] for _, payloads, part in rows for info in ([part] if part else payloads)]
+    part_id = token.partition(PART_MARK)[2]
+    if part_id and part_id not in (row.id for row in rows):
+        raise NotFoundError("The run behind this link has no such endpoint.")
+    redactor, url = Redactor(share.visibility, names), shared_url(site, token)
+    run_ids = [part_id] if part_id else share.run_ids
+    request.state.views = [RunView(run_id, db, site, redactor, url) for run_id in run_ids]
 
 
 def shared_url(site: Site, token: str) -> str:

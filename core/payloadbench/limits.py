@@ -17,6 +17,7 @@ LimitName = Literal[
     "max_schema_files",
     "max_schema_bytes",
     "max_payloads",
+    "max_endpoints",
     "max_sweep_points",
     "max_waiting_runs",
 ]
@@ -34,6 +35,7 @@ class Limits(BaseSettings):
     max_schema_files: PositiveInt = 1_000
     max_schema_bytes: PositiveInt = 16 * MIB
     max_payloads: PositiveInt = 20
+    max_endpoints: PositiveInt = 200
     max_sweep_points: PositiveInt = 16
     max_waiting_runs: PositiveInt = 200
 

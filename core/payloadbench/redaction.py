@@ -22,6 +22,7 @@ from payloadbench.results import (
     Skipped,
 )
 from payloadbench.run import Progress, Run, RunError, Together, Visibility
+from payloadbench.splitting.types import LeftOut, Part
 
 _Row = TypeVar("_Row", DeliverySize, Unmeasured)
 
@@ -34,7 +35,10 @@ _SHOWN: dict[type[BaseModel], tuple[str, str]] = {
         "project branch commit example files schemas roots unfilled notes",
     ),
     Together: ("id status profile created_at", "codecs"),
-    RunOptions: ("profile sweep levels", "message codecs sweep_path maps records"),
+    RunOptions: (
+        "profile sweep levels sent_with split",
+        "message codecs sweep_path maps records hosts routes skip time",
+    ),
     RunError: ("", "title file line column"),
     Progress: ("stage fraction seconds_left stalled", "label"),
     PayloadInfo: (
@@ -57,6 +61,8 @@ _SHOWN: dict[type[BaseModel], tuple[str, str]] = {
     Evolution: ("language changed", "remarks covered uncovered notes"),
     Direction: ("readers outcome samples damaged", ""),
     Finding: ("", "path effect cause example messages"),
+    Part: ("method direction calls captured_bytes", "route host"),
+    LeftOut: ("reason why method direction calls", "route host"),
     Unmeasured: ("items format delivery batch reason", ""),
 }
 
@@ -84,6 +90,7 @@ class Redactor:
             **self._shown(run),
             name=run.name if named or self.shows_structure else "Untitled run",
             visibility=self.visibility,
+            part=run.part and self.part(run.part, ""),
             error=self._error(run.error),
             progress=self._progress(run.progress),
             options=RunOptions(**self._shown(run.options)),
@@ -139,6 +146,16 @@ class Redactor:
 
     def _relabelled(self, row: _Row) -> _Row:
         return type(row)(**self._shown(row), payload=self.payload(row.payload))
+
+    def part(self, part: Part, label: str) -> Part:
+        return Part(**{"route": label, **self._shown(part)})
+
+    def left_out(self, rows: list[LeftOut]) -> list[LeftOut]:
+        return [LeftOut(**self._shown(row)) for row in rows]
+
+    def reason(self, text: str) -> str:
+        """For a text that may quote the payload."""
+        return text if self.visibility == "data" else _WITHHELD
 
     def _shown(self, result: BaseModel) -> dict[str, Any]:
         figures, structure = _SHOWN[type(result)]

@@ -4,10 +4,11 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from payloadbench.compression import COMPRESSORS
+from payloadbench.compression import COMPRESSORS, Compression
 from payloadbench.compression import Levels as Levels
 
 Profile = Literal["size", "quick", "standard", "thorough"]
+Split = Literal["endpoint", "file"]
 Fidelity = Literal["exact", "lossy"]
 Unit = Literal["ns", "bytes"]
 
@@ -59,6 +60,13 @@ class RunOptions(Result):
     maps: list[str] = []
     records: list[str] = []
     levels: Levels = Levels()
+    sent_with: Compression | None = None
+    # The rest are for a run that is split into one for each endpoint or file.
+    split: Split | None = None
+    hosts: list[str] = []
+    routes: list[str] = []
+    skip: list[str] = []
+    time: list[str] = []
 
 
 class CloseCall(Result):

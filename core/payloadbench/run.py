@@ -17,6 +17,7 @@ from payloadbench.results import (
     Size,
     Skipped,
 )
+from payloadbench.splitting.types import Part
 
 Status = Literal["queued", "running", "done", "failed", "cancelled"]
 ACTIVE: tuple[Status, ...] = ("queued", "running")
@@ -106,6 +107,8 @@ class Run(RunLabels):
     options: RunOptions = RunOptions()
     example: str | None = Field(default=None, description="The id of the example that this run is.")
     rerun_of: str | None = None
+    parent: str | None = Field(default=None, description="The split run that this is a part of.")
+    part: Part | None = Field(default=None, description="What it is of that run.")
     gated: bool = Field(default=False, description="Whether `/runs/{id}/gate` has an answer.")
     expires_at: datetime | None = Field(
         default=None, description="Set on previews, which are unlisted."

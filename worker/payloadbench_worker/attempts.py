@@ -53,6 +53,7 @@ class Attempt:
         self._database, self._children, self._stopping = database, children, stopping
         self._over = threading.Event()
         self._child: Child | None = None
+        self._reusable: Child | None = None
         self._deadline: tuple[float, RunError] | None = None
         # Why the child was killed, if we did it.
         self._interruption: Exception | None = None
@@ -69,6 +70,8 @@ class Attempt:
         finally:
             self._over.set()
             keeper.join()
+            if self._reusable and self.claim.parent_id:
+                self._children.put_back(self.claim.parent_id, self._reusable)
         facts = {"run": self.claim.run_id, "task": task.__name__, "runtime": self.claim.runtime}
         seconds = round(time.monotonic() - began, 2)
         log.info("Task ended", extra={**facts, "outcome": outcome, "seconds": seconds})
@@ -100,7 +103,7 @@ class Attempt:
         """The events of `work(argument)`, which may take `seconds`, as `setting` allows."""
         detail = f"The work took over {seconds:,g} seconds. The setting {setting} raises the limit."
         self._deadline = time.monotonic() + seconds, RunError(title="Out of time", detail=detail)
-        self._child = self._children.take()
+        self._child = self._children.take(self.claim.parent_id)
         try:
             yield from self._child.run(work, argument, event_types)
         except ChildDiedError as death:
@@ -131,7 +134,9 @@ class Attempt:
             task(self)
         finally:
             child, self._child = self._child, None
-            if child is not None:
+            if child and child.finished and self.claim.parent_id and not self.claim.runtime:
+                self._reusable = child
+            elif child:
                 child.close()
 
     def _keep(self) -> None:

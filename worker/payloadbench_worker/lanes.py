@@ -74,6 +74,8 @@ class Lane:
             with self._lock:
                 self._busy -= 1
                 self._busy_small -= small_only
+            if not self._busy:
+                self.children.dismiss()
 
     def _work_on_one(self, small_only: bool) -> bool:
         context = self.context

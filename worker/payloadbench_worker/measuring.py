@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from payloadbench.results import Environment, Measurement, RunOptions, Skipped
 from payloadbench.store import reports
 from payloadbench.store.encodings import load_prepared
+from payloadbench.store.parts import timed_sources
 from payloadbench.store.planning import split_by_runtime
 from payloadbench.store.reports import Report
 from payloadbench.store.tables.runs import RunRow
@@ -72,23 +73,28 @@ def _begin(runtime: str, budget: float, session: Session, run: RunRow, _: TaskRo
     # Rounds of different attempts cannot be paired, so an earlier attempt's figures go.
     reports.delete_reports(session, run.id, runtime)
     cases: list[Case] = []
-    for member, source_id in enumerate(run.member_sources or [run.id]):
-        prepared = load_prepared(session, source_id)
-        cases += [Case(prepared.schemas[b.format], b, str(member)) for b in prepared.bundles]
+    for member, source_ids in enumerate(timed_sources(session, run.member_sources or [run.id])):
+        for source_id in source_ids:
+            prepared, group = load_prepared(session, source_id), f"{member} {source_id}"
+            cases += [Case(prepared.schemas[b.format], b, group) for b in prepared.bundles]
     options = RunOptions.model_validate(run.options)
     return Plan(runtime, cases, options.profile, options.codecs, options.levels, budget)
 
 
+def _member(event: Dropped | Measured) -> int:
+    return int(event.group.partition(" ")[0])
+
+
 class _Findings:
-    """The conductor's events so far, by group. A group is a member's index."""
+    """The conductor's events so far, by member. A group is a member's index and a run's id."""
 
     def __init__(self, runtime: str) -> None:
         self._runtime = runtime
         self._environment: Environment | None = None
         self._progress: Progress | None = None
-        self._measurements: dict[str, dict[object, Measurement]] = defaultdict(dict)
-        self._skipped: dict[str, list[Skipped]] = defaultdict(list)
-        self._changed: set[str] = set()
+        self._measurements: dict[int, dict[object, Measurement]] = defaultdict(dict)
+        self._skipped: dict[int, list[Skipped]] = defaultdict(list)
+        self._changed: set[int] = set()
         self._new_code: list[TimedCode] = []
 
     def add(self, event: Event | Weighed) -> None:
@@ -103,18 +109,18 @@ class _Findings:
             case TimedCode():
                 self._new_code.append(event)
             case Dropped():
-                self._skipped[event.group].append(event.skipped)
-                self._changed.add(event.group)
+                self._skipped[_member(event)].append(event.skipped)
+                self._changed.add(_member(event))
             case Measured():
                 for found in event.measurements:
                     key = (found.payload, found.items, found.codec, found.format, found.metric)
-                    self._measurements[event.group][key] = found
-                self._changed.add(event.group)
+                    self._measurements[_member(event)][key] = found
+                self._changed.add(_member(event))
 
     def store(self, session: Session, run: RunRow, task: TaskRow) -> None:
-        for group in self._changed:
-            measurements = list(self._measurements[group].values())
-            report = Report(self._environment, measurements, self._skipped[group], int(group))
+        for member in self._changed:
+            measurements = list(self._measurements[member].values())
+            report = Report(self._environment, measurements, self._skipped[member], member)
             reports.save_report(session, run.id, self._runtime, report)
         # The members of a joint measuring have their code already.
         for code in self._new_code if run.members is None else ():

@@ -4,16 +4,19 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import get_args
+from typing import cast, get_args
 
 from sqlalchemy.orm import Session
 
 from payloadbench.limits import Limits
 from payloadbench.prepare.events import Encoded, Event, Job, Read, SchemaReady, Upload
 from payloadbench.results import RunOptions, Skipped
+from payloadbench.splitting.parts import split
+from payloadbench.splitting.types import Piece, Remainder
 from payloadbench.store import encodings
 from payloadbench.store.blobs import read_blob
 from payloadbench.store.deliveries import save_deliveries
+from payloadbench.store.parts import add_parts, gather
 from payloadbench.store.runs import input_files
 from payloadbench.store.tables.runs import RunRow
 from payloadbench.store.tables.work import TaskRow
@@ -22,20 +25,31 @@ from payloadbench_worker.attempts import Attempt
 from payloadbench_worker.delivering import Delivered, prepare_and_deliver
 from payloadbench_worker.sizing import Compressed, prepare_sizes
 
-PRELOAD = [prepare_and_deliver.__module__]
+PRELOAD = [prepare_and_deliver.__module__, split.__module__]
+_SETTING = "PAYLOADBENCH_PREPARE_SECONDS"
 # Less than this says little of the time that is left.
 _BASIS_SECONDS = 1
 
 
 def prepare_run(attempt: Attempt) -> None:
     seconds = attempt.settings.prepare_seconds
-    job, listed = attempt.write(partial(_begin, attempt.settings.limits))
+    begun = attempt.write(partial(_begin, attempt.settings.limits))
+    if begun is None:
+        return
+    job, listed = begun
+    if job.options.split:
+        *pieces, rest = attempt.in_child(
+            split, job, (Piece, Remainder), seconds=seconds, setting=_SETTING
+        )
+        assert isinstance(rest, Remainder)
+        attempt.write(partial(add_parts, cast(list[Piece], pieces), rest))
+        return
     events: Iterator[Event | Compressed | Delivered] = attempt.in_child(
         partial(prepare_and_deliver, seconds=seconds) if listed else prepare_sizes,
         job,
         (*get_args(Event), Compressed, Delivered),
         seconds=seconds,
-        setting="PAYLOADBENCH_PREPARE_SECONDS",
+        setting=_SETTING,
     )
     tally, delivered = _Tally(), None
     for event in events:
@@ -47,7 +61,10 @@ def prepare_run(attempt: Attempt) -> None:
     attempt.write(partial(_finish, delivered))
 
 
-def _begin(limits: Limits, session: Session, run: RunRow, _: TaskRow) -> tuple[Job, bool]:
+def _begin(limits: Limits, session: Session, run: RunRow, task: TaskRow) -> tuple[Job, bool] | None:
+    if run.options.get("split") and run.left_out is not None:
+        gather(session, run, task)
+        return None
     encodings.clear_encodings(session, run)
     uploads: dict[str, list[Upload]] = {"payload": [], "schema": []}
     for file in input_files(session, run.id):

@@ -5,10 +5,18 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 from starlette.concurrency import run_in_threadpool
 
-from payloadbench.exports.files import MEDIA_TYPES, Export, Kind, export_comparisons, export_run
+from payloadbench.exports.files import (
+    MEDIA_TYPES,
+    Export,
+    Kind,
+    export_comparisons,
+    export_endpoints,
+    export_run,
+)
 from payloadbench_api.analysis.service import Asked, evidence_for
 from payloadbench_api.comparisons.service import compare_when_ready
 from payloadbench_api.downloads import attachment
+from payloadbench_api.endpoints.service import run_and_table
 from payloadbench_api.views import ViewedComparison, ViewedRun
 
 run_router = APIRouter()
@@ -23,6 +31,10 @@ _FILE_REPLY: dict[int | str, dict[str, Any]] = {
 async def export_one_run(view: ViewedRun, kind: Kind, asked: Annotated[Asked, Query()]) -> Response:
     """The parameters choose the verdict and the charts. CSV and JSON hold every figure."""
     evidence = await evidence_for(view, asked)
+    if evidence.run.options.split:
+        return _download(
+            export_endpoints(*await run_in_threadpool(run_and_table, view, asked), kind)
+        )
     return _download(await run_in_threadpool(export_run, evidence, asked, kind))
 
 

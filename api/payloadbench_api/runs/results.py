@@ -7,11 +7,18 @@ from fastapi import APIRouter, Path, Query, Request, Response
 from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
+from payloadbench.payloads.archives import is_zip
+from payloadbench.payloads.captures import starts_as_capture
+from payloadbench.payloads.text import preview
 from payloadbench.run import Breakdown, Run, SchemaFiles
 from payloadbench.store import encodings, reports, runs, shares
+from payloadbench.store.blobs import read_blob
 from payloadbench.store.errors import NotFoundError
+from payloadbench.store.family import parts_of
+from payloadbench.store.runs import InputFile
 from payloadbench.store.tables.results import EncodingRow
 from payloadbench_api.downloads import BINARY, BINARY_REPLY, attachment, blob_download
+from payloadbench_api.problems import ForbiddenError
 from payloadbench_api.runs.archives import zip_download
 from payloadbench_api.runs.schemas import Timed
 from payloadbench_api.runs.waiting import RunWatcher
@@ -139,10 +146,25 @@ def download_file(view: ViewedRun, index: Index) -> Response:
     view.require("data")
     with view.db.begin() as session:
         files = runs.input_files(session, view.id)
-    if index >= len(files):
-        raise NotFoundError(f"The run has {len(files)} files, counted from 0.")
-    file = files[index]
+        if index >= len(files):
+            raise NotFoundError(f"The run has {len(files)} files, counted from 0.")
+        file = files[index]
+        if view.shared_url and _may_hold_headers(session, view.id, file):
+            raise ForbiddenError(
+                "A link never includes a capture",
+                "It may hold cookies and tokens. The link does include its bodies, as encoded.",
+            )
     return blob_download(view.db, file.blob.id, 0, file.blob.size, PurePosixPath(file.name).name)
+
+
+def _may_hold_headers(session: Session, run_id: str, file: InputFile) -> bool:
+    start = read_blob(session, file.blob.id, 0)
+    run = runs.get_run(session, run_id)
+    # What is in an archive is known only once a worker has read it as one run.
+    unknown = not run.payloads or run.options.get("split")
+    suspect = unknown or any(info["kind"].endswith("capture") for info in run.payloads)
+    is_packed = file.kind == "payload" and (is_zip(start) or start.startswith(b"\x1f\x8b"))
+    return bool(is_packed and suspect) or starts_as_capture(preview(start))
 
 
 def _check_not_revoked(view: RunView, token: str) -> None:
@@ -154,6 +176,8 @@ def find_encoding(
     session: Session, run_id: str, format_id: str, payload: str | None, items: int | None
 ) -> EncodingRow:
     # The first payload and point are the run's first, even if this format was skipped there.
+    parts = (part for part in parts_of(session, run_id) if part.encoder_version)
+    run_id = next((p.id for p in parts if payload in (None, p.payloads[0]["name"])), run_id)
     rows = encodings.encodings_of(session, run_id)
     if payload is None:
         payload = next((info["name"] for info in runs.get_run(session, run_id).payloads), None)

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Header, Query
 
 from payloadbench.run import Run, RunSummary
 from payloadbench.store import reading, runs, tasks
+from payloadbench.store.errors import ConflictError
 from payloadbench.store.reading import RunFilter
 from payloadbench_api.access.rules import MemberOrKey, OwnedRunId, RunId
 from payloadbench_api.access.site import CurrentSite
@@ -102,4 +103,9 @@ def cancel_run(run_id: RunId, db: Db, site: CurrentSite) -> Run:
 def delete_run(run_id: OwnedRunId, db: Db) -> None:
     """Also removes its share links, and the uploads that no other run uses."""
     with db.begin() as session:
+        if runs.get_run(session, run_id).parent_id:
+            raise ConflictError(
+                "The run is part of another",
+                "Delete that one, or rerun it with this in `skip`.",
+            )
         runs.delete_runs(session, [run_id])

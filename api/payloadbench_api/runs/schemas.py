@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, StringConstraints
 
-from payloadbench.compression import level_field
-from payloadbench.results import Environment, Measurement, Profile, Result, RunOptions
+from payloadbench.compression import Compression, level_field
+from payloadbench.results import Environment, Measurement, Profile, Result, RunOptions, Split
 from payloadbench.store.reading import RunFilter
 from payloadbench.typed_lists import split_counts, split_list
 from payloadbench_api.schemas import Body, Label
@@ -28,6 +28,17 @@ Paths = Annotated[
 ]
 
 
+Patterns = Annotated[
+    list[Annotated[str, StringConstraints(max_length=300)]],
+    Field(max_length=400),
+    BeforeValidator(_split, json_schema_input_type=str),
+]
+
+
+def _patterns(what: str) -> Any:
+    return Field(default_factory=list, description=f"With `split`. Comma-separated: {what}.")
+
+
 class RunFields(Body):
     """The form's fields, apart from its files."""
 
@@ -46,6 +57,18 @@ class RunFields(Body):
         default_factory=list, description="Comma-separated paths of objects to infer as maps."
     )
     records: Paths = Field(default_factory=list, description="The same, to infer as records.")
+    sent_with: Compression | None = Field(
+        None, description="The compression in use today. Default: what a capture recorded."
+    )
+    split: Split | None = Field(
+        None,
+        description="`endpoint` makes a run of each endpoint and direction of a capture, and of "
+        "each other file. `file` makes a run of each file. Default: one run.",
+    )
+    hosts: Patterns = _patterns("the hosts to measure. Default: the API's")
+    routes: Patterns = _patterns("routes such as `/users/{name}`, which win over guessed ones")
+    skip: Patterns = _patterns("globs for the endpoints or files to leave out")
+    time: Patterns = _patterns("globs for the endpoints to time. Default: the heaviest three")
     gzip_level: int | None = level_field("gzip", optional=True)
     zstd_level: int | None = level_field("zstd", optional=True)
     brotli_level: int | None = level_field("brotli", optional=True)

@@ -36,7 +36,10 @@ def plan_rerun(session: Session, caller: Caller, run_id: str, form: Form) -> New
     files = _merge_files(old_files, with_distinct_names(form.files), fields.drop_schema)
     options = fields.options(old_options)
     # Edited inputs are no longer that commit's, and must not become its branch's baseline.
-    same = files == old_files and options.message == old_options.message
+    reading = {"message", "split", "hosts", "routes", "skip"}
+    same = files == old_files and all(
+        getattr(options, k) == getattr(old_options, k) for k in reading
+    )
     inherited = {
         "name": old.name if old.named else None,
         "branch": old.branch if same else None,
@@ -61,6 +64,8 @@ def submit(session: Session, new: NewRun, limits: Limits, idempotency_key: str |
         raise InputError("There is nothing to measure", "Send a payload, a schema, or both.")
     check_file_counts(list(new.files), limits)
     limits.check("max_sweep_points", len(new.options.sweep), "The number of sweep points")
+    if new.options.split and new.options.sweep:
+        raise InputError("A split run has no sweep", "Split first, then rerun an endpoint with it.")
     if new.options.profile != "size":
         check_codecs(session, new.options.codecs)
     return runs.create_run(session, new, limits, idempotency_key).id

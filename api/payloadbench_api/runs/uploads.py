@@ -42,7 +42,7 @@ class Form:
             known = model.model_fields.get(name)
             if name == "drop_schema":
                 values[name] = texts
-            elif name in ("codecs", "sweep", "maps", "records"):
+            elif name in ("codecs", "sweep", "maps", "records", "hosts", "routes", "skip", "time"):
                 values[name] = ",".join(texts)
             elif known and not texts[-1].strip():
                 values[name] = known.default

@@ -10,7 +10,7 @@ from pathlib import Path
 from payloadbench.analysis.gate.decide import Baseline, gate
 from payloadbench.errors import InputError, PayloadbenchError
 from payloadbench.evolution.runs import check_runs
-from payloadbench.evolution.summary import if_changed
+from payloadbench.evolution.summary import if_changed, worst
 from payloadbench_cli.client import revision
 from payloadbench_cli.client.benchmarks import Benchmark, Suite, read_config
 from payloadbench_cli.client.encoding import encode
@@ -84,7 +84,8 @@ def _outcome(
         base = encode(before.benchmark, before.files, None, commit, rules)
         baseline = replace(baseline, side=base)
         if rules.breaking != "off":
-            head = replace(head, compatibility=if_changed(check_runs(base.written, head.written)))
+            pairs = ((base.written.get(part, {}), new) for part, new in head.written.items())
+            head = replace(head, compatibility=worst(if_changed(check_runs(*p)) for p in pairs))
     return Outcome(head.run, gate(head, baseline, rules))
 
 

@@ -3,18 +3,31 @@
 Those that override payloadbench.toml are read from the context, by `flags`.
 """
 
+from itertools import pairwise
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 from typer import Argument, Option
+from typer.core import TyperCommand
 
 from payloadbench_cli.client import options as o
 
 app = typer.Typer()
 
 
-@app.command()
+class _Splitting(TyperCommand):
+    """`--split` alone means `--split endpoint`. Typer has no option whose value is optional."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        whole = [
+            "--split=endpoint" if word == "--split" and after not in ("endpoint", "file") else word
+            for word, after in pairwise([*args, ""])
+        ]
+        return super().parse_args(ctx, whole)
+
+
+@app.command(cls=_Splitting)
 def submit(
     context: typer.Context,
     files: o.Files = None,
@@ -27,6 +40,11 @@ def submit(
     sweep_path: o.SweepPath = None,
     maps: o.Maps = None,
     records: o.Records = None,
+    split: o.Split = None,
+    hosts: o.Hosts = None,
+    routes: o.Routes = None,
+    skip: o.Skip = None,
+    time: o.Time = None,
     config: o.Config = None,
     travel: o.Travel = None,
     priority: o.Priority = None,
@@ -71,7 +89,7 @@ def submit(
     raise typer.Exit(output.deliver(outcomes, style, report))
 
 
-@app.command()
+@app.command(cls=_Splitting)
 def check(
     context: typer.Context,
     files: o.Files = None,
@@ -85,6 +103,7 @@ def check(
     schema: o.Schemas = None,
     name: o.Name = None,
     message: o.Message = None,
+    split: o.Split = None,
     config: o.Config = None,
     formats: o.Formats = None,
     compression: o.Compression = None,

@@ -11,16 +11,18 @@ from payloadbench.errors import InputError
 from payloadbench.evolution.runs import Written, is_sample, taken
 from payloadbench.prepare.events import Encoded, Job, Read, SchemaReady, Upload
 from payloadbench.prepare.pipeline import prepare
-from payloadbench.results import RunOptions
+from payloadbench.results import RunOptions, Skipped
 from payloadbench.run import Breakdown, Run, RunError, SchemaInfo
+from payloadbench.splitting.parts import split
+from payloadbench.splitting.types import Remainder
 from payloadbench_cli.client.benchmarks import Benchmark
 from payloadbench_cli.client.files import Files
 
 
 @dataclass(frozen=True)
 class LocalSide(Side):
-    # By the format of each uploaded schema.
-    written: dict[str, Written] = field(default_factory=dict)
+    # By part, which is "" unless it is split, and by the format of each uploaded schema.
+    written: dict[str, dict[str, Written]] = field(default_factory=dict)
 
 
 def uploads(named: dict[str, Path]) -> list[Upload]:
@@ -50,31 +52,47 @@ def encode(
     rules = rules or benchmark.gate
     side, sent = LocalSide(run), rules.delivery_options
     survey = Survey(options.levels, sent, [rules.way]) if sent else None
+    job = Job(uploads(files.payloads), uploads(files.schemas), options)
     try:
-        _collect(Job(uploads(files.payloads), uploads(files.schemas), options), side, survey)
+        (_collect_parts if options.split else _collect)(job, side, survey)
     except InputError as error:
         run.status, run.error = "failed", RunError(title=error.title, detail=error.detail)
     return replace(side, deliveries=survey.measure()[0]) if survey else side
 
 
-def _collect(job: Job, side: LocalSide, survey: Survey | None) -> None:
-    run = side.run
+def _collect_parts(job: Job, side: LocalSide, survey: Survey | None) -> None:
+    for found in split(job):
+        if isinstance(found, Remainder):
+            side.run.notes = found.notes
+            continue
+        schemas = job.schemas if found.described else []
+        try:
+            own = Job([Upload(found.name, found.content)], schemas, found.options)
+            _collect(own, side, survey, found.name)
+        except InputError as error:
+            side.run.skipped.append(Skipped(payload=found.name, format=None, reason=error.detail))
+
+
+def _collect(job: Job, side: LocalSide, survey: Survey | None, part: str = "") -> None:
+    run, written = side.run, side.written.setdefault(part, {})
     samples: dict[str, list[list[bytes]]] = {}
     for event in prepare(job):
         if isinstance(event, Read):
-            run.payloads, run.notes, run.unfilled = event.payloads, event.notes, event.unfilled
+            run.payloads += event.payloads
+            run.unfilled += [f"{part}: {path}" if part else path for path in event.unfilled]
+            run.notes = event.notes
         elif isinstance(event, SchemaReady):
             run.schemas.append(
                 SchemaInfo(format=event.format, origin=event.schema.origin, root=None)
             )
             if event.schema.origin == "uploaded":
-                side.written[event.format] = Written(event.schema, [])
+                written[event.format] = Written(event.schema, [])
         elif isinstance(event, Encoded):
             size = event.size
             run.sizes.append(size)
             if survey:
                 survey.add(size, event.bundle.messages)
-            if size.format in side.written and is_sample(size, run.payloads):
+            if size.format in written and is_sample(size, run.payloads):
                 samples.setdefault(size.format, []).append(event.bundle.messages)
             side.breakdowns.append(
                 Breakdown(
@@ -89,4 +107,4 @@ def _collect(job: Job, side: LocalSide, survey: Survey | None) -> None:
     for format_id, payloads in samples.items():
         for messages in payloads:
             count = taken(map(len, messages), len(payloads))
-            side.written[format_id].messages.extend(messages[:count])
+            written[format_id].messages.extend(messages[:count])

@@ -8,7 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from payloadbench.errors import InputError
+from payloadbench.exports.text import printable
 from payloadbench.formats.openapi.documents import SUFFIXES, is_spec
+from payloadbench.limits import Limits
+from payloadbench.payloads.payload import File
+from payloadbench.payloads.project_files import project_file
+from payloadbench_cli.terminal import warn
 
 _SOURCE_SUFFIXES = (".proto", ".fbs", ".avsc", ".avpr", ".avdl", ".thrift")
 _BUNDLE_SUFFIXES = (".zip", ".desc", ".protoset", ".bfbs")
@@ -75,7 +80,16 @@ def _matches(folder: Path, pattern: str) -> list[Path]:
 def _payloads_in(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    return sorted(p for p in path.iterdir() if p.is_file() and not p.name.startswith("."))
+    found = sorted(p for p in path.iterdir() if p.is_file() and not p.name.startswith("."))
+    return list(filter(_is_sample, found))
+
+
+def _is_sample(path: Path) -> bool:
+    with path.open("rb") as file:
+        looks_like = project_file(File(path.name, file.read(4096), Limits()))
+    if looks_like:
+        warn(f"Left out {printable(path.name)}: it looks like {looks_like}.")
+    return not looks_like
 
 
 def _schemas_in(path: Path) -> list[Path]:

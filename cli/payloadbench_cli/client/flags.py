@@ -24,6 +24,8 @@ def run_settings(flags: Flags) -> Settings:
         sweep_path=flags.get("sweep_path"),
         maps=_split(flags.get("maps")),
         records=_split(flags.get("records")),
+        split=flags.get("split"),
+        **{name: _split(flags.get(name)) for name in ("hosts", "routes", "skip", "time")},
     )
 
 

@@ -47,6 +47,19 @@ Codecs = Annotated[
     str | None, Option(help="Ids or globs, such as python/*,node/json.", rich_help_panel=_RUN)
 ]
 Sweep = Annotated[str | None, Option(help="Item counts, such as 10,100.", rich_help_panel=_RUN)]
+Split = Annotated[
+    Literal["endpoint", "file"] | None,
+    Option(help="A run for each endpoint of a capture, or each file.", rich_help_panel=_RUN),
+]
+Hosts = Annotated[str | None, Option(help="With --split: hosts to measure.", rich_help_panel=_RUN)]
+Routes = Annotated[
+    str | None, Option(help="With --split: routes such as /users/{name}.", rich_help_panel=_RUN)
+]
+Skip = Annotated[str | None, Option(help="With --split: what to leave out.", rich_help_panel=_RUN)]
+Time = Annotated[
+    str | None,
+    Option(help="With --split: what to time. Default: the heaviest three.", rich_help_panel=_RUN),
+]
 SweepPath = Annotated[str | None, Option(help="The list to scale.", rich_help_panel=_RUN)]
 Maps = Annotated[str | None, Option(help="Paths to infer as maps.", rich_help_panel=_RUN)]
 Records = Annotated[str | None, Option(help="Paths to infer as records.", rich_help_panel=_RUN)]

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from payloadbench.analysis.comparison.types import Comparison
+from payloadbench.analysis.endpoints import Endpoints
 from payloadbench.analysis.gate.types import Gate
 from payloadbench.analysis.types import Analysis, Question
 from payloadbench.run import Run
@@ -19,6 +20,8 @@ class Outcome:
     question: Question = field(default_factory=Question)
     # The server's, which also draws on deliveries and tuned schemas.
     analysis: Analysis | None = None
+    # In its place, for a run that was split.
+    endpoints: Endpoints | None = None
 
     @property
     def status(self) -> Status:

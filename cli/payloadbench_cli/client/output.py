@@ -11,6 +11,7 @@ from payloadbench.analysis.comparison.types import Comparisons
 from payloadbench.errors import InputError
 from payloadbench.exports.comparison_report import comparison_report, gate_report
 from payloadbench.exports.document import Document
+from payloadbench.exports.endpoint_report import endpoint_report
 from payloadbench.exports.markdown import escape, to_markdown
 from payloadbench.exports.run_report import run_report
 from payloadbench.exports.text import printable
@@ -68,6 +69,8 @@ def _overview(outcomes: list[Outcome]) -> str:
 def _document(outcome: Outcome) -> Document:
     """A gate that has a baseline tells what changed. Otherwise the run speaks for itself."""
     results = run_report(outcome.run, outcome.question, brief=True, analysis=outcome.analysis)
+    if outcome.endpoints:
+        results = endpoint_report(outcome.run, outcome.endpoints, brief=True)
     if outcome.gate is None:
         return results
     document = gate_report(outcome.gate, sizes=outcome.comparison is None)
@@ -98,6 +101,7 @@ def _json(outcomes: list[Outcome]) -> str:
             "status": each.status,
             "run": each.run.model_dump(mode="json"),
             "analysis": each.analysis and each.analysis.model_dump(mode="json"),
+            "endpoints": each.endpoints and each.endpoints.model_dump(mode="json"),
             "gate": each.gate and each.gate.model_dump(mode="json"),
             "comparison": each.comparison and each.comparison.model_dump(mode="json"),
         }

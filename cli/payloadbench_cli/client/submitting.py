@@ -2,22 +2,25 @@
 
 import uuid
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 from pydantic import ValidationError
 
+from payloadbench.analysis.endpoints import Endpoints
 from payloadbench.analysis.focus import is_compression
 from payloadbench.analysis.gate.types import DIRTY, GateRequest
 from payloadbench.analysis.types import Analysis, Question
 from payloadbench.errors import InputError
 from payloadbench.exports.text import printable
 from payloadbench.run import Run
+from payloadbench.selection import is_chosen
 from payloadbench_cli.client import revision, waiting
 from payloadbench_cli.client.benchmarks import Benchmark, Suite
 from payloadbench_cli.client.files import Files, find_files
 from payloadbench_cli.client.git import Repository
 from payloadbench_cli.client.outcome import Outcome
 from payloadbench_cli.client.server import Server, run_id
-from payloadbench_cli.terminal import console
+from payloadbench_cli.terminal import console, warn
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,7 @@ def submit(server: Server, suite: Suite, labels: Labels, question: Question) -> 
             filed["commit"] = commit + DIRTY
         run = _upload(server, benchmark, files, filed)
         console.print(f"Submitted {printable(run.name)}: {run.url}")
+        _warn_of_unmatched(server, benchmark.codecs)
         request = GateRequest(base=base, rules=benchmark.gate)
         # A commit on the base branch is the next baseline. Its growth was accepted at the merge.
         if base_branch and not base and (branch != base_branch or dirty):
@@ -62,8 +66,23 @@ def submit(server: Server, suite: Suite, labels: Labels, question: Question) -> 
         gated = request.base or request.base_branch or request.rules.model_fields_set
         gate = waiting.decided(server, run, request) if gated and run.status == "done" else None
         asked = _question(question, run, request.rules.formats)
+        if run.options.split:
+            table = server.get(f"/runs/{run.id}/endpoints", **asked.model_dump(exclude_unset=True))
+            outcomes.append(Outcome(run, gate, endpoints=Endpoints.model_validate(table.json())))
+            continue
         outcomes.append(Outcome(run, gate, question=asked, analysis=_analysis(server, run, asked)))
     return outcomes
+
+
+def _warn_of_unmatched(server: Server, patterns: list[str]) -> None:
+    """At once, so that nobody waits for a run that lacks what they wanted to see."""
+    listed = server.get("/codecs").json()["items"] if patterns else []
+    available = [(codec["id"], codec.get("transport")) for codec in listed if codec["available"]]
+    for pattern in patterns if available else []:
+        if not any(is_chosen(*codec, [pattern]) for codec in available):
+            near = get_close_matches(pattern, [id_ for id_, _ in available], 1)
+            hint = f" The nearest is {near[0]}." if near else ""
+            warn(f"No worker has a codec that matches {printable(pattern)}.{hint}")
 
 
 def _question(question: Question, run: Run, gated: list[str] | None) -> Question:
@@ -98,6 +117,9 @@ def _upload(
         "sweep_path": benchmark.sweep_path,
         "maps": ",".join(benchmark.maps),
         "records": ",".join(benchmark.records),
+        "sent_with": benchmark.sent_with,
+        "split": benchmark.split,
+        **{key: ",".join(getattr(benchmark, key)) for key in ("hosts", "routes", "skip", "time")},
         **{f"{name}_level": str(level) for name, level in benchmark.levels},
     }
     # Read once, so that a retry sends the same bytes under the same key.

@@ -58,6 +58,12 @@ class Question(DeliveryOptions):
         default=None, ge=0, le=60_000, description="Overrides `network`."
     )
 
+    calls: str | None = Field(
+        default=None,
+        max_length=8000,
+        description="Reweights a split run's table, as in `GET /orders/{id}=500,/search=20`. An "
+        "endpoint is named by a glob for its route, or by its run's id.",
+    )
     messages_per_second: float = Field(default=100, gt=0, le=1e9)
     messages_per_day: float | None = Field(
         default=None, gt=0, le=1e14, description="Overrides `messages_per_second`."

@@ -1,7 +1,7 @@
 """From "how does this travel?" to the way that the verdict compares sizes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from payloadbench.analysis import wording
 from payloadbench.analysis.evidence import Evidence
@@ -64,6 +64,10 @@ def route_for(evidence: Evidence, question: Question, baseline: Size | None) -> 
     travel = TRAVELS.get(question.travel or "http", TRAVELS["http"])
     if travel.delivery != delivery:
         travel = next(each for each in TRAVELS.values() if each.delivery == delivery)
+    part = evidence.run.part
+    if delivery == "single" and part and (part.direction == "request" or part.method == "WS"):
+        # Browsers and phones' HTTP libraries read brotli, but write only gzip.
+        travel = replace(travel, compressions=("gzip",))
 
     # As released, a compression that is named alone is the one in use.
     alone = question.compression if asked_delivery(question) is None else None

@@ -1,7 +1,7 @@
 """The findings in a sentence. It is made from what its reader may see, after redaction."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from payloadbench.analysis import wording
 from payloadbench.evolution.types import Compatibility, Direction, Evolution, Finding
@@ -29,6 +29,12 @@ def judged(languages: Sequence[Evolution]) -> Compatibility:
 
 def if_changed(found: Compatibility) -> Compatibility | None:
     return None if found.status == "compatible" and not found.languages else found
+
+
+def worst(found: Iterable[Compatibility | None]) -> Compatibility | None:
+    """Of a split run's parts, the one that speaks for the run."""
+    order = ("pending", "breaks", "unchecked", "compatible")
+    return min(filter(None, found), key=lambda each: order.index(each.status), default=None)
 
 
 def unchecked(reason: str) -> Compatibility:

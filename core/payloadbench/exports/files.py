@@ -5,14 +5,16 @@ from typing import Literal
 
 from payloadbench.analysis.answer import analyse
 from payloadbench.analysis.comparison.types import Comparisons
+from payloadbench.analysis.endpoints import Endpoints
 from payloadbench.analysis.evidence import Evidence
 from payloadbench.analysis.types import Analysis, Question
 from payloadbench.delivery.types import Deliveries
 from payloadbench.exports.comparison_report import comparison_report
 from payloadbench.exports.document import Document
+from payloadbench.exports.endpoint_report import endpoint_report
 from payloadbench.exports.markdown import to_markdown
 from payloadbench.exports.run_report import run_report
-from payloadbench.exports.spreadsheet import comparisons_csv, run_csv
+from payloadbench.exports.spreadsheet import comparisons_csv, endpoints_csv, run_csv
 from payloadbench.exports.text import file_name
 from payloadbench.exports.web_page import to_html
 from payloadbench.results import Result
@@ -41,6 +43,11 @@ class _AnalysedRun(Result):
     deliveries: Deliveries | None
 
 
+class _SplitRun(Result):
+    run: Run
+    endpoints: Endpoints
+
+
 def export_run(source: Run | Evidence, question: Question, kind: Kind) -> Export:
     evidence = Evidence.of(source)
     run = evidence.run
@@ -52,6 +59,16 @@ def export_run(source: Run | Evidence, question: Question, kind: Kind) -> Export
         text = whole.model_dump_json(indent=2)
     else:
         text = _written(run_report(evidence, question), kind)
+    return Export(file_name(run.name, kind), MEDIA_TYPES[kind], text)
+
+
+def export_endpoints(run: Run, table: Endpoints, kind: Kind) -> Export:
+    if kind == "csv":
+        text = endpoints_csv(table)
+    elif kind == "json":
+        text = _SplitRun(run=run, endpoints=table).model_dump_json(indent=2)
+    else:
+        text = _written(endpoint_report(run, table), kind)
     return Export(file_name(run.name, kind), MEDIA_TYPES[kind], text)
 
 

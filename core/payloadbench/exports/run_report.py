@@ -51,9 +51,13 @@ def run_report(
 
 
 def _facts(focus: Focus) -> Iterator[str]:
-    run, selection = focus.run, focus.selection
+    selection = focus.selection
     if selection.payload is not None:
         yield f"Verdict for {wording.point_label(selection.payload, selection.items)}"
+    yield from labels(focus.run)
+
+
+def labels(run: Run) -> Iterator[str]:
     yield f"{run.options.profile} profile"
     yield from filter(None, [run.branch, (run.commit or "")[:12]])
     yield f"{run.created_at.astimezone(UTC):%Y-%m-%d}"

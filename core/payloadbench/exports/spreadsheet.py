@@ -5,8 +5,11 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 
 from payloadbench.analysis.comparison.types import Comparison, Comparisons
+from payloadbench.analysis.endpoints import Endpoints
+from payloadbench.analysis.wording import choice_label
 from payloadbench.delivery.types import Deliveries, Way
 from payloadbench.evolution.summary import example_of
+from payloadbench.exports.endpoint_report import advice
 from payloadbench.exports.text import printable
 from payloadbench.run import Run
 
@@ -20,6 +23,19 @@ _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 def run_csv(run: Run, deliveries: Deliveries | None = None) -> str:
     header = [*_WHAT, "value", "low", "high", "n", "messages", "fidelity", *Way._fields]
     return _write(header, [*_run_rows(run), *_delivery_rows(run, deliveries or Deliveries())])
+
+
+def endpoints_csv(table: Endpoints) -> str:
+    plain = ["method", "route", "direction", "calls", "weight", "bytes_today", "saves"]
+    rows = [
+        [
+            *(getattr(row, name) for name in plain),
+            advice(row),
+            *(choice_label(each) if each else None for each in (row.today, row.advised)),
+        ]
+        for row in table.items
+    ]
+    return _write([*plain, "steps", "today", "advised"], rows)
 
 
 def comparisons_csv(compared: Comparisons) -> str:

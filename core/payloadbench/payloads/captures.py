@@ -1,27 +1,24 @@
 """Takes the response bodies out of HAR files and `curl -i` output."""
 
-import base64
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 
 from payloadbench.errors import InputError, LimitError
 from payloadbench.formats.allowance import Allowance
 from payloadbench.model.documents import levels
-from payloadbench.model.types import Document
-from payloadbench.payloads.json_text import read_json
+from payloadbench.payloads.exchanges import GUARD, STARTS_AS_HAR, Body, compressor_of, exchanges
 from payloadbench.payloads.payload import File, Payload, merged
 from payloadbench.payloads.responses import STATUS_LINE, responses
-from payloadbench.payloads.text import decode_text
+from payloadbench.payloads.routes import Router
 from payloadbench.results import FORMAT_LABELS
 
-# Prefixes that some servers put before JSON to stop it being run as a script.
-_GUARD = re.compile(r"\A\s*(?:\)\]\}',?|for ?\(;;\);|while ?\(1\);)")
-# `deflate` is gzip's algorithm under a shorter header.
-_COMPRESSORS = {"gzip": "gzip", "x-gzip": "gzip", "deflate": "gzip", "br": "brotli", "zstd": "zstd"}
-_MISSHAPEN = (InputError, ValueError, KeyError, TypeError, AttributeError)
+
+def starts_as_capture(start: str) -> bool:
+    """Even one that is too damaged to read."""
+    is_har = STARTS_AS_HAR.match(start) and re.search(r'"(?:entries|creator|pages)"', start)
+    return bool(is_har or STATUS_LINE.match(start.lstrip()))
 
 
 def curl(file: File) -> list[File]:
@@ -29,39 +26,24 @@ def curl(file: File) -> list[File]:
         return [file]
     bodies = []
     for body, coding in responses(file):
-        data = _GUARD.sub("", body.data.decode()).encode() if body.line else body.data
-        bodies.append(replace(body, data=data, compression=_COMPRESSORS.get(coding)))
+        data = GUARD.sub("", body.data.decode()).encode() if body.line else body.data
+        bodies.append(replace(body, data=data, compression=compressor_of(coding)))
     return [replace(file, capture="HTTP capture", bodies=bodies)]
 
 
 def har(file: File) -> list[File]:
-    if re.match(r'[^{]*\{\s*"?log\b', file.start):
-        with suppress(*_MISSHAPEN):
-            (root,) = read_json(file).documents
-            entries = root["log"]["entries"]
-            is_har = len(root) == 1 and all(e.keys() >= {"request", "response"} for e in entries)
-            if is_har and (entries or "creator" in root["log"]):
-                bodies = [_json(file, _har_body(entry), _har_coding(entry)) for entry in entries]
-                return [replace(file, capture="HAR capture", bodies=bodies)]
-    return [file]
-
-
-def _har_body(entry: Document) -> str:
-    with suppress(*_MISSHAPEN):
-        content = entry["response"]["content"]
-        text, media_type = content["text"], (content.get("mimeType") or "").lower()
-        data = base64.b64decode(text) if content.get("encoding") == "base64" else text.encode()
-        text = _GUARD.sub("", decode_text("", data))
-        if "json" in media_type or ("javascript" not in media_type and text.lstrip()[:1] in "{["):
-            return text
-    return ""
-
-
-def _har_coding(entry: Document) -> str:
-    with suppress(*_MISSHAPEN):
-        headers = entry["response"]["headers"]
-        return "".join(h["value"] for h in headers if h["name"].lower() == "content-encoding")
-    return ""
+    if (calls := exchanges(file)) is None:
+        return [file]
+    bodies = []
+    for call in calls:
+        found = (body for body in call.response if body.kind == "json" and call.method != "WS")
+        body = next(found, Body("missing"))
+        bodies.append(File(file.name, body.data, file.limits, media_type="application/json"))
+        bodies[-1].compression = body.compression
+    router = Router(calls)
+    sent = [c for c in calls if any(body.kind == "json" for body in (*c.request, *c.response))]
+    endpoints = len({(call.host, call.method, router.route(call)) for call in sent})
+    return [replace(file, capture="HAR capture", bodies=bodies, endpoints=endpoints)]
 
 
 def read_bodies(file: File, read: Callable[[File], Payload]) -> Payload:
@@ -94,11 +76,9 @@ def read_bodies(file: File, read: Callable[[File], Payload]) -> Payload:
     note = f"{file.name} is a capture: its {label} response bodies were measured ({count:,})."
     note += f" Responses without one were left out ({left_out:,})." * bool(left_out)
     payload.notes = [note, *(n for n in payload.notes if "several messages" not in n)]
+    if file.endpoints > 1:
+        payload.notes.append(
+            f"{file.name} has {file.endpoints:,} endpoints, which were measured as one type of "
+            "message, with errors and without requests. Split it (`split=endpoint`) to judge each."
+        )
     return payload
-
-
-def _json(file: File, text: str, coding: str) -> File:
-    data = _GUARD.sub("", text).encode()
-    body = File(file.name, data, file.limits, media_type="application/json")
-    body.compression = _COMPRESSORS.get(coding.strip().lower())
-    return body

@@ -35,6 +35,7 @@ class File:
     # For a capture: its kind, and a file for each body.
     capture: str = ""
     bodies: Sequence["File"] = ()
+    endpoints: int = 0
     # For a body: its type, and the capture's line on which it starts, if it stands there as text.
     media_type: str = ""
     line: int = 0

@@ -1,6 +1,6 @@
 """The first step: takes off what surrounds the messages."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
 
@@ -21,10 +21,12 @@ def _gzip(file: File) -> Iterable[File]:
 
 
 # Outermost first. Each gives a file for every payload within, or else the file as it came.
-WRAPPERS: tuple[Callable[[File], Iterable[File]], ...] = (_zip, _gzip, captures.har, captures.curl)
+Wrapper = Callable[[File], Iterable[File]]
+ARCHIVES: tuple[Wrapper, ...] = (_zip, _gzip)
+WRAPPERS: tuple[Wrapper, ...] = (*ARCHIVES, captures.har, captures.curl)
 
 
-def unwrap(files: Iterable[File]) -> Iterable[File]:
-    for wrapper in WRAPPERS:
+def unwrap(files: Iterable[File], wrappers: Sequence[Wrapper] = WRAPPERS) -> Iterable[File]:
+    for wrapper in wrappers:
         files = chain.from_iterable(map(wrapper, files))
     return files

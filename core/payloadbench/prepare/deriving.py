@@ -36,7 +36,10 @@ class Schemas:
 
     def infer(self, decisions: Decisions) -> Model:
         names = {case.payload.name for case in self.cases}
-        stem = PurePosixPath(names.pop()).name.partition(".")[0] if len(names) == 1 else ""
+        only = names.pop() if len(names) == 1 else ""
+        # An endpoint's name is no path: "GET /orders/{id} response" gives GetOrdersIdResponse.
+        is_endpoint = only.endswith((" request", " response"))
+        stem = only.title() if is_endpoint else PurePosixPath(only).name.partition(".")[0]
         name = pascal_case(stem, fallback="Payload")
         return infer([document for case in self.cases for document in case.plain], name, decisions)
 

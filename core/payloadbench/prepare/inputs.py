@@ -15,6 +15,7 @@ from payloadbench.model.rendering import render
 from payloadbench.model.samples import sample
 from payloadbench.model.types import Document, Model, Record, Ref, Scalar, innermost
 from payloadbench.payloads.payload import Claim, File, Payload, Reader
+from payloadbench.payloads.project_files import project_file
 from payloadbench.payloads.reading import read_payload, schema_claim
 from payloadbench.payloads.unwrapping import unwrap
 from payloadbench.prepare import root_type
@@ -27,7 +28,7 @@ SAMPLE_NAME = "generated-sample.json"
 
 _SHARED_SCHEMA = (
     "One schema was inferred from all the payloads. Unrelated messages are smaller in runs of "
-    "their own."
+    "their own, which splitting by file (`split=file`) gives them."
 )
 
 
@@ -116,6 +117,10 @@ class _Reader:
         file.has_decimals = any(_has_decimals(schema.model) for schema in self.schemas.values())
         payload = read_payload(file, readers)
         payload.name, payload.uploaded_bytes = name, file.uploaded_bytes
+        if sent_with := self.job.options.sent_with:
+            payload.compression = None if sent_with == "none" else sent_with
+        if looks_like := project_file(file):
+            payload.notes.append(f"{name} was measured as a payload, but looks like {looks_like}.")
         if not payload.documents:
             raise InputError("Empty payload", f"{name} holds no messages.", file=name)
         payload.survey = survey(payload.documents, partial(self.check_extent, name))

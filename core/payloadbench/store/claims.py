@@ -21,6 +21,7 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session, aliased
 
 from payloadbench.run import ACTIVE
+from payloadbench.store.family import touch_parent
 from payloadbench.store.tables.runs import FileRow, RunRow
 from payloadbench.store.tables.work import ErrandRow, Queue, TaskRow, TurnRow
 from payloadbench.store.tasks import retry_task
@@ -30,6 +31,8 @@ _HAS_ERRAND = TaskRow.errand_id.is_not(None)
 # A run with no more than this has its sizes in a few seconds.
 SMALL_RUN_BYTES = 1_000_000
 _ARCHIVE, _USUAL_INFLATION = r"\.(zip|t?gz|zst|br)$", 10
+# A split run has many parts, and the runs that come after it should not wait for them all.
+_IS_BULK = RunRow.parent_id.is_not(None) & TaskRow.errand_id.is_(None)
 
 
 class SupersededError(Exception):
@@ -43,6 +46,7 @@ class Claim:
     run_id: str
     runtime: str | None
     errand_id: str | None
+    parent_id: str | None = None
 
 
 def claim_task(
@@ -61,7 +65,7 @@ def claim_task(
         .join(RunRow, RunRow.id == TaskRow.run_id)
         .outerjoin(TurnRow, turn)
         .where(_claimable(queue, runtimes), _is_small() if small_only else true())
-        .order_by(TurnRow.served_at.nulls_first(), _HAS_ERRAND, RunRow.number, TaskRow.id)
+        .order_by(TurnRow.served_at.nulls_first(), _IS_BULK, _HAS_ERRAND, RunRow.number, TaskRow.id)
         .limit(1)
         .with_for_update(of=[RunRow, TaskRow], key_share=True, skip_locked=True)
     ).first()
@@ -77,7 +81,7 @@ def claim_task(
     session.execute(
         served.on_conflict_do_update(constraint="turns_pkey", set_={"served_at": func.now()})
     )
-    return Claim(task.id, task.attempt, run.id, task.runtime, task.errand_id)
+    return Claim(task.id, task.attempt, run.id, task.runtime, task.errand_id, run.parent_id)
 
 
 def has_claimable(session: Session, queue: Queue, runtimes: Collection[str]) -> bool:
@@ -92,6 +96,8 @@ def hold(session: Session, claim: Claim) -> tuple[RunRow, TaskRow]:
     if run is None or task is None:
         raise SupersededError
     run.version += task.errand_id is None
+    if task.runtime:
+        touch_parent(session, run)
     return run, task
 
 
@@ -126,7 +132,7 @@ def _is_small() -> ColumnElement[bool]:
     weight = select(func.sum(inflated)).where(FileRow.run_id == RunRow.id).scalar_subquery()
     # As text, since Postgres looks into no JSON that holds U+0000.
     no_sweep = RunRow.options.cast(Text).regexp_match(r'"sweep": ?\[\]')
-    return and_(weight <= SMALL_RUN_BYTES, no_sweep)
+    return and_(weight <= SMALL_RUN_BYTES, no_sweep, ~_IS_BULK)
 
 
 def _claimable(queue: Queue, runtimes: Collection[str]) -> ColumnElement[bool]:
@@ -137,9 +143,11 @@ def _claimable(queue: Queue, runtimes: Collection[str]) -> ColumnElement[bool]:
         source.status.in_(ACTIVE),
         source.encoder_version.is_(None),
     )
+    awaits_parts = exists().where(source.parent_id == RunRow.id, source.status.in_(ACTIVE))
     return and_(
         TaskRow.queue == queue,
         TaskRow.state == "waiting",
         or_(TaskRow.runtime.is_(None), TaskRow.runtime.in_(runtimes)),
         ~awaits_encoding,
+        _HAS_ERRAND | ~awaits_parts,
     )

@@ -5,15 +5,17 @@ from collections.abc import Sequence
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from payloadbench.evolution.summary import if_changed, pending, unchecked
+from payloadbench.evolution.summary import if_changed, pending, unchecked, worst
 from payloadbench.evolution.types import Compatibility
 from payloadbench.limits import Limits
 from payloadbench.prepare.events import ENCODER_VERSION
 from payloadbench.run import ACTIVE
 from payloadbench.store.errands import worked_out
 from payloadbench.store.errors import BusyError, ConflictError
+from payloadbench.store.family import parts_of, with_parts
 from payloadbench.store.runs import get_run
 from payloadbench.store.tables.results import SchemaRow
+from payloadbench.store.tables.runs import RunRow
 from payloadbench.store.together import current_encoding
 from payloadbench.store.workers import live_workers
 
@@ -23,10 +25,13 @@ Fingerprints = dict[str, str]
 
 def fingerprints(session: Session, run_ids: Sequence[str]) -> dict[str, Fingerprints]:
     found: dict[str, Fingerprints] = {run_id: {} for run_id in run_ids}
-    query = select(SchemaRow).where(SchemaRow.run_id.in_(run_ids), SchemaRow.origin == "uploaded")
-    for row in session.scalars(query):
-        # The texts stay the same from one version of the encoder to the next.
-        found[row.run_id][row.format] = row.files_blob or row.schema_blob
+    query = select(SchemaRow, RunRow.parent_id).join(RunRow).where(SchemaRow.origin == "uploaded")
+    query = query.where(RunRow.id.in_(with_parts(*run_ids)))
+    for row, parent_id in session.execute(query.order_by(RunRow.number)):
+        for run_id in found.keys() & {row.run_id, parent_id}:
+            # The texts stay the same from one version of the encoder to the next.
+            texts = found[run_id].get(row.format, "") + (row.files_blob or row.schema_blob)
+            found[run_id][row.format] = texts
     return found
 
 
@@ -42,6 +47,11 @@ def compatibility_of(
     schemas = fingerprints(session, [base, head])
     if None in versions.values() or not differ(schemas[base], schemas[head]):
         return None
+    old, new = (
+        {p.part["name"]: p.id for p in parts_of(session, id_) if p.part} for id_ in (base, head)
+    )
+    if old or new:
+        return worst([compatibility_of(session, old[n], new[n], limits) for n in new if n in old])
     try:
         found = _asked(session, base, head, versions, limits)
     except ConflictError as error:

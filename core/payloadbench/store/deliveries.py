@@ -30,7 +30,7 @@ def deliveries_of(
     run = get_run(session, run_id)
     if run.encoder_version is None and run.status in ACTIVE:
         return None
-    if not run.payloads:
+    if not run.payloads or run.options.get("split"):
         return StoredDeliveries(options=options)
     argument = "" if options == DeliveryOptions() else options.model_dump_json()
     return worked_out(session, "deliveries", [run_id], StoredDeliveries, argument)

@@ -16,6 +16,7 @@ from payloadbench.prepare.events import ENCODER_VERSION, Bundle, Encoded
 from payloadbench.results import FORMAT_LABELS, Size
 from payloadbench.run import Breakdown, SchemaFiles, SchemaInfo
 from payloadbench.store.blobs import blob_of, keep_blobs, read_blob
+from payloadbench.store.family import with_parts
 from payloadbench.store.tables.results import EncodingRow, SchemaRow
 from payloadbench.store.tables.runs import RunRow
 
@@ -99,10 +100,12 @@ def mark_encoded(session: Session, run: RunRow) -> None:
 
 
 def sizes_by_run(session: Session, run_ids: Collection[str]) -> dict[str, list[Size]]:
-    query = select(EncodingRow.run_id, EncodingRow.size).where(EncodingRow.run_id.in_(run_ids))
+    query = select(RunRow.id, RunRow.parent_id, EncodingRow.size).join(EncodingRow)
+    query = query.where(RunRow.id.in_(with_parts(*run_ids)))
     sizes: dict[str, list[Size]] = {run_id: [] for run_id in run_ids}
-    for run_id, size in session.execute(query.order_by(EncodingRow.position)):
-        sizes[run_id].append(Size.model_validate(size))
+    for *owners, size in session.execute(query.order_by(RunRow.number, EncodingRow.position)):
+        for run_id in sizes.keys() & owners:
+            sizes[run_id].append(Size.model_validate(size))
     return sizes
 
 
@@ -120,7 +123,8 @@ def schema_files(session: Session, run_id: str) -> dict[str, SchemaFiles]:
 
 
 def breakdowns(session: Session, run_id: str) -> list[Breakdown]:
-    query = select(EncodingRow).filter_by(run_id=run_id).options(undefer(EncodingRow.breakdown))
+    query = select(EncodingRow).where(EncodingRow.run_id.in_(with_parts(run_id)))
+    query = query.options(undefer(EncodingRow.breakdown))
     return [
         Breakdown(payload=row.payload, items=row.items, format=row.format, fields=row.breakdown)
         for row in session.scalars(query.order_by(EncodingRow.position))

@@ -1,5 +1,6 @@
 """A run's progress, put together from that of its tasks."""
 
+from collections.abc import Sequence
 from statistics import fmean
 
 from sqlalchemy import func, select
@@ -15,10 +16,12 @@ from payloadbench.store.workers import live_workers
 _PREPARING = 0.1
 
 
-def progress_of(session: Session, run: RunRow) -> Progress | None:
+def progress_of(session: Session, run: RunRow, parts: Sequence[RunRow] = ()) -> Progress | None:
     """None exactly when `run` has ended, since clients poll for as long as there is progress."""
     if run.status not in ACTIVE:
         return None
+    if parts:
+        return _of_parts(session, run, parts)
     tasks = tasks_of(session, run.id)
     unfinished = [task for task in tasks if task.state != "finished"]
     if not unfinished:
@@ -59,6 +62,23 @@ def _stalled(session: Session, unfinished: list[TaskRow]) -> str | None:
         f"No worker is running{which}. Nothing is lost: the run goes on when one is started, "
         "with `payloadbench worker` or `payloadbench up`."
     )
+
+
+def _of_parts(session: Session, run: RunRow, parts: Sequence[RunRow]) -> Progress:
+    share = 1 if run.options["profile"] == "size" else _PREPARING
+    if run.encoder_version is None:
+        ended = sum(part.status not in ACTIVE for part in parts)
+        label, fraction = f"Encoding: {ended} of {len(parts)} parts", share * ended / len(parts)
+        stalled = _stalled(session, [TaskRow(queue="prepare")])
+        return Progress(stage="preparing", label=label, fraction=fraction, stalled=stalled)
+    timed = {p.name: progress_of(session, p) for p in parts if p.options["profile"] != "size"}
+    fraction = share + (1 - share) * fmean([p.fraction if p else 1 for p in timed.values()] or [1])
+    going = [(name, each) for name, each in timed.items() if each]
+    if not going:
+        return Progress(stage="measuring", label="Finishing", fraction=fraction)
+    name, current = min(going, key=lambda pair: pair[1].stage == "waiting")
+    changes = {"label": f"{name}: {current.label}", "fraction": fraction, "seconds_left": None}
+    return current.model_copy(update=changes)
 
 
 def _fraction(run: RunRow, tasks: list[TaskRow]) -> float:

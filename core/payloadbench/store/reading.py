@@ -8,8 +8,9 @@ from sqlalchemy import or_, select
 from sqlalchemy.orm import Session
 
 from payloadbench.results import RunOptions, Skipped
-from payloadbench.run import Run, RunSummary, Status, UploadedFile
+from payloadbench.run import ACTIVE, Run, RunSummary, Status, UploadedFile
 from payloadbench.store import encodings
+from payloadbench.store.family import parts_of
 from payloadbench.store.progress import progress_of
 from payloadbench.store.reports import environments_of, load_reports
 from payloadbench.store.runs import get_run, input_files
@@ -30,30 +31,38 @@ class RunFilter(BaseModel):
 def load_run(session: Session, run_id: str, base_url: str, *, samples: bool = True) -> Run:
     # The row is read first, so the results are never older than its status and version.
     row = get_run(session, run_id)
+    parts = parts_of(session, run_id) if row.options.get("split") else []
     reports = load_reports(session, run_id, samples=samples)
     return Run(
         **_labels(row, session.get_one(ProjectRow, row.project_id).name, base_url),
         version=row.version,
-        progress=progress_of(session, row),
+        progress=progress_of(session, row, parts),
         options=RunOptions.model_validate(row.options),
         example=row.example,
         rerun_of=row.rerun_of,
+        parent=row.parent_id,
+        part=row.part,
         gated=row.gate is not None,
         expires_at=row.expires_at,
         files=[
             UploadedFile(kind=file.kind, name=file.name, bytes=file.blob.size)
             for file in input_files(session, run_id)
         ],
-        payloads=row.payloads,
+        payloads=[info for each in parts or [row] for info in each.payloads],
         schemas=encodings.schema_infos(session, run_id),
         roots=row.roots,
-        unfilled=row.unfilled,
+        unfilled=[*row.unfilled, *(f"{p.name}: {path}" for p in parts for path in p.unfilled)],
         notes=row.notes,
         sizes=encodings.sizes_by_run(session, [run_id])[run_id],
         measurements=[found for report in reports for found in report.measurements],
         environments=environments_of(reports),
         skipped=[
-            *map(Skipped.model_validate, row.skipped),
+            *(Skipped.model_validate(skip) for each in (row, *parts) for skip in each.skipped),
+            *(
+                Skipped(payload=part.part["name"], format=None, reason=reason)
+                for part in parts
+                if part.part and (reason := why_not_encoded(part))
+            ),
             *(skip for report in reports for skip in report.skipped),
         ],
     )
@@ -90,6 +99,13 @@ def list_runs(
         for row, project in found[:limit]
     ]
     return page, found[limit - 1][0].number if len(found) > limit else None
+
+
+def why_not_encoded(run: RunRow) -> str | None:
+    """None if it is, or may yet be."""
+    if run.status in ACTIVE or run.encoder_version:
+        return None
+    return str(run.error["detail"]) if run.error else "It was cancelled."
 
 
 def _labels(row: RunRow, project: str, base_url: str) -> dict[str, Any]:

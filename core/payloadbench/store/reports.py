@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from payloadbench.results import Environment, Measurement, Skipped
 from payloadbench.store.blobs import blob_of, keep_blobs, read_blob
+from payloadbench.store.family import with_parts
 from payloadbench.store.tables.results import ReportRow, TimedCodeRow
 
 
@@ -39,7 +40,7 @@ def delete_reports(session: Session, run_id: str, source: str) -> None:
 
 
 def load_reports(session: Session, run_id: str, *, samples: bool = True) -> list[Report]:
-    query = select(ReportRow).filter_by(run_id=run_id)
+    query = select(ReportRow).where(ReportRow.run_id.in_(with_parts(run_id)))
     return [
         Report(
             Environment.model_validate(row.environment) if row.environment else None,

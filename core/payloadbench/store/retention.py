@@ -32,7 +32,7 @@ def remove_expired(session: Session, retention_days: int | None) -> None:
 
 def _past_retention(session: Session, age: timedelta) -> list[str]:
     """Spares shared runs, and the last finished run of a branch, which gates compare with."""
-    later = aliased(RunRow)
+    later, part = aliased(RunRow), aliased(RunRow)
     replaced = exists().where(
         later.kind == "listed",
         later.status == "done",
@@ -46,5 +46,6 @@ def _past_retention(session: Session, age: timedelta) -> list[str]:
         RunRow.finished_at < func.now() - age,
         RunRow.branch.is_(None) | (RunRow.status != "done") | replaced,
         ~exists().where(RunRow.id == any_(ShareRow.run_ids)),
+        ~exists().where(part.parent_id == RunRow.id, part.id == any_(ShareRow.run_ids)),
     )
     return list(session.scalars(query.limit(_BATCH)))

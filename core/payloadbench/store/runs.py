@@ -55,12 +55,16 @@ class NewRun:
 def create_run(
     session: Session, new: NewRun, limits: Limits, idempotency_key: str | None = None
 ) -> RunRow:
-    contents = [file.blob for file in new.files]
-    blobs.store_blobs(session, contents)
+    blobs.store_blobs(session, [file.blob for file in new.files])
     lock_project(session, new.project_id)
     if idempotency_key and (earlier := _earlier_run(session, new, idempotency_key)):
         return earlier
     check_backlog(session, new.project_id, limits)
+    return add_run(session, new, idempotency_key)
+
+
+def add_run(session: Session, new: NewRun, idempotency_key: str | None = None) -> RunRow:
+    """Its files' blobs are already stored."""
     run = RunRow(
         kind=new.kind,
         project_id=new.project_id,
@@ -87,7 +91,7 @@ def create_run(
         )
         for position, file in enumerate(new.files)
     )
-    blobs.use_blobs(session, run.id, contents)
+    blobs.use_blobs(session, run.id, [file.blob for file in new.files])
     add_task(session, run, "prepare")
     return run
 
@@ -100,7 +104,10 @@ def lock_project(session: Session, project_id: str) -> None:
 def check_backlog(session: Session, project_id: str, limits: Limits) -> None:
     at_work = select(TaskRow.run_id).filter_by(state="claimed")
     waiting = select(func.count()).where(
-        RunRow.project_id == project_id, RunRow.status.in_(ACTIVE), RunRow.id.not_in(at_work)
+        RunRow.project_id == project_id,
+        RunRow.status.in_(ACTIVE),
+        RunRow.id.not_in(at_work),
+        RunRow.parent_id.is_(None),
     )
     if session.scalars(waiting).one() >= limits.max_waiting_runs:
         refusal = limits.refusal("max_waiting_runs", "The number of this project's waiting runs")
@@ -131,14 +138,18 @@ def rename_run(session: Session, run_id: str, name: str) -> None:
 
 def delete_runs(session: Session, run_ids: Collection[str]) -> None:
     """With them go their links, what was derived from them, and blobs that no other run uses."""
-    doomed = or_(
-        RunRow.id.in_(run_ids),
-        RunRow.members.overlap(list(run_ids)),
-        (RunRow.kind == "reencoding") & RunRow.rerun_of.in_(run_ids),
-    )
-    ids = list(
-        session.scalars(select(RunRow.id).where(doomed).order_by(RunRow.id).with_for_update())
-    )
+    # A parent is locked before its parts, and cannot get more of them meanwhile.
+    locked = select(RunRow.id).order_by(RunRow.id).with_for_update()
+    ids = list(session.scalars(locked.where(RunRow.id.in_(run_ids))))
+    found = ids.copy()
+    while found:
+        derived = or_(
+            RunRow.parent_id.in_(found),
+            RunRow.members.overlap(found),
+            (RunRow.kind == "reencoding") & RunRow.rerun_of.in_(found),
+        )
+        found = list(session.scalars(locked.where(derived)))
+        ids += found
     used = set(session.scalars(select(BlobUseRow.blob_id).where(BlobUseRow.run_id.in_(ids))))
     session.execute(delete(ShareRow).where(ShareRow.run_ids.overlap(ids)))
     session.execute(delete(RunRow).where(RunRow.id.in_(ids)))

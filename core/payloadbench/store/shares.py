@@ -10,6 +10,9 @@ from payloadbench.store.errors import NotFoundError
 from payloadbench.store.tables.runs import ShareRow
 from payloadbench.store.tokens import new_token
 
+# A link to a split run, then this and a part's id, shows that part.
+PART_MARK = "~"
+
 
 def create_share(session: Session, run_ids: Sequence[str], visibility: Visibility) -> ShareRow:
     share = ShareRow(token=new_token(), run_ids=list(run_ids), visibility=visibility)
@@ -19,7 +22,7 @@ def create_share(session: Session, run_ids: Sequence[str], visibility: Visibilit
 
 
 def get_share(session: Session, token: str) -> ShareRow:
-    share = session.get(ShareRow, token)
+    share = session.get(ShareRow, token.partition(PART_MARK)[0])
     if share is None:
         raise missing_share()
     return share

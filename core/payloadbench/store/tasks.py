@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from payloadbench.run import ACTIVE, RunError, Status
 from payloadbench.store.broker import wake_after_commit
+from payloadbench.store.family import parts_of, touch_parent
 from payloadbench.store.tables.runs import RunRow
 from payloadbench.store.tables.work import Queue, TaskRow
 
@@ -64,6 +65,8 @@ def release_task(session: Session, task: TaskRow) -> None:
 def cancel_run(session: Session, run: RunRow) -> None:
     """Its worker finds the task gone and kills the child. Results so far are kept."""
     if run.status in ACTIVE:
+        for part in parts_of(session, run.id, lock=True):
+            cancel_run(session, part)
         run.version += 1
         _end_run(session, run, "cancelled")
 
@@ -71,3 +74,6 @@ def cancel_run(session: Session, run: RunRow) -> None:
 def _end_run(session: Session, run: RunRow, status: Status) -> None:
     run.status, run.finished_at = status, func.now()
     session.execute(delete(TaskRow).filter_by(run_id=run.id, errand_id=None))
+    if run.parent_id:
+        touch_parent(session, run)
+        wake_after_commit(session, "prepare")

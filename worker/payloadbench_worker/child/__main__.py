@@ -1,6 +1,6 @@
 """The child: `python -m payloadbench_worker.child MEMORY_BYTES [MODULE...]`.
 
-It imports the modules, waits for one piece of work on stdin, and writes its events to stdout.
+It imports the modules, waits for work on stdin, and writes its events to stdout.
 """
 
 import importlib
@@ -25,8 +25,11 @@ def main(memory_bytes: int, modules: list[str]) -> None:
         _cap(resource.RLIMIT_CORE, 0)
         # Not RLIMIT_AS, under which Node and the JVM cannot start.
         _cap(resource.RLIMIT_DATA, memory_bytes)
-        if sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
-            write_frame(frames, _work(frames))
+        # The pipe stays open for more work, so a program that inherited it could wait on it.
+        with os.fdopen(os.dup(sys.stdin.fileno()), "rb") as jobs:
+            os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+            while jobs.peek(1):
+                write_frame(frames, _work(jobs, frames))
 
 
 def _cap(limit: int, amount: int) -> None:
@@ -35,9 +38,9 @@ def _cap(limit: int, amount: int) -> None:
         resource.setrlimit(limit, (amount, amount))
 
 
-def _work(frames: IO[bytes]) -> Finished | Failed | OutOfMemory:
+def _work(jobs: IO[bytes], frames: IO[bytes]) -> Finished | Failed | OutOfMemory:
     try:
-        work, argument = pickle.load(sys.stdin.buffer)
+        work, argument = pickle.load(jobs)
         for event in work(argument):
             write_frame(frames, event)
             del event

@@ -47,7 +47,10 @@ class ChildDiedError(Exception):
 
 
 class Child:
-    """Leads a process group, and serves one piece of work."""
+    """Leads a process group, and serves one piece of work at a time."""
+
+    # Its last work ended well, so it could take more.
+    finished = False
 
     def __init__(self, memory_bytes: int, sandboxed: bool, preload: Sequence[str] = ()) -> None:
         self._memory_bytes = memory_bytes
@@ -85,13 +88,16 @@ class Child:
     ) -> Iterator[Event]:
         """Call `work(argument)` in the child. `work` must be importable by its name."""
         assert self._process.stdin and self._process.stdout
-        with suppress(BrokenPipeError), self._process.stdin as pipe:
-            pickle.dump((work, argument), pipe, pickle.HIGHEST_PROTOCOL)
+        self.finished = False
+        with suppress(BrokenPipeError):
+            pickle.dump((work, argument), self._process.stdin, pickle.HIGHEST_PROTOCOL)
+            self._process.stdin.flush()
         del argument
         frame: Any
         for frame in read_frames(self._process.stdout, event_types, self._memory_bytes):
             match frame:
                 case Finished():
+                    self.finished = True
                     return
                 case Failed():
                     if output := self._output():

@@ -56,6 +56,17 @@ def gate(head: Side, baseline: Baseline, rules: Rules, together: Together | None
         known = set(base.run.unfilled)
         answer.unfilled = [path for path in head.run.unfilled if path not in known]
         _add_readers(answer, head)
+    # A part of a split run can fail by itself, and would then pass as one that is gone.
+    answer.checks += [
+        Check(
+            kind="run",
+            status="error",
+            subject=skip.payload,
+            message=f"failed: {skip.reason.rstrip('.')}",
+        )
+        for skip in head.run.skipped
+        if skip.payload and not (skip.format or skip.codec) and head.run.status == "done"
+    ]
     _conclude(answer)
     _tell_of_readers(answer)
     return answer

@@ -7,6 +7,8 @@ from payloadbench.store.tables.runs import RunRow
 
 def require_encodable(run: RunRow) -> None:
     """The run has its bytes, or is still working on them."""
+    if run.options.get("split"):
+        raise ConflictError("The run is split", "Use the run of one of its endpoints.")
     if run.encoder_version is None and run.status not in ACTIVE:
         raise ConflictError(
             "The run has no test data", "It ended before its payloads were encoded."

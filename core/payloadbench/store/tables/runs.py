@@ -14,7 +14,8 @@ from payloadbench.store.tables.base import AnyText, Base, Id, JsonList, JsonObje
 #   preview     a size run that expires, made to look at its schemas
 #   reencoding  an old run's inputs, encoded by the present version
 #   together    measures its members' bundles, and has no inputs of its own
-RunKind = Literal["listed", "preview", "reencoding", "together"]
+#   part        an endpoint or a file of a run that was split
+RunKind = Literal["listed", "preview", "reencoding", "together", "part"]
 
 _LISTED = text("kind = 'listed'")
 
@@ -40,6 +41,10 @@ class RunRow(Base):
     # Of a "together" run: the runs that were asked for, and those whose bundles stand for them.
     members: Mapped[list[str] | None] = mapped_column(ARRAY(AnyText))
     member_sources: Mapped[list[str] | None] = mapped_column(ARRAY(AnyText))
+    # Of a part: its run, and its `Part`. Of that run, once it is split: what no part holds.
+    parent_id: Mapped[str | None] = mapped_column(owned_by("runs"))
+    part: Mapped[JsonObject | None]
+    left_out: Mapped[JsonList | None] = mapped_column(deferred=True)
     idempotency_key: Mapped[str | None]
     request_digest: Mapped[str | None]
 
@@ -72,6 +77,7 @@ class RunRow(Base):
         Index(None, "search", postgresql_using="gin", postgresql_ops={"search": "gin_trgm_ops"}),
         Index(None, "members", postgresql_using="gin"),
         Index(None, "rerun_of", postgresql_where=text("rerun_of IS NOT NULL")),
+        Index(None, "parent_id", postgresql_where=text("parent_id IS NOT NULL")),
         Index(None, "expires_at", postgresql_where=text("expires_at IS NOT NULL")),
         Index(None, "finished_at"),
         Index(None, "project_id", "idempotency_key", unique=True),

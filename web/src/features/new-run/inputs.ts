@@ -13,10 +13,13 @@ const SCHEMA =
   /\.(proto|fbs|avsc|avpr|avdl|thrift|zip|desc|dsc|protoset)$|(descriptor|image)[^/]*\.(bin)?pb$/i;
 const PAYLOAD =
   /\.(json[5cl]?|ndjson|geojson|har|avro|msgpack|mpk?|cbor|bin|pb|binpb|txtpb|textproto|pbtxt|gz)$/i;
+const PROJECT_FILE =
+  /\/(package(-lock)?|npm-shrinkwrap|composer|[tj]sconfig[^/]*|deno|biome|renovate)\.jsonc?$/i;
 const CLUTTER = /(^|\/)(\.|node_modules\/|__MACOSX\/)/;
 
 /** A first guess from the name. A folder holds all sorts, so only known kinds are taken from it. */
 export function kindOf(name: string): InputKind {
+  if (PROJECT_FILE.test(name)) return "ignored";
   if (SCHEMA.test(name)) return "schema";
   return PAYLOAD.test(name) || !name.includes("/") ? "payload" : "ignored";
 }
@@ -102,6 +105,8 @@ export function pastedFile(text: string, box: keyof Pasted): InputFile {
     return { name: `schema.${language ?? (isJson ? "avsc" : "proto")}`, kind: "schema", content };
   }
   if (language) return { name: `pasted.${language}`, kind: "schema", content };
+  if (/^\s*\{\s*"log"[\s\S]*"entries"/.test(start))
+    return { name: "pasted.har", kind: "payload", content };
   return { name: isJson ? "pasted.json" : "pasted.txt", kind: "payload", content };
 }
 

@@ -3,6 +3,7 @@ import { Play } from "lucide-react";
 import { useEffect, useState } from "react";
 import { ApiError, problemOf } from "@/api/problem";
 import type { Schemas } from "@/api/types";
+import { SplitChoice, splitOf } from "@/features/endpoints/split-choice";
 import { RootField } from "@/features/schemas/root-field";
 import { TravelSelect } from "@/features/verdict/travel";
 import { Button } from "@/ui/button";
@@ -39,11 +40,13 @@ export function RunForm({ from, earlier }: { from: string | null; earlier?: Draf
   const inputs = [...files, ...boxes.map((box) => pastedFile(pasted[box], box))];
   const hasSchema = inputs.some((file) => file.kind === "schema");
 
+  const split = splitOf(inputs, settings);
+
   async function submit(extra: Record<string, string> = {}) {
     setProblem(undefined);
     if (inputs.every((file) => file.kind === "ignored")) throw new ApiError(422, NOTHING_YET);
     const message = hasSchema ? settings.message : "";
-    return submitRun(toFormData(inputs, { ...settings, message, ...extra }));
+    return submitRun(toFormData(inputs, { ...settings, message, split: split.chosen, ...extra }));
   }
   function showFault(error: Error) {
     const fault = problemOf(error);
@@ -93,6 +96,7 @@ export function RunForm({ from, earlier }: { from: string | null; earlier?: Draf
         {problem && <ProblemNotice problem={problem} />}
         {notes.length > 0 && <Notice>{notes.slice(0, 5).join("\n")}</Notice>}
         <FileList {...{ files, open, problem }} onOpen={setOpen} onChange={setFiles} />
+        <SplitChoice split={split} onChange={(split) => change({ split })} />
         {hasSchema && (
           <RootField
             value={settings.message}
@@ -118,7 +122,7 @@ export function RunForm({ from, earlier }: { from: string | null; earlier?: Draf
           <Button
             size="lg"
             busy={preview.isPending}
-            disabled={run.busy}
+            disabled={run.busy || split.chosen !== ""}
             onClick={() => preview.mutate()}
           >
             See the schemas first

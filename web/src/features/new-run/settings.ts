@@ -18,6 +18,13 @@ export const DEFAULT_SETTINGS = {
   sweep_path: "",
   maps: "",
   records: "",
+  /** Empty splits a capture by endpoint, and nothing else. "none" splits nothing. */
+  split: "",
+  hosts: "",
+  routes: "",
+  skip: "",
+  time: "",
+  sent_with: "",
   ...levelFields(() => ""),
 };
 export type Settings = typeof DEFAULT_SETTINGS;
@@ -35,6 +42,12 @@ export function settingsOf({ name, project, options, files }: Run): Settings {
     sweep_path: options.sweep_path ?? "",
     maps: options.maps.join(),
     records: options.records.join(),
+    split: options.split ?? "none",
+    hosts: options.hosts.join(),
+    routes: options.routes.join(),
+    skip: options.skip.join(),
+    time: options.time.join(),
+    sent_with: options.sent_with ?? "",
     ...levelFields((name) => `${options.levels[name]}`),
   };
 }

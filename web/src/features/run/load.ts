@@ -10,6 +10,10 @@ export async function loadRun(source: Source, address: string, query: string) {
     forPage(query ? `${address}?${query}` : address, read(source, "", { client })),
     read(source, "/analysis", { client, query: { ...question, wait: 0 } }).catch(() => undefined),
   ]);
+  const endpoints = run?.options.split
+    ? await read(source, "/endpoints", { client, query: question }).catch(() => undefined)
+    : undefined;
+  const loaded = { run, analysis, endpoints, question };
   // As text, thousands of measurements cross to the browser much faster than as props.
-  return { run, analysis, question, first: JSON.stringify({ run, analysis, question }) };
+  return { ...loaded, first: JSON.stringify(loaded) };
 }

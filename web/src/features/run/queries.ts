@@ -2,7 +2,7 @@ import { keepPreviousData, queryOptions, useQuery, useQueryClient } from "@tanst
 import { useEffect } from "react";
 import { ApiError } from "@/api/problem";
 import { read, type Source } from "@/api/source";
-import type { Analysis, Run } from "@/api/types";
+import type { Analysis, Endpoints, Run } from "@/api/types";
 import type { questionOf } from "./choices";
 import { isActive, type Results } from "./view";
 
@@ -88,6 +88,7 @@ function revisionOf({ status, sizes, measurements, environments }: Results): str
 export interface First {
   run?: Run;
   analysis?: Analysis;
+  endpoints?: Endpoints;
   question: Question;
 }
 

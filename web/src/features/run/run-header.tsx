@@ -1,4 +1,5 @@
 import { Ellipsis, GitBranch } from "lucide-react";
+import Link from "next/link";
 import { useRouter, useSearchParams } from "next/navigation";
 import { isShared, type Source, sourceUrl } from "@/api/source";
 import type { Run } from "@/api/types";
@@ -17,11 +18,17 @@ import { questionOf, readChoices } from "./choices";
 export function RunHeader({ source, run }: { source: Source; run: Run }) {
   const router = useRouter();
   const question = questionOf(readChoices(useSearchParams()));
+  const parent = parentAddress(source, run);
   return (
     <PageHeader
       title={run.name}
       description={
         <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
+          {parent && (
+            <Link href={parent} className="link">
+              Back to the table
+            </Link>
+          )}
           <StatusBadge status={run.status} />
           <Time value={run.created_at} />
           {describeInputs(run).map((fact) => (
@@ -45,8 +52,8 @@ export function RunHeader({ source, run }: { source: Source; run: Run }) {
           )}
           {!isShared(source) && (
             <>
-              <RunOnDevice run={run} />
-              <ImportResults run={run} />
+              {!run.options.split && <RunOnDevice run={run} />}
+              {!run.options.split && <ImportResults run={run} />}
               <ShareButton runs={[run.id]} />
               <RunMenu
                 run={run}
@@ -61,10 +68,18 @@ export function RunHeader({ source, run }: { source: Source; run: Run }) {
   );
 }
 
+/** A link shows a part as the token of its parent's link, a tilde and the part's id. */
+function parentAddress(source: Source, run: Run): string | undefined {
+  if (!isShared(source)) return run.parent ? `/runs/${run.parent}` : undefined;
+  const [token, part] = source.token.split("~");
+  return part && `/shared/${token}`;
+}
+
 function describeInputs({ payloads, options }: Run): string[] {
   const profile = options.profile === "size" ? "Sizes only" : `Profile: ${options.profile}`;
   const [payload] = payloads;
   if (!payload) return [profile];
+  if (options.split) return [`Split by ${options.split}`, profile];
   if (payloads.length > 1) return [plural(payloads.length, "payload"), profile];
   if (payload.generated) return ["Sample generated from the schema", profile];
   const messages = payload.messages > 1 ? `, ${plural(payload.messages, "message")}` : "";

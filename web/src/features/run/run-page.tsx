@@ -4,6 +4,8 @@ import { useSearchParams } from "next/navigation";
 import { memo, useMemo, useState } from "react";
 import { isShared, type Source } from "@/api/source";
 import type { Measurement, Run } from "@/api/types";
+import { SplitOffer } from "@/features/endpoints/split-choice";
+import { SplitRun } from "@/features/endpoints/split-run";
 import { Overview } from "@/features/figures/overview";
 import { TimedDialog } from "@/features/figures/timed-dialog";
 import { GateCard } from "@/features/gate/gate-card";
@@ -35,8 +37,13 @@ function Loaded({ source, run, first }: { source: Source; run: Run; first: First
     <>
       <RunHeader source={source} run={run} />
       <RunStatus run={run} readOnly={isShared(source)} />
+      {!isShared(source) && <SplitOffer run={run} />}
       {!isShared(source) && <GateCard run={run} />}
-      {(isActive(run) || run.sizes.length > 0) && <Figures {...{ source, first }} run={results} />}
+      {run.options.split ? (
+        <SplitRun {...{ source, run, first }} />
+      ) : (
+        (isActive(run) || run.sizes.length > 0) && <Figures {...{ source, first }} run={results} />
+      )}
     </>
   );
 }

@@ -22,7 +22,8 @@ export function RunStatus({ run, readOnly }: { run: Run; readOnly: boolean }) {
   });
   const examples = useExamples({ enabled: !readOnly && run.example !== null });
   const example = examples.data?.items.find((each) => each.id === run.example);
-  const skips = new Set(skipped.map((skip) => skip.codec ?? skip.format)).size;
+  // A split run's are on the pages of its parts.
+  const skips = run.options.split ? 0 : new Set(skipped.map((s) => s.codec ?? s.format)).size;
 
   const edit = !readOnly && (
     <Link href={`/?from=${id}`} className={buttonClass()}>

@@ -11,7 +11,7 @@ import { Menu, MenuItem } from "@/ui/menu";
 import { RenameDialog } from "@/ui/rename-dialog";
 import { ErrorNotice } from "@/ui/states";
 
-type Named = Pick<Run, "id" | "name">;
+type Named = Pick<Run, "id" | "name"> & Partial<Pick<Run, "parent">>;
 
 interface RunMenuProps {
   run: Named;
@@ -61,9 +61,11 @@ export function RunMenu({ run, trigger, onDeleted }: RunMenuProps) {
         <MenuItem icon={Columns2} onSelect={() => router.push(`/runs?selected=${id}`)}>
           Compare with…
         </MenuItem>
-        <MenuItem danger icon={Trash2} onSelect={() => setDialog("delete")}>
-          Delete
-        </MenuItem>
+        {!run.parent && (
+          <MenuItem danger icon={Trash2} onSelect={() => setDialog("delete")}>
+            Delete
+          </MenuItem>
+        )}
       </Menu>
       {dialog === "rename" && (
         <RenameDialog title="Rename the run" name={name} save={rename} onClose={close} />

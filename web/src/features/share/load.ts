@@ -2,7 +2,7 @@ import { cache } from "react";
 import { read } from "@/api/source";
 import { loadRun } from "@/features/run/load";
 import { forPage, visitorApi } from "@/server/api";
-import { previewOfComparison, previewOfRun } from "./preview";
+import { previewOfComparison, previewOfEndpoints, previewOfRun } from "./preview";
 
 /** All that a share link's page, metadata and image need. A revoked link ends here, as a 404. */
 export const loadShare = cache(async (token: string, query: string) => {
@@ -16,6 +16,7 @@ export const loadShare = cache(async (token: string, query: string) => {
     const compared = await forPage(address, read(source, "/comparisons", { client }));
     return { link, compared, preview: compared && previewOfComparison(compared) };
   }
-  const { run, analysis, first } = await loadRun(source, address, query);
+  const { run, analysis, endpoints, first } = await loadRun(source, address, query);
+  if (run && endpoints) return { link, first, preview: previewOfEndpoints(run.name, endpoints) };
   return { link, first, preview: run && previewOfRun(run, analysis) };
 });

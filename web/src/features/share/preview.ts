@@ -1,4 +1,4 @@
-import type { Analysis, Measurement, Run, Schemas, Size } from "@/api/types";
+import type { Analysis, Endpoints, Measurement, Run, Schemas, Size } from "@/api/types";
 import { sentAs } from "@/features/run/wording";
 import { formatLabel } from "@/lib/formats";
 import { metricLabel } from "@/lib/metrics";
@@ -41,6 +41,15 @@ export function previewOfRun(run: Run, analysis?: Analysis): Preview {
   }));
   const way = selection && sent[0] && sentAs({ ...selection, ...sent[0] });
   return { ...words, caption: way ? `Size of a message, ${way}` : "Size", bars };
+}
+
+export function previewOfEndpoints(title: string, { headline, items }: Endpoints): Preview {
+  const bars = items.slice(0, 5).flatMap(({ name, advised, saves }) => {
+    if (!advised || !saves) return [];
+    const text = bytes(Math.round(saves));
+    return { format: advised.format, label: name, value: saves, text, fidelity: null };
+  });
+  return { title, headline, caption: "Bytes saved", bars };
 }
 
 export function previewOfComparison({ runs, comparisons }: Schemas["Comparisons"]): Preview {

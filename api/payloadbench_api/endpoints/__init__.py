@@ -1,0 +1,1 @@
+"""A run that was split by endpoint, or by file."""
