@@ -7,8 +7,10 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from sqlalchemy.exc import InterfaceError, NoResultFound, OperationalError
+from psycopg.errors import ForeignKeyViolation
+from sqlalchemy.exc import IntegrityError, InterfaceError, NoResultFound, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
+from sqlalchemy.orm.exc import ObjectDeletedError, StaleDataError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
@@ -65,12 +67,15 @@ _FAULTS = {
     "bool_parsing": "must be true or false",
     **dict.fromkeys(("int_parsing", "int_type", "int_from_float"), "must be a whole number"),
 }
+# What reading or changing a row raises once another request has deleted it.
+_GONE = (NoResultFound, ObjectDeletedError, StaleDataError)
 
 
 def answer_with_problems(app: FastAPI) -> None:
     known = (PayloadbenchError, RequestValidationError, HTTPException, ClientDisconnect)
-    for kind in (*known, NoResultFound, *_OUTAGES, Exception):
+    for kind in (*known, *_GONE, *_OUTAGES, Exception):
         app.add_exception_handler(kind, _handle)
+    app.add_exception_handler(IntegrityError, _handle_integrity)
 
 
 def invalid_fields(errors: Iterable[Mapping[str, Any]]) -> InputError:
@@ -110,12 +115,19 @@ async def _handle(request: Request, error: Exception) -> Response:
     return Response(problem.model_dump_json(), problem.status, headers, MEDIA_TYPE)
 
 
+async def _handle_integrity(request: Request, error: Exception) -> Response:
+    """A new row that refers to one which has just been deleted. Any other is our fault."""
+    if not isinstance(getattr(error, "orig", None), ForeignKeyViolation):
+        raise error
+    return await _handle(request, NoResultFound())
+
+
 def _describe(error: Exception) -> Problem:
     if isinstance(error, RequestValidationError) and isinstance(error.body, bytes):
         error = InputError("The body is not JSON", "Send 'Content-Type: application/json'.")
     elif isinstance(error, RequestValidationError):
         error = invalid_fields(error.errors())
-    elif isinstance(error, NoResultFound):
+    elif isinstance(error, _GONE):
         error = NotFoundError("It was deleted while the request was being served.")
     elif isinstance(error, _OUTAGES):
         log.warning("The database does not answer", extra={"error": str(error)})

@@ -1,5 +1,7 @@
+import os
 import subprocess
 import sys
+import tempfile
 from contextlib import closing
 from pathlib import Path
 
@@ -11,6 +13,7 @@ from payloadbench.results import Skipped
 from payloadbench.settings import Settings
 from payloadbench_worker.child.process import Child, ChildDiedError, WorkFailedError
 from payloadbench_worker.child.sandbox import use_sandbox
+from payloadbench_worker.child.scratch import remove_abandoned_scratch
 from payloadbench_worker.machine_lock import machine_lock
 from tests.support.processes import wait_until_gone
 
@@ -96,6 +99,24 @@ def test_nothing_outlives_a_parent_that_is_killed(works, sandboxed):
         assert ["sleep", "600"] in [process.cmdline() for process in family]
         parent.kill()
     wait_until_gone(family)
+
+
+def test_scratch_whose_watchdog_was_killed_too_is_removed(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    with closing(Child(2**30, False)) as killed:
+        (abandoned,) = tmp_path.iterdir()
+        (abandoned / "sample").write_text("private")
+        with closing(Child(2**30, False)):
+            (in_use,) = set(tmp_path.iterdir()) - {abandoned}
+            killed._watchdog.kill()
+            killed._watchdog.wait()
+            killed.kill()
+            # Of the first release, which locked nothing.
+            for name, time in (("recent", None), ("old", (0, 0))):
+                (tmp_path / f"payloadbench-child-{name}" / "data").mkdir(parents=True)
+                os.utime(tmp_path / f"payloadbench-child-{name}", time)
+            remove_abandoned_scratch()
+            assert set(tmp_path.iterdir()) == {in_use, tmp_path / "payloadbench-child-recent"}
 
 
 def test_one_holder_of_the_machine_lock_at_a_time(tmp_path):

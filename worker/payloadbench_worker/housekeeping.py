@@ -12,6 +12,7 @@ from payloadbench.store.claims import has_claimable, retry_expired
 from payloadbench.store.planning import skip_lost_runtimes
 from payloadbench.store.retention import remove_expired
 from payloadbench.store.workers import report_alive
+from payloadbench_worker.child.scratch import remove_abandoned_scratch
 from payloadbench_worker.lanes import Context, Lane
 
 log = logging.getLogger(__name__)
@@ -34,6 +35,7 @@ def start_housekeeping(context: Context, lanes: Sequence[Lane], broker: Celery) 
         wake(broker, due)
 
     def tidy() -> None:
+        remove_abandoned_scratch()
         with context.database.begin() as session:
             skip_lost_runtimes(session)
         with context.database.begin() as session:

@@ -101,7 +101,10 @@ def read_blob(session: Session, blob_id: str, end: int | None = None) -> bytes:
     query = select(ChunkRow.compressed).filter_by(blob_id=blob_id).order_by(ChunkRow.position)
     if end is not None:
         query = query.where(ChunkRow.position <= end // CHUNK_BYTES)
-    return b"".join(map(zstandard.decompress, session.scalars(query)))
+    content = b"".join(map(zstandard.decompress, session.scalars(query)))
+    if not content and session.scalar(select(BlobRow.id).filter_by(id=blob_id)) is None:
+        raise NotFoundError("The run was deleted while it was being read.")
+    return content
 
 
 def stream_blob(database: Database, blob_id: str, start: int, end: int) -> Iterator[bytes]:

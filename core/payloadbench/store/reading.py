@@ -13,7 +13,7 @@ from payloadbench.store import encodings
 from payloadbench.store.family import parts_of
 from payloadbench.store.progress import progress_of
 from payloadbench.store.reports import environments_of, load_reports
-from payloadbench.store.runs import get_run, input_files
+from payloadbench.store.runs import get_run, input_files, missing_run
 from payloadbench.store.tables.access import ProjectRow
 from payloadbench.store.tables.runs import RunRow
 
@@ -33,7 +33,7 @@ def load_run(session: Session, run_id: str, base_url: str, *, samples: bool = Tr
     row = get_run(session, run_id)
     parts = parts_of(session, run_id) if row.options.get("split") else []
     reports = load_reports(session, run_id, samples=samples)
-    return Run(
+    run = Run(
         **_labels(row, session.get_one(ProjectRow, row.project_id).name, base_url),
         version=row.version,
         progress=progress_of(session, row, parts),
@@ -66,6 +66,10 @@ def load_run(session: Session, run_id: str, base_url: str, *, samples: bool = Tr
             *(skip for report in reports for skip in report.skipped),
         ],
     )
+    # Or a run that was deleted meanwhile would be shown without some of its results.
+    if session.scalar(select(RunRow.id).filter_by(id=run_id)) is None:
+        raise missing_run(run_id)
+    return run
 
 
 def list_runs(

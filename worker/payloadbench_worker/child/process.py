@@ -9,12 +9,12 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, TypeVar
 
 from payloadbench.run import RunError
 from payloadbench_worker.child.frames import Failed, Finished, OutOfMemory, read_frames
 from payloadbench_worker.child.sandbox import child_environment, in_sandbox
+from payloadbench_worker.child.scratch import new_scratch
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +54,7 @@ class Child:
 
     def __init__(self, memory_bytes: int, sandboxed: bool, preload: Sequence[str] = ()) -> None:
         self._memory_bytes = memory_bytes
-        scratch = Path(tempfile.mkdtemp(prefix="payloadbench-child-"))
+        scratch, lock = new_scratch()
         command = [sys.executable, "-P", "-m", __package__, str(memory_bytes), *preload]
         # A file, since a pipe that nobody drains would block a talkative child.
         self._stderr = tempfile.TemporaryFile()  # noqa: SIM115
@@ -74,7 +74,9 @@ class Child:
             stderr=subprocess.DEVNULL,
             env={"PATH": os.pathsep.join([os.defpath, *os.get_exec_path()])},
             start_new_session=True,
+            pass_fds=[lock],
         )
+        os.close(lock)
 
     @property
     def alive(self) -> bool:
