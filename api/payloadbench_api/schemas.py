@@ -35,6 +35,11 @@ def one_line(text: str) -> str:
     )
 
 
+MadeBy = Annotated[
+    str | None,
+    Field(description="An email address or an API key. Null if unknown, and to a link's holder."),
+]
+
 Label = Annotated[
     str,
     StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME_LENGTH),

@@ -10,6 +10,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from payloadbench.delivery.types import Deliveries, DeliveryOptions
 from payloadbench.errors import InputError
@@ -25,8 +26,8 @@ from payloadbench.store.errors import NotFoundError
 from payloadbench.store.family import with_parts
 from payloadbench.store.reading import load_run
 from payloadbench.store.runs import get_run
-from payloadbench.store.shares import PART_MARK
-from payloadbench.store.tables.runs import RunRow
+from payloadbench.store.shares import runs_shown
+from payloadbench.store.tables.runs import RunRow, ShareRow
 from payloadbench.store.together import latest_together
 from payloadbench_api.access.callers import Caller
 from payloadbench_api.access.rules import MAX_COMPARED_RUNS, RunId, RunIds, SharedLink
@@ -128,16 +129,17 @@ async def open_runs(request: Request, run_ids: RunIds, db: Db, site: CurrentSite
     request.state.views = [member_view(run_id, db, site) for run_id in run_ids]
 
 
+def redactor_of(session: Session, share: ShareRow) -> Redactor:
+    query = select(RunRow.payloads, RunRow.part).order_by(RunRow.number)
+    rows = session.execute(query.where(RunRow.id.in_(with_parts(*share.run_ids))))
+    names = [info["name"] for payloads, part in rows for info in ([part] if part else payloads)]
+    return Redactor(share.visibility, names)
+
+
 def open_share(request: Request, token: str, share: SharedLink, db: Db, site: CurrentSite) -> None:
-    query = select(RunRow.id, RunRow.payloads, RunRow.part).order_by(RunRow.number)
     with db.begin() as session:
-        rows = session.execute(query.where(RunRow.id.in_(with_parts(*share.run_ids)))).all()
-    names = [info["name"] for _, payloads, part in rows for info in ([part] if part else payloads)]
-    part_id = token.partition(PART_MARK)[2]
-    if part_id and part_id not in (row.id for row in rows):
-        raise NotFoundError("The run behind this link has no such endpoint.")
-    redactor, url = Redactor(share.visibility, names), shared_url(site, token)
-    run_ids = [part_id] if part_id else share.run_ids
+        redactor, url = redactor_of(session, share), shared_url(site, token)
+        run_ids = runs_shown(session, share, token)
     request.state.views = [RunView(run_id, db, site, redactor, url) for run_id in run_ids]
 
 

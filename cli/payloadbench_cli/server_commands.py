@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -143,6 +143,20 @@ def reset_password(
 
     stopping.raise_on_signals()
     print(password_reset_link(email, url.rstrip("/")))
+
+
+@app.command(rich_help_panel=_CARE)
+def set_role(
+    email: Annotated[str, typer.Argument(help="The account's email address.")],
+    project: Annotated[str, typer.Argument(help="The project's name or id.")],
+    role: Annotated[Literal["viewer", "member", "owner"], typer.Argument(help="Their role in it.")],
+) -> None:
+    """Add an account to a project, or change its role there."""
+    from payloadbench_cli.accounts import give_role
+
+    stopping.raise_on_signals()
+    give_role(email, project, role)
+    print(f"{email} now has the role of {role} in {project}.")
 
 
 @app.command(rich_help_panel=_CARE)

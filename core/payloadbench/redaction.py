@@ -73,14 +73,13 @@ class Redactor:
     def __init__(self, visibility: Visibility, payload_names: Iterable[str] = ()) -> None:
         self.visibility = visibility
         self.shows_structure = visibility != "figures"
-        self._labels: dict[str, str] = {}
+        self.labels: dict[str, str] = {}
         for name in payload_names:
             self.payload(name)
 
     def payload(self, name: str) -> str:
-        if self.shows_structure:
-            return name
-        return self._labels.setdefault(name, f"Payload {len(self._labels) + 1}")
+        label = name if self.shows_structure else f"Payload {len(self.labels) + 1}"
+        return self.labels.setdefault(name, label)
 
     def run(self, run: Run, *, named: bool) -> Run:
         """`named` is false where the run's name was made from its files' names."""

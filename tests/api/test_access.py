@@ -13,21 +13,29 @@ from tests.support.api import API, get, new_client, post, post_run, problem, run
 PRIVATE = "private-run-name"
 
 OK = "admitted"
-CALLERS = ("stranger", "share link", "device link", "other member", "other key", "key", "member")
+# Admitted to GET, and otherwise refused with 403.
+GET = "reads"
+CALLERS = ("stranger", "share link", "device link", "other member", "other key", "key")
+CALLERS += ("viewer", "member", "owner")
 EXPECTED = {
-    "public": (OK, OK, OK, OK, OK, OK, OK),
-    "share-link": (OK, OK, OK, OK, OK, OK, OK),
-    "member-or-key": (401, 401, 401, OK, OK, OK, OK),
-    "person": (401, 401, 401, OK, 403, 403, OK),
-    "administrator": (401, 401, 401, 403, 403, 403, 403),
-    "monitor": (401, 401, 401, 403, 403, 403, 403),
-    "project-member": (401, 401, 401, 404, 403, 403, OK),
-    "run-member-or-key": (401, 401, 401, 404, 404, OK, OK),
-    "runs-member-or-key": (401, 401, 401, 404, 404, OK, OK),
-    "run-member": (401, 401, 401, 404, 403, 403, OK),
-    "runs-member": (401, 401, 401, 404, 403, 403, OK),
-    "run-measurer": (401, 401, OK, 404, 404, OK, OK),
-    "device-link": (401, 401, OK, 401, 401, 401, 401),
+    "public": (OK, OK, OK, OK, OK, OK, OK, OK, OK),
+    "share-link": (OK, OK, OK, OK, OK, OK, OK, OK, OK),
+    "member-or-key": (401, 401, 401, OK, OK, OK, OK, OK, OK),
+    "person": (401, 401, 401, OK, 403, 403, OK, OK, OK),
+    "administrator": (401, 401, 401, 403, 403, 403, 403, 403, 403),
+    "monitor": (401, 401, 401, 403, 403, 403, 403, 403, 403),
+    "project-viewer": (401, 401, 401, 404, 403, 403, OK, OK, OK),
+    "project-owner": (401, 401, 401, 404, 403, 403, 403, 403, OK),
+    # The walk asks about someone else.
+    "project-owner-or-self": (401, 401, 401, 404, 403, 403, 403, 403, OK),
+    "run-reader": (401, 401, 401, 404, 404, OK, OK, OK, OK),
+    "project-member": (401, 401, 401, 404, 403, 403, 403, OK, OK),
+    "run-member-or-key": (401, 401, 401, 404, 404, OK, GET, OK, OK),
+    "runs-member-or-key": (401, 401, 401, 404, 404, OK, GET, OK, OK),
+    "run-member": (401, 401, 401, 404, 403, 403, 403, OK, OK),
+    "runs-member": (401, 401, 401, 404, 403, 403, 403, OK, OK),
+    "run-measurer": (401, 401, OK, 404, 404, OK, GET, OK, OK),
+    "device-link": (401, 401, OK, 401, 401, 401, 401, 401, 401),
 }
 OPEN_TO_ALL = {
     "GET /health",
@@ -39,6 +47,15 @@ OPEN_TO_ALL = {
     "GET /account-links/{token}",
     "POST /accounts",
     "POST /password-resets",
+}
+# A viewer passes their rule. They change nothing in a project, or check the role themselves.
+CHANGE_NO_PROJECT = {
+    "POST /projects",
+    "PUT /account/password",
+    "POST /runs/{id}/generated-code/{target}",
+    "POST /runs",
+    "POST /examples/{example}/runs",
+    "DELETE /shares/{token}",
 }
 # They would end the walk for whoever is admitted, and have tests of their own.
 FINAL = {"DELETE /session", "DELETE /runs/{id}", "DELETE /projects/{project}"}
@@ -52,19 +69,23 @@ ROUTES = {
 
 @pytest.fixture(scope="module")
 def world(server, new_user):
-    (member, _), (outsider, _) = new_user(), new_user()
-    project = post(member, "/projects", {"name": "walked"})["id"]
+    (owner, _), (outsider, _) = new_user(), new_user()
+    project = post(owner, "/projects", {"name": "walked"})["id"]
     elsewhere = post(outsider, "/projects", {"name": "elsewhere"})["id"]
-    runs = [run_to_end(member, name=PRIVATE)["id"] for _ in range(2)]
-    share = post(member, "/comparisons/shares", {"include": "data"}, run=runs)["token"]
+    runs = [run_to_end(owner, name=PRIVATE)["id"] for _ in range(2)]
+    joined = {role: new_user() for role in ("viewer", "member")}
+    for role, (_, email) in joined.items():
+        post(owner, f"/projects/{project}/members", {"email": email, "role": role})
+    share = post(owner, "/comparisons/shares", {"include": "data"}, run=runs)["token"]
     clients = [
         new_client(server),
         new_client(server, share),
-        new_client(server, post(member, f"/runs/{runs[0]}/device-links")["token"]),
+        new_client(server, post(owner, f"/runs/{runs[0]}/device-links")["token"]),
         outsider,
         new_client(server, post(outsider, f"/projects/{elsewhere}/keys", {"name": "k"})["key"]),
-        new_client(server, post(member, f"/projects/{project}/keys", {"name": "k"})["key"]),
-        member,
+        new_client(server, post(owner, f"/projects/{project}/keys", {"name": "k"})["key"]),
+        *(client for client, _ in joined.values()),
+        owner,
     ]
     clients = dict(zip(CALLERS, clients, strict=True))
     return SimpleNamespace(project=project, runs=runs, share=share, clients=clients)
@@ -106,6 +127,8 @@ def test_each_caller_gets_what_the_rule_allows(world, route):
     # These name runs in their query, and check them themselves.
     expected = EXPECTED["run-member-or-key" if route == "GET /compare" else rule]
     for caller, wanted in zip(CALLERS, expected, strict=True):
+        if wanted == GET:
+            wanted = OK if route.startswith("GET") else 403
         if wanted == OK and route in FINAL:
             continue
         reply = call(world.clients[caller], route, world)
@@ -124,6 +147,8 @@ def test_the_rules_are_the_ones_that_the_routes_need():
         assert (rule == "share-link") == route.startswith("GET /shared/"), route
         if route.startswith("DELETE") and route not in OPEN_TO_ALL:
             assert EXPECTED[rule][CALLERS.index("key")] != OK, route
+        if not route.startswith("GET") and EXPECTED[rule][CALLERS.index("viewer")] == OK:
+            assert route in OPEN_TO_ALL or route in CHANGE_NO_PROJECT, route
         if "/runs/{id}" in route or "/projects/{project}" in route:
             assert EXPECTED[rule][CALLERS.index("other member")] == 404, route
 

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.api import get, post, run_to_end
-from tests.support.pages import bars, chart, open_run
+from tests.support.pages import bars, chart, downloaded, open_run
 
 MARKER = "zqmarkerqz"
 
@@ -98,3 +98,34 @@ def test_a_comparison_is_shared_too(page, stranger, client):
     assert MARKER not in stranger.content().lower()
     expect(stranger.get_by_role("button", name="Measure together")).to_have_count(0)
     assert preview_of(url).startswith(b"\x89PNG")
+
+
+def test_a_link_shows_these_runs_only_and_what_its_sender_chose(page, stranger, client):
+    def submit(note):
+        files = {f"{MARKER}{n}.json": json.dumps({"list": [note * n] * 3}) for n in (1, 2)}
+        return run_to_end(client, files, sweep="1,2")["id"]
+
+    runs = [submit(note) for note in ("a", "bb", "ccc")]
+    wider = post(client, "/comparisons/shares", {"include": "data"}, run=runs)["url"]
+    page.goto(f"/compare?run={runs[0]}&run={runs[1]}&point={MARKER}2.json, 1 item")
+    page.get_by_role("button", name="Share", exact=True).click()
+    expect(page.get_by_role("dialog")).to_contain_text("another comparison, of 3 runs")
+    expect(page.get_by_role("dialog")).to_contain_text("it holds file names")
+    expect(page.get_by_label("Share link")).to_have_count(0)
+    page.get_by_role("button", name="Create link").dblclick()
+    stranger.goto(page.get_by_label("Share link").input_value())
+    expect(stranger.get_by_label("Payload", exact=True)).to_have_value("Payload 2, 1 item")
+    assert len(get(client, "/comparisons/shares", run=runs[:2])["items"]) == 2
+
+    stranger.goto(wider)
+    third = stranger.get_by_role("list", name="Runs compared").get_by_role("listitem").last
+    _, content = downloaded(stranger, third.get_by_role("link", name=f"{MARKER}2.json", exact=True))
+    assert json.loads(content) == {"list": ["cccccc"] * 3}
+    third.get_by_role("link").first.click()
+    expect(stranger.get_by_role("link", name="Download as Protobuf")).to_be_visible()
+    assert stranger.request.get(f"{wider}~4").status == 404
+
+    page.goto(f"/runs/{runs[2]}?payload={MARKER}2.json&items=1")
+    page.get_by_role("button", name="Share", exact=True).click()
+    page.get_by_role("button", name="Create link").click()
+    assert page.get_by_label("Share link").input_value().endswith("?items=1&payload=Payload+2")

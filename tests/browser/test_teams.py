@@ -72,9 +72,10 @@ def see_history_and_gate(page, ci):
     assert_usable(page)
 
 
-def invite_a_member(page, stranger):
+def invite_a_viewer(page, stranger):
     page.get_by_role("link", name="People").click()
     page.get_by_label("Joins the project").select_option("shop")
+    page.get_by_label("As", exact=True).select_option("viewer")
     click(page, "Create invitation")
     link = page.get_by_role("textbox", name="Invitation link").input_value()
     assert_usable(page)
@@ -82,6 +83,11 @@ def invite_a_member(page, stranger):
     stranger.get_by_role("link", name="Projects").click()
     expect(stranger.get_by_role("link", name="shop", exact=True)).to_be_visible()
     expect(stranger.get_by_role("link", name="People")).to_have_count(0)
+    stranger.get_by_role("link", name="Runs of shop").click()
+    stranger.get_by_role("link", name="order", exact=True).first.click()
+    expect(stranger.get_by_role("heading", name="Method")).to_be_visible()
+    expect(stranger.get_by_role("button", name="Export")).to_be_visible()
+    expect(stranger.get_by_role("button", name="Share", exact=True)).to_have_count(0)
     stranger.goto(link)
     expect(stranger.get_by_role("heading", name="This link does not work")).to_be_visible()
 
@@ -122,16 +128,33 @@ def reset_a_password(stranger, stack):
     assert_usable(stranger)
 
 
+def promote_and_remove(page, stranger):
+    with page.expect_response(lambda reply: reply.request.method == "PATCH"):
+        page.get_by_label("Role of member@example.com").select_option("member")
+    stranger.goto(page.url)
+    fill(stranger, Name_of_a_new_key="Laptop")
+    click(stranger, "Create key")
+    expect(stranger.get_by_role("table", name="API keys")).to_contain_text("member@example.com")
+    expect(stranger.get_by_role("button", name=f"Remove {ADMIN}")).to_have_count(0)
+    click(page, "Remove member@example.com")
+    expect(page.get_by_role("dialog")).to_contain_text("API key: Laptop")
+    page.get_by_label("Revoke them too").check()
+    assert_usable(page)
+    click(page, "Remove")
+    expect(page.get_by_role("table", name="Members")).not_to_contain_text("member@example.com")
+
+
 def test_from_set_up_to_a_revoked_key(page, stranger, web_stack):
     create_account(page, web_stack.setup_url, ADMIN)
     ci = new_client(web_stack, bearer=create_project_and_key(page))
     project_page = page.url
     see_history_and_gate(page, ci)
-    invite_a_member(page, stranger)
-    invite_an_existing_account(page, stranger)
+    invite_a_viewer(page, stranger)
+    stranger.goto(web_stack.url)
     reset_a_password(stranger, web_stack)
     page.goto(project_page)
     expect(page.get_by_role("table", name="Members")).to_contain_text("member@example.com")
+    promote_and_remove(page, stranger)
     click(page, "Revoke CI")
     click(page, "Revoke")
     expect(page.get_by_text("No keys")).to_be_visible()

@@ -59,6 +59,12 @@ def test_keys_links_gates_and_reports_still_work(restored):
         assert "<svg" in stranger.get(f"{API}/shared/{report}/html").text
 
 
+def test_members_keep_what_they_could_do(restored):
+    members = get(restored.admin, f"/projects/{restored.made.project}/members")["items"]
+    assert [member["role"] for member in members] == ["owner"]
+    post(restored.admin, "/invitations", {"project": restored.made.project})
+
+
 def test_stored_encodings_are_measured_again(restored):
     codecs = "python/protobuf,python/flatbuffers,python/fastavro,python/thriftpy2-compact"
     runs = restored.made.runs[1:3]

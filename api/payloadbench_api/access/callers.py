@@ -1,7 +1,7 @@
 """Telling who is asking: the local user, someone signed in, or an API key."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
 from fastapi import Depends, Request
@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 from payloadbench.errors import InputError
 from payloadbench.store import accounts, keys, projects
 from payloadbench.store.runs import missing_run
+from payloadbench.store.tables.access import NOBODY, ROLES, Maker, Role
 from payloadbench.store.tables.runs import RunRow
 from payloadbench_api.access.site import SAFE_METHODS, CurrentSite
 from payloadbench_api.context import Db
@@ -36,20 +37,40 @@ class Caller:
     project_ids: tuple[str, ...] | None = None
     user_id: str | None = None
     admin: bool = False
+    # A user's, by project.
+    roles: Mapping[str, Role] = field(default_factory=dict)
+    maker: Maker = NOBODY
 
     def reaches(self, project_id: str) -> bool:
         return self.project_ids is None or project_id in self.project_ids
 
-    def reaches_run(self, session: Session, run_id: str) -> bool:
-        query = select(RunRow.project_id).where(RunRow.id == run_id, RunRow.kind != "together")
-        project_id = session.scalar(query)
-        return project_id is not None and self.reaches(project_id)
+    def role_in(self, project_id: str) -> Role:
+        """Of a project that the caller reaches."""
+        if self.kind == "user":
+            return self.roles[project_id]
+        return "owner" if self.kind == "local" else "member"
 
-    def check_runs(self, session: Session, run_ids: Sequence[str]) -> None:
+    def holds(self, project_id: str, role: Role) -> bool:
+        return self.reaches(project_id) and self.role_in(project_id) in ROLES[ROLES.index(role) :]
+
+    def require(self, project_id: str, role: Role) -> None:
+        if not self.holds(project_id, role):
+            raise ForbiddenError(
+                f"A {self.role_in(project_id)} of the project cannot do this",
+                f"It takes the role of {role}. Ask one of the project's owners.",
+            )
+
+    def reaches_run(self, session: Session, run_id: str, role: Role = "viewer") -> bool:
+        project_id = _project_of(session, run_id)
+        return project_id is not None and self.holds(project_id, role)
+
+    def check_runs(self, session: Session, run_ids: Sequence[str], role: Role = "viewer") -> None:
         """Another project's run is refused exactly as one that does not exist."""
         for run_id in run_ids:
-            if not self.reaches_run(session, run_id):
+            project_id = _project_of(session, run_id)
+            if project_id is None or not self.reaches(project_id):
                 raise missing_run(run_id)
+            self.require(project_id, role)
 
     def projects_named(self, session: Session, name_or_id: str | None) -> tuple[str, ...] | None:
         """The projects to search: the one named, or else all that the caller reaches."""
@@ -67,8 +88,20 @@ class Caller:
         if self.kind == "local":
             return projects.ensure_project(session, name_or_id or projects.DEFAULT_PROJECT).id
         if choices := self.projects_named(session, name_or_id):
-            return choices[0]
-        raise InputError("You are in no project", "Create one, or ask a member to add you.")
+            chosen = next((each for each in choices if self.holds(each, "member")), choices[0])
+            self.require(chosen, "member")
+            return chosen
+        raise InputError("You are in no project", "Create one, or ask an owner to add you.")
+
+
+def role_for(request: Request) -> Role:
+    """A viewer only reads."""
+    return "viewer" if request.method in SAFE_METHODS else "member"
+
+
+def _project_of(session: Session, run_id: str) -> str | None:
+    query = select(RunRow.project_id).where(RunRow.id == run_id, RunRow.kind != "together")
+    return session.scalar(query)
 
 
 def _identify(
@@ -83,7 +116,9 @@ def _identify(
     with db.begin() as session:
         if bearer is not None:
             key = keys.use_key(session, bearer.credentials)
-            return Caller("key", (key.project_id,)) if key else None
+            if key is None:
+                return None
+            return Caller("key", (key.project_id,), maker=Maker(None, f"the API key {key.name}"))
         user = accounts.signed_in_user(session, cookie) if cookie else None
         if user is None:
             return None
@@ -92,7 +127,8 @@ def _identify(
             raise ForbiddenError(
                 "The request may be forged", f"With a cookie, also send the header {CSRF_HEADER}."
             )
-        return Caller("user", projects.projects_of(session, user.id), user.id, user.admin)
+        roles = projects.roles_of(session, user.id)
+        return Caller("user", tuple(roles), user.id, user.admin, roles, Maker(user.id, user.email))
 
 
 MaybeCaller = Annotated[Caller | None, Depends(_identify)]

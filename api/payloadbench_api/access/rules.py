@@ -10,7 +10,7 @@ from fastapi.dependencies.models import Dependant
 from payloadbench.errors import InputError
 from payloadbench.store import projects, shares
 from payloadbench.store.tables.runs import ShareRow
-from payloadbench_api.access.callers import Caller, MaybeCaller
+from payloadbench_api.access.callers import Caller, MaybeCaller, role_for
 from payloadbench_api.context import Config, Db
 from payloadbench_api.problems import ForbiddenError, UnauthenticatedError
 
@@ -102,11 +102,11 @@ async def _monitor(request: Request, settings: Config, caller: MaybeCaller) -> N
 MONITOR = Depends(_monitor)
 
 
-@rule("project-member")
-def _project_member(
+@rule("project-viewer")
+def _project_viewer(
     project: Annotated[str, Path(description="Its id or name.")], caller: Person, db: Db
 ) -> str:
-    """A member of the project. Not an API key."""
+    """Anyone in the project. Not an API key."""
     with db.begin() as session:
         found = caller.projects_named(session, project)
     if not found:
@@ -114,16 +114,58 @@ def _project_member(
     return found[0]
 
 
+ViewedProjectId = Annotated[str, Depends(_project_viewer)]
+
+
+@rule("project-member")
+async def _project_member(project_id: ViewedProjectId, caller: Person) -> str:
+    """A member or an owner of the project. Not an API key."""
+    caller.require(project_id, "member")
+    return project_id
+
+
 ProjectId = Annotated[str, Depends(_project_member)]
+
+
+@rule("project-owner")
+async def _project_owner(project_id: ViewedProjectId, caller: Person) -> str:
+    """An owner of the project."""
+    caller.require(project_id, "owner")
+    return project_id
+
+
+OwnedProjectId = Annotated[str, Depends(_project_owner)]
+
+
+@rule("project-owner-or-self")
+async def _project_owner_or_self(project_id: ViewedProjectId, user: str, caller: Person) -> str:
+    """An owner of the project, or anyone in it about themselves."""
+    caller.require(project_id, "viewer" if user == caller.user_id else "owner")
+    return project_id
+
+
+LeftProjectId = Annotated[str, Depends(_project_owner_or_self)]
+
+
+@rule("run-reader")
+def _run_reader(run_id: Annotated[str, Path(alias="id")], caller: MemberOrKey, db: Db) -> str:
+    """Anyone in the run's project, or one of its API keys."""
+    with db.begin() as session:
+        caller.check_runs(session, [run_id])
+    return run_id
+
+
+# For a POST that only has something prepared for reading.
+ReadRunId = Annotated[str, Depends(_run_reader)]
 
 
 @rule("run-member-or-key")
 def _run_member_or_key(
-    run_id: Annotated[str, Path(alias="id")], caller: MemberOrKey, db: Db
+    request: Request, run_id: Annotated[str, Path(alias="id")], caller: MemberOrKey, db: Db
 ) -> str:
-    """A member of the run's project, or one of its API keys."""
+    """Anyone in the run's project, or one of its API keys. A viewer may only GET."""
     with db.begin() as session:
-        caller.check_runs(session, [run_id])
+        caller.check_runs(session, [run_id], role_for(request))
     return run_id
 
 
@@ -131,8 +173,10 @@ RunId = Annotated[str, Depends(_run_member_or_key)]
 
 
 @rule("run-member")
-async def _run_member(_: Person, run_id: RunId) -> str:
-    """A member of the run's project. Not an API key."""
+def _run_member(caller: Person, run_id: RunId, db: Db) -> str:
+    """A member or an owner of the run's project. Not an API key."""
+    with db.begin() as session:
+        caller.check_runs(session, [run_id], "member")
     return run_id
 
 
@@ -141,13 +185,14 @@ OwnedRunId = Annotated[str, Depends(_run_member)]
 
 @rule("runs-member-or-key")
 def _runs_member_or_key(
+    request: Request,
     run: Annotated[list[str], Query(min_length=2, max_length=MAX_COMPARED_RUNS)],
     caller: MemberOrKey,
     db: Db,
 ) -> list[str]:
-    """A member of every run's project, or an API key of their one project."""
+    """Anyone in every run's project, or an API key of their one project. A viewer may only GET."""
     with db.begin() as session:
-        caller.check_runs(session, run)
+        caller.check_runs(session, run, role_for(request))
     if len(set(run)) < len(run):
         raise InputError("A run is named twice", "Name each run once.")
     return run
@@ -157,8 +202,10 @@ RunIds = Annotated[list[str], Depends(_runs_member_or_key)]
 
 
 @rule("runs-member")
-async def _runs_member(_: Person, run_ids: RunIds) -> list[str]:
-    """A member of every run's project. Not an API key."""
+def _runs_member(caller: Person, run_ids: RunIds, db: Db) -> list[str]:
+    """A member or an owner of every run's project. Not an API key."""
+    with db.begin() as session:
+        caller.check_runs(session, run_ids, "member")
     return run_ids
 
 
@@ -167,7 +214,7 @@ OwnedRunIds = Annotated[list[str], Depends(_runs_member)]
 
 @rule("share-link")
 def _share_link(token: str, db: Db) -> ShareRow:
-    """Whoever holds the share link, as far as it includes."""
+    """Whoever holds the share link, as far as it includes. `TOKEN~2` is its second run."""
     with db.begin() as session:
         return shares.get_share(session, token)
 

@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 from pydantic import Field, StringConstraints
 
 from payloadbench.results import Result
-from payloadbench.store.tables.access import LinkKind
-from payloadbench_api.schemas import Body, FromRow, Label
+from payloadbench.store.tables.access import LinkKind, Role
+from payloadbench_api.schemas import Body, FromRow, Label, MadeBy
 
 # Only a name to sign in with: no mail is ever sent.
 Email = Annotated[
@@ -74,7 +74,8 @@ class UserChange(Body):
 
 class NewInvitation(Body):
     email: Email | None = Field(None, description="Makes the link work for this address only.")
-    project: Label | None = Field(None, description="One of yours, for the newcomer to join.")
+    project: Label | None = Field(None, description="One that you own, for the newcomer to join.")
+    role: Role = Field("member", description="In that project.")
     admin: bool = False
 
 
@@ -82,6 +83,8 @@ class Invitation(FromRow):
     id: str
     email: str | None
     project_id: str | None
+    role: Role
+    made_by: MadeBy
     admin: bool
     expires_at: datetime
     url: str | None = Field(None, description="Given only when the invitation is made.")

@@ -9,11 +9,11 @@ from pydantic import Field
 from payloadbench.store.devices import kits, links
 from payloadbench.store.devices.readiness import require_encodable
 from payloadbench.store.runs import get_run
-from payloadbench_api.access.rules import OwnedRunId
+from payloadbench_api.access.rules import OwnedRunId, Person
 from payloadbench_api.access.site import CurrentSite
 from payloadbench_api.context import Config, Db
 from payloadbench_api.devices.rules import HeldLink
-from payloadbench_api.schemas import Body, FromRow, Page
+from payloadbench_api.schemas import Body, FromRow, MadeBy, Page
 
 router = APIRouter(tags=["Devices"])
 
@@ -28,6 +28,7 @@ class DeviceLink(FromRow):
     pushes_left: int
     created_at: datetime
     expires_at: datetime
+    made_by: MadeBy = None
 
 
 class IssuedDeviceLink(DeviceLink):
@@ -39,6 +40,7 @@ class IssuedDeviceLink(DeviceLink):
 @router.post("/runs/{id}/device-links", status_code=201)
 def create_device_link(
     run_id: OwnedRunId,
+    caller: Person,
     db: Db,
     site: CurrentSite,
     settings: Config,
@@ -48,7 +50,9 @@ def create_device_link(
     life = timedelta(hours=(body or NewDeviceLink()).hours)
     with db.begin() as session:
         require_encodable(get_run(session, run_id, lock=True))
-        link, token = links.create_link(session, run_id, life, settings.device_link_pushes)
+        link, token = links.create_link(
+            session, run_id, life, settings.device_link_pushes, caller.maker
+        )
         kits.request_kit(session, run_id, link.expires_at)
         return IssuedDeviceLink(
             **DeviceLink.model_validate(link).model_dump(),
@@ -78,4 +82,4 @@ def revoke_device_link(
 @router.get("/device-link")
 def get_device_link(link: HeldLink) -> DeviceLink:
     """Which run a token is for, and how much longer it works."""
-    return DeviceLink.model_validate(link)
+    return DeviceLink.model_validate(link).model_copy(update={"made_by": None})

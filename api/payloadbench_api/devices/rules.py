@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import Depends, Path
+from fastapi import Depends, Path, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from payloadbench.store.devices import links
 from payloadbench.store.runs import missing_run
 from payloadbench.store.tables.devices import DeviceLinkRow
-from payloadbench_api.access.callers import MaybeCaller
+from payloadbench_api.access.callers import MaybeCaller, role_for
 from payloadbench_api.access.rules import rule
 from payloadbench_api.context import Db
 from payloadbench_api.problems import UnauthenticatedError
@@ -57,9 +57,13 @@ HeldLink = Annotated[DeviceLinkRow, Depends(_device_link)]
 
 @rule("run-measurer")
 def _run_measurer(
-    run_id: Annotated[str, Path(alias="id")], link: SentLink, caller: MaybeCaller, db: Db
+    request: Request,
+    run_id: Annotated[str, Path(alias="id")],
+    link: SentLink,
+    caller: MaybeCaller,
+    db: Db,
 ) -> Measurer:
-    """A device link to the run, a member of its project, or one of the project's API keys."""
+    """A device link to the run, anyone in its project, or an API key. A viewer may only GET."""
     if link is not None:
         if link.run_id != run_id:
             raise missing_run(run_id)
@@ -70,7 +74,7 @@ def _run_measurer(
             "Send a device link's token or an API key as 'Authorization: Bearer'.",
         )
     with db.begin() as session:
-        caller.check_runs(session, [run_id])
+        caller.check_runs(session, [run_id], role_for(request))
     return Measurer(run_id)
 
 

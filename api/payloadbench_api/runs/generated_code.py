@@ -14,7 +14,7 @@ from payloadbench.store.errands import add_errand, errands_of
 from payloadbench.store.errors import ConflictError, NotFoundError
 from payloadbench.store.generated_code import KEPT_FOR, TARGETS, Target, route_for
 from payloadbench.store.runs import get_run
-from payloadbench_api.access.rules import RunId
+from payloadbench_api.access.rules import ReadRunId, RunId
 from payloadbench_api.context import Db
 from payloadbench_api.downloads import BINARY_REPLY
 from payloadbench_api.runs.archives import zip_download
@@ -38,7 +38,7 @@ def list_generated_code(run_id: RunId, db: Db) -> Page[GeneratedCode]:
 
 
 @router.post("/{target}", status_code=202)
-def request_generated_code(run_id: RunId, target: Target, db: Db) -> GeneratedCode:
+def request_generated_code(run_id: ReadRunId, target: Target, db: Db) -> GeneratedCode:
     """Have a worker generate the code, unless that is done or under way."""
     with db.begin() as session:
         get_run(session, run_id, lock=True)

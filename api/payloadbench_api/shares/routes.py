@@ -6,6 +6,7 @@ from typing import Literal
 
 from fastapi import APIRouter
 from pydantic import Field
+from sqlalchemy.orm import Session
 
 from payloadbench.results import Result
 from payloadbench.run import Visibility
@@ -25,8 +26,8 @@ from payloadbench_api.access.rules import (
 from payloadbench_api.access.site import CurrentSite, Site
 from payloadbench_api.context import Db
 from payloadbench_api.problems import ForbiddenError
-from payloadbench_api.schemas import Body, Page
-from payloadbench_api.views import shared_url
+from payloadbench_api.schemas import Body, MadeBy, Page
+from payloadbench_api.views import redactor_of, shared_url
 
 router = APIRouter(tags=["Share links"])
 
@@ -46,6 +47,11 @@ class Share(Result):
     include: Visibility
     local_only: bool = Field(description="The link works only on this computer.")
     created_at: datetime
+    runs: list[str] = Field(description="The ids of all that it shows.")
+    made_by: MadeBy = None
+    payload_labels: dict[str, str] = Field(
+        default={}, description="What its holder sees for each payload's name. Not told to holders."
+    )
 
 
 @router.post("/runs/{id}/shares", status_code=201)
@@ -74,6 +80,7 @@ def list_run_shares(run_id: OwnedRunId, caller: Person, db: Db, site: CurrentSit
 def list_comparison_shares(
     run_ids: OwnedRunIds, caller: Person, db: Db, site: CurrentSite
 ) -> Page[Share]:
+    """Every link that shows these runs. Its `runs` may name others too."""
     return _list(run_ids, caller, db, site)
 
 
@@ -83,13 +90,15 @@ def revoke_share(token: str, caller: Person, db: Db) -> None:
         share = shares.get_share(session, token)
         if not any(caller.reaches_run(session, run_id) for run_id in share.run_ids):
             raise shares.missing_share()
+        if not any(caller.reaches_run(session, run_id, "member") for run_id in share.run_ids):
+            raise ForbiddenError("A viewer cannot revoke a link", "Ask one of the members.")
         session.delete(share)
 
 
 @router.get("/shared/{token}/link")
-def get_share(share: SharedLink, site: CurrentSite) -> Share:
+def get_share(token: str, share: SharedLink, site: CurrentSite) -> Share:
     """What kind of link this is, and how much it includes."""
-    return _describe(share, site)
+    return _describe(share, token, site)
 
 
 def _create(
@@ -101,7 +110,9 @@ def _create(
             "An API key makes only default shares", f"Sign in to share the {include}."
         )
     with db.begin() as session:
-        return _describe(shares.create_share(session, run_ids, include), site)
+        return _for_members(
+            session, shares.create_share(session, run_ids, include, caller.maker), site
+        )
 
 
 def _list(run_ids: Sequence[str], caller: Caller, db: Database, site: Site) -> Page[Share]:
@@ -110,16 +121,23 @@ def _list(run_ids: Sequence[str], caller: Caller, db: Database, site: Site) -> P
         found = [
             share
             for share in shares.shares_showing(session, run_ids)
-            if all(caller.reaches_run(session, run_id) for run_id in share.run_ids)
+            if all(caller.reaches_run(session, run_id, "member") for run_id in share.run_ids)
         ]
-    return Page(items=[_describe(share, site) for share in found])
+        return Page(items=[_for_members(session, share, site) for share in found])
 
 
-def _describe(share: ShareRow, site: Site) -> Share:
+def _for_members(session: Session, share: ShareRow, site: Site) -> Share:
+    private = {"made_by": share.made_by, "payload_labels": redactor_of(session, share).labels}
+    return _describe(share, share.token, site).model_copy(update=private)
+
+
+def _describe(share: ShareRow, token: str, site: Site) -> Share:
+    run_ids = shares.runs_shown(session, share, token)
     return Share(
-        url=shared_url(site, share.token),
-        token=share.token,
-        kind="run" if len(share.run_ids) == 1 else "comparison",
+        url=shared_url(site, token),
+        token=token,
+        runs=run_ids,
+        kind="run" if len(run_ids) == 1 else "comparison",
         include=share.visibility,
         local_only=site.reachable_only_here,
         created_at=share.created_at,

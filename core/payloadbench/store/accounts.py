@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from sqlalchemy import delete, exists, func, select
+from sqlalchemy import delete, exists, func, select, true
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
@@ -59,19 +59,24 @@ def set_password(session: Session, user: UserRow, password_hash: str) -> None:
 
 
 def set_admin(session: Session, user: UserRow, admin: bool) -> None:
-    if not admin:
+    if user.admin and not admin:
         _keep_an_admin(session, user)
+        user.admin = False
+        projects.end_invitations(session, of_unknown_makers=true())
     user.admin = admin
 
 
 def delete_user(session: Session, user: UserRow, heir_id: str) -> None:
-    """Projects that would be left without a member go to the heir."""
+    """A project that loses its last owner goes to its longest member, or else to the heir."""
     if user.id == heir_id:
         raise ConflictError("This is your own account", "Another administrator can remove it.")
-    _keep_an_admin(session, user)
+    set_admin(session, user, False)
     for project_id in projects.projects_of(session, user.id):
-        if projects.members_of(session, project_id) == [user]:
-            projects.add_member(session, project_id, heir_id)
+        roles = projects.roles_in(session, project_id, lock=True)
+        if [each for each, role in roles.items() if role == "owner"] == [user.id]:
+            heir = next((each for each, role in roles.items() if role == "member"), heir_id)
+            projects.add_member(session, project_id, heir)
+            projects.set_role(session, project_id, heir, "owner")
     session.execute(delete(LinkRow).filter_by(email=user.email))
     session.delete(user)
 

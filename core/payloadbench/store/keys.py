@@ -6,14 +6,17 @@ from sqlalchemy import delete, func, or_, select, update
 from sqlalchemy.orm import Session
 
 from payloadbench.store.errors import NotFoundError
-from payloadbench.store.tables.access import KeyRow
+from payloadbench.store.tables.access import NOBODY, KeyRow, Maker
 from payloadbench.store.tokens import digest, new_token
 
 
-def create_key(session: Session, project_id: str, name: str) -> tuple[KeyRow, str]:
+def create_key(
+    session: Session, project_id: str, name: str, maker: Maker = NOBODY
+) -> tuple[KeyRow, str]:
     """The row, and the key itself, which cannot be had again."""
     secret = f"pbk_{new_token()}"
     key = KeyRow(project_id=project_id, name=name, digest=digest(secret), prefix=secret[:8])
+    key.maker_id, key.made_by = maker
     session.add(key)
     session.flush()
     return key, secret

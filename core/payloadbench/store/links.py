@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, false, func, select
 from sqlalchemy.orm import Session
 
 from payloadbench.errors import InputError
@@ -87,7 +87,7 @@ def _check_address(link: LinkRow, email: str) -> None:
 def _grant(session: Session, link: LinkRow, user: UserRow) -> None:
     user.admin |= link.admin
     if link.project_id:
-        projects.add_member(session, link.project_id, user.id)
+        projects.add_member(session, link.project_id, user.id, link.role)
 
 
 def reset_password(session: Session, token: str, password_hash: str) -> UserRow:
@@ -99,6 +99,8 @@ def reset_password(session: Session, token: str, password_hash: str) -> UserRow:
 def _spend(session: Session, token: str, *kinds: LinkKind) -> LinkRow:
     # One at a time, so that neither one link nor two set-up links can be used twice at once.
     session.execute(select(func.pg_advisory_xact_lock(func.hashtext("account links"))))
+    # One may have been made just as its maker lost the right.
+    projects.end_invitations(session, of_unknown_makers=false())
     link = get_link(session, token, *kinds)
     session.delete(link)
     session.flush()

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import delete, func, literal, or_, select
+from sqlalchemy import ColumnElement, delete, exists, func, literal, or_, select, update
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from payloadbench.store.errors import ConflictError, NotFoundError
 from payloadbench.store.runs import delete_runs
-from payloadbench.store.tables.access import MemberRow, ProjectRow, UserRow
+from payloadbench.store.tables.access import LinkRow, MemberRow, ProjectRow, Role, UserRow
 from payloadbench.store.tables.base import AnyText
 from payloadbench.store.tables.runs import RunRow
 
@@ -63,9 +63,22 @@ def delete_project(session: Session, project_id: str) -> None:
 
 
 def projects_of(session: Session, user_id: str) -> tuple[str, ...]:
-    """In the order in which they were joined."""
-    query = select(MemberRow.project_id).filter_by(user_id=user_id)
-    return tuple(session.scalars(query.order_by(MemberRow.created_at, MemberRow.project_id)))
+    return tuple(roles_of(session, user_id))
+
+
+def roles_of(session: Session, user_id: str) -> dict[str, Role]:
+    """By project, in the order in which they were joined."""
+    query = select(MemberRow).filter_by(user_id=user_id)
+    found = session.scalars(query.order_by(MemberRow.created_at, MemberRow.project_id))
+    return {member.project_id: member.role for member in found}
+
+
+def roles_in(session: Session, project_id: str, *, lock: bool = False) -> dict[str, Role]:
+    """By user, in the order in which they joined."""
+    query = select(MemberRow.user_id, MemberRow.role).filter_by(project_id=project_id)
+    query = query.order_by(MemberRow.created_at, MemberRow.user_id)
+    rows = session.execute(query.with_for_update() if lock else query)
+    return {row.user_id: row.role for row in rows}
 
 
 def members_of(session: Session, project_id: str) -> list[UserRow]:
@@ -73,21 +86,43 @@ def members_of(session: Session, project_id: str) -> list[UserRow]:
     return list(session.scalars(query.order_by(UserRow.email)))
 
 
-def add_member(session: Session, project_id: str, user_id: str) -> None:
-    member = insert(MemberRow).values(project_id=project_id, user_id=user_id)
+def add_member(session: Session, project_id: str, user_id: str, role: Role = "owner") -> None:
+    """Someone who is a member already keeps their role."""
+    member = insert(MemberRow).values(project_id=project_id, user_id=user_id, role=role)
     session.execute(member.on_conflict_do_nothing())
 
 
 def remove_member(session: Session, project_id: str, user_id: str) -> None:
-    query = select(MemberRow).filter_by(project_id=project_id).with_for_update()
-    members = {member.user_id: member for member in session.scalars(query)}
-    if user_id not in members:
+    set_role(session, project_id, user_id, "viewer")
+    session.execute(delete(MemberRow).filter_by(project_id=project_id, user_id=user_id))
+
+
+def set_role(session: Session, project_id: str, user_id: str, role: Role) -> None:
+    roles = roles_in(session, project_id, lock=True)
+    if user_id not in roles:
         raise NotFoundError("The project has no such member.")
-    if len(members) == 1:
+    if "owner" not in (roles | {user_id: role}).values():
         raise ConflictError(
-            "A project needs a member", "Add someone else first, or delete the project."
+            "A project needs an owner", "Make someone else an owner first, or delete the project."
         )
-    session.delete(members[user_id])
+    session.execute(
+        update(MemberRow).filter_by(project_id=project_id, user_id=user_id).values(role=role)
+    )
+    if roles[user_id] == "owner" != role:
+        end_invitations(session, of_unknown_makers=LinkRow.project_id == project_id)
+
+
+def end_invitations(session: Session, of_unknown_makers: ColumnElement[bool]) -> None:
+    """Those whose maker could no longer make them. The first release did not record makers."""
+    is_admin = exists().where(UserRow.id == LinkRow.maker_id, UserRow.admin)
+    owns = exists().where(
+        MemberRow.user_id == LinkRow.maker_id,
+        MemberRow.project_id == LinkRow.project_id,
+        MemberRow.role == "owner",
+    )
+    backed = is_admin & (LinkRow.project_id.is_(None) | owns)
+    ended = ~backed & (LinkRow.maker_id.is_not(None) | of_unknown_makers)
+    session.execute(delete(LinkRow).where(LinkRow.kind == "invite", ended))
 
 
 def _insert(session: Session, name: str) -> ProjectRow | None:

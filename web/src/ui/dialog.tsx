@@ -51,14 +51,16 @@ export function DialogActions({ children }: { children: ReactNode }) {
 }
 
 interface ConfirmProps extends Omit<DialogProps, "children" | "wide"> {
+  children?: ReactNode;
   action: string;
   mutation: { mutate: () => void; isPending: boolean; error: Error | null };
 }
 
 /** Asks before something that cannot be undone. */
-export function ConfirmDialog({ action, mutation, ...dialog }: ConfirmProps) {
+export function ConfirmDialog({ action, mutation, children, ...dialog }: ConfirmProps) {
   return (
     <Dialog {...dialog}>
+      {children}
       <ErrorNotice error={mutation.error} />
       <DialogActions>
         <Button onClick={dialog.onClose}>Keep</Button>

@@ -25,4 +25,6 @@ class Side:
     @property
     def label(self) -> RunLabel:
         run = self.run
-        return RunLabel(id=run.id, name=run.name, branch=run.branch, commit=run.commit)
+        return RunLabel(
+            id=run.id, name=run.name, branch=run.branch, commit=run.commit, project=run.project
+        )

@@ -17,6 +17,7 @@ class RunLabel(Result):
     name: str
     branch: str | None = None
     commit: str | None = None
+    project: str | None = None
 
 
 class FieldChange(Result):

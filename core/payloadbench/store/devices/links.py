@@ -6,6 +6,7 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from payloadbench.store.errors import ConflictError, NotFoundError
+from payloadbench.store.tables.access import NOBODY, Maker
 from payloadbench.store.tables.devices import DeviceLinkRow
 from payloadbench.store.tokens import digest, new_token
 
@@ -16,7 +17,7 @@ _LIVE = DeviceLinkRow.expires_at > func.now()
 
 
 def create_link(
-    session: Session, run_id: str, life: timedelta, pushes: int
+    session: Session, run_id: str, life: timedelta, pushes: int, maker: Maker = NOBODY
 ) -> tuple[DeviceLinkRow, str]:
     """The link and its token, which is not stored."""
     session.execute(delete(DeviceLinkRow).filter_by(run_id=run_id).where(~_LIVE))
@@ -24,6 +25,7 @@ def create_link(
     link = DeviceLinkRow(
         digest=digest(token), run_id=run_id, pushes_left=pushes, expires_at=datetime.now(UTC) + life
     )
+    link.maker_id, link.made_by = maker
     session.add(link)
     session.flush()
     return link, token

@@ -1,14 +1,37 @@
 """People, projects and the secrets that stand for them. Secrets are stored hashed."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from sqlalchemy import BigInteger, Identity, Index, Text, func
+from sqlalchemy import BigInteger, ForeignKey, Identity, Index, Text, func
 from sqlalchemy.orm import Mapped, mapped_column
 
 from payloadbench.store.tables.base import Base, Id, Now, owned_by
 
 LinkKind = Literal["setup", "invite", "reset"]
+Role = Literal["viewer", "member", "owner"]
+# Each may do all that those before it may.
+ROLES: tuple[Role, ...] = ("viewer", "member", "owner")
+
+
+class Maker(NamedTuple):
+    """The columns of `Made`. Nobody is named in local mode."""
+
+    maker_id: str | None = None
+    made_by: str | None = None
+
+
+NOBODY = Maker()
+
+
+class Made:
+    """Something that lets its holder in."""
+
+    maker_id: Mapped[str | None] = mapped_column(
+        ForeignKey("users.id", ondelete="SET NULL"), index=True
+    )
+    # An email address or a key's name, which outlasts the account or the key.
+    made_by: Mapped[str | None]
 
 
 class ProjectRow(Base):
@@ -38,6 +61,7 @@ class MemberRow(Base):
 
     project_id: Mapped[str] = mapped_column(owned_by("projects"), primary_key=True)
     user_id: Mapped[str] = mapped_column(owned_by("users"), primary_key=True, index=True)
+    role: Mapped[Role] = mapped_column(Text)
     created_at: Mapped[Now]
 
 
@@ -49,7 +73,7 @@ class SignInRow(Base):
     expires_at: Mapped[datetime]
 
 
-class KeyRow(Base):
+class KeyRow(Made, Base):
     __tablename__ = "api_keys"
 
     id: Mapped[Id]
@@ -62,7 +86,7 @@ class KeyRow(Base):
     last_used_at: Mapped[datetime | None]
 
 
-class LinkRow(Base):
+class LinkRow(Made, Base):
     """A one-time link that makes an account or sets its password."""
 
     __tablename__ = "account_links"
@@ -74,6 +98,8 @@ class LinkRow(Base):
     email: Mapped[str | None]
     admin: Mapped[bool] = mapped_column(default=False)
     project_id: Mapped[str | None] = mapped_column(owned_by("projects"))
+    role: Mapped[Role] = mapped_column(Text, default="member")
+    maker_id: Mapped[str | None] = mapped_column(owned_by("users"), index=True)
     created_at: Mapped[Now]
     expires_at: Mapped[datetime]
 

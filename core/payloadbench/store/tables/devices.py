@@ -4,10 +4,11 @@ from datetime import datetime
 
 from sqlalchemy.orm import Mapped, mapped_column
 
+from payloadbench.store.tables.access import Made
 from payloadbench.store.tables.base import Base, Id, Now, owned_by
 
 
-class DeviceLinkRow(Base):
+class DeviceLinkRow(Made, Base):
     __tablename__ = "device_links"
 
     id: Mapped[Id]

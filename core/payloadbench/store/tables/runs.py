@@ -8,6 +8,7 @@ from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.orm import Mapped, mapped_column
 
 from payloadbench.run import FileKind, Status, Visibility
+from payloadbench.store.tables.access import Made
 from payloadbench.store.tables.base import AnyText, Base, Id, JsonList, JsonObject, Now, owned_by
 
 # Only "listed" runs appear in lists and history.
@@ -95,7 +96,7 @@ class FileRow(Base):
     blob_id: Mapped[str]
 
 
-class ShareRow(Base):
+class ShareRow(Made, Base):
     __tablename__ = "shares"
 
     # Kept as it is, so that its owner can copy the link again.

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, unwrap } from "@/api/client";
 import { useProjects } from "@/features/projects/queries";
+import { ROLES, type Role, roleLabel } from "@/features/projects/roles";
 import { CopyField } from "@/ui/copy-field";
 import { Checkbox, LabelledSelect, TextField } from "@/ui/field";
 import { Form } from "@/ui/form";
@@ -16,7 +17,8 @@ export function Invitations() {
     queryKey: ["invitations"],
     queryFn: () => unwrap(api.GET("/api/v1/invitations")),
   });
-  const projects = useProjects();
+  const projects = useProjects().filter(({ role }) => role === "owner");
+  const [role, setRole] = useState<Role>("member");
   const [project, setProject] = useState("");
   const [link, setLink] = useState<string | null>(null);
 
@@ -24,6 +26,7 @@ export function Invitations() {
     const body = {
       email: field("email") || null,
       project: project || null,
+      role,
       admin: !!field("admin"),
     };
     setLink((await unwrap(api.POST("/api/v1/invitations", { body }))).url);
@@ -41,7 +44,7 @@ export function Invitations() {
     <Section
       id="invitations"
       title="Invitations"
-      description="Each is a link for one person, with or without an account. No mail is sent: pass it on yourself."
+      description="Each is a link for one person, with or without an account. No mail is sent: pass it on yourself. It ends if its maker loses the right to make it."
     >
       <Form inline action="Create invitation" submit={invite}>
         <TextField
@@ -60,6 +63,7 @@ export function Invitations() {
             ...projects.map(({ name }) => ({ value: name, label: name })),
           ]}
         />
+        {project && <LabelledSelect label="As" value={role} options={ROLES} onChange={setRole} />}
         <Checkbox name="admin" className="h-8">
           Administrator
         </Checkbox>
@@ -76,7 +80,14 @@ export function Invitations() {
         empty={{ title: "No open invitations" }}
         columns={[
           { title: "For", cell: ({ email }) => email ?? "Anyone with the link" },
-          { title: "Role", cell: ({ admin }) => (admin ? "Administrator" : "Member") },
+          {
+            title: "Role",
+            cell: ({ admin, project_id, role }) =>
+              [admin && "Administrator", project_id && roleLabel(role)]
+                .filter(Boolean)
+                .join(", ") || "No project",
+          },
+          { title: "Made by", cell: ({ made_by }) => made_by ?? "Not recorded" },
           { title: "Expires", cell: ({ expires_at }) => <Time value={expires_at} /> },
         ]}
         actions={({ id, email }) => (

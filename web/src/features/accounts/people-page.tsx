@@ -1,11 +1,13 @@
 "use client";
 
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useState } from "react";
 import { api, unwrap } from "@/api/client";
+import { RevokingDialog } from "@/features/projects/revoking-dialog";
+import { Button } from "@/ui/button";
 import { Checkbox } from "@/ui/field";
 import { PageHeader } from "@/ui/layout";
 import { ListCard } from "@/ui/list-card";
-import { RemoveButton } from "@/ui/remove-button";
 import { ErrorNotice } from "@/ui/states";
 import { Time } from "@/ui/time";
 import { Invitations } from "./invitations";
@@ -14,15 +16,22 @@ import { useSession } from "./session";
 export function PeoplePage() {
   const me = useSession().data?.user;
   const users = useQuery({ queryKey: ["users"], queryFn: () => unwrap(api.GET("/api/v1/users")) });
+  const [leaving, ask] = useState<{ user: string; email: string }>();
+  const client = useQueryClient();
+  // Invitations end with their maker's right to make them.
+  const refresh = () =>
+    Promise.all([users.refetch(), client.invalidateQueries({ queryKey: ["invitations"] })]);
   const setRole = useMutation({
     mutationFn: ({ user, admin }: { user: string; admin: boolean }) =>
       unwrap(api.PATCH("/api/v1/users/{user}", { params: { path: { user } }, body: { admin } })),
-    onSettled: () => users.refetch(),
+    onSettled: refresh,
   });
 
-  async function remove(user: string) {
-    await unwrap(api.DELETE("/api/v1/users/{user}", { params: { path: { user } } }));
-    await users.refetch();
+  async function remove(user: string, revoke: boolean) {
+    await unwrap(
+      api.DELETE("/api/v1/users/{user}", { params: { path: { user }, query: { revoke } } }),
+    );
+    await refresh();
   }
 
   return (
@@ -56,15 +65,28 @@ export function PeoplePage() {
         ]}
         actions={({ id, email }) =>
           id !== me?.id && (
-            <RemoveButton
-              action="Remove"
-              name={email}
-              consequence="They can no longer sign in. Projects of which they were the last member pass to you."
-              remove={() => remove(id)}
-            />
+            <Button
+              size="sm"
+              aria-label={`Remove ${email}`}
+              onClick={() => ask({ user: id, email })}
+            >
+              Remove
+            </Button>
           )
         }
       />
+      {leaving && (
+        <RevokingDialog
+          title={`Remove ${leaving.email}?`}
+          description="They can no longer sign in, and their invitations end. A project that has no other owner or member passes to you."
+          action="Remove"
+          grants={() =>
+            unwrap(api.GET("/api/v1/users/{user}/grants", { params: { path: leaving } }))
+          }
+          confirm={(revoke) => remove(leaving.user, revoke)}
+          onClose={() => ask(undefined)}
+        />
+      )}
       {users.data && <Invitations />}
     </>
   );

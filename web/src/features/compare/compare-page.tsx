@@ -5,6 +5,7 @@ import { ArrowLeftRight, Columns2 } from "lucide-react";
 import Link from "next/link";
 import { isShared, read, type Source, sourceUrl } from "@/api/source";
 import type { Schemas } from "@/api/types";
+import { useReadOnly } from "@/features/projects/queries";
 import { pointName } from "@/features/run/wording";
 import { ExportMenu } from "@/features/share/export-menu";
 import { ShareButton } from "@/features/share/share-dialog";
@@ -16,13 +17,21 @@ import { Card, PageHeader } from "@/ui/layout";
 import { Empty, ErrorNotice, Loading } from "@/ui/states";
 import { Readers } from "./readers";
 import { SchemaDiffs } from "./schema-diffs";
-import { letterOf } from "./sides";
+import { SharedFiles } from "./shared-files";
+import { letterOf, ONLY_PAYLOAD } from "./sides";
 import { SizeChanges } from "./size-changes";
 import { Timings } from "./timings";
 
 type Comparisons = Schemas["Comparisons"];
 
-export function ComparePage({ source, first }: { source: Source; first?: Comparisons }) {
+interface ComparePageProps {
+  source: Source;
+  first?: Comparisons;
+  /** Whether a share link includes the runs' files. */
+  downloads?: boolean;
+}
+
+export function ComparePage({ source, first, downloads }: ComparePageProps) {
   const enough = !("runs" in source) || source.runs.length > 1;
   const { data, error, refetch } = useQuery({
     queryKey: ["comparisons", source],
@@ -51,7 +60,7 @@ export function ComparePage({ source, first }: { source: Source; first?: Compari
         <Empty icon={Columns2} title="A comparison needs two or more runs" action={choose} />
       )}
       {enough && !data && !error && <Loading label="Comparing" />}
-      {data && <Compared source={source} compared={data} />}
+      {data && <Compared source={source} compared={data} downloads={downloads} />}
     </>
   );
 }
@@ -59,10 +68,12 @@ export function ComparePage({ source, first }: { source: Source; first?: Compari
 interface ComparedProps {
   source: Source;
   compared: Comparisons;
+  downloads?: boolean;
 }
 
 function Actions({ source, compared }: ComparedProps) {
   const [base = "", ...others] = compared.runs.map(({ id }) => id);
+  const readOnly = useReadOnly(source, ...compared.runs.map(({ project }) => project));
   const rotated = new URLSearchParams([...others, base].map((id) => ["run", id]));
   return (
     <>
@@ -76,12 +87,16 @@ function Actions({ source, compared }: ComparedProps) {
         kinds={["html", "csv", "json", "md"]}
         urlOf={(kind) => sourceUrl(source, `/comparisons/exports/${kind}`)}
       />
-      {!isShared(source) && <ShareButton runs={[base, ...others]} />}
+      {!readOnly && <ShareButton runs={[base, ...others]} />}
     </>
   );
 }
 
-function Compared({ source, compared: { runs, comparisons, together_status } }: ComparedProps) {
+function Compared({
+  source,
+  downloads,
+  compared: { runs, comparisons, together_status },
+}: ComparedProps) {
   const nameOf = (row: { payload: string; items: number | null }) =>
     pointName(row.payload, row.items);
   // With one payload a side, the runs may name it differently.
@@ -89,7 +104,7 @@ function Compared({ source, compared: { runs, comparisons, together_status } }: 
     ({ sizes }) => new Set(sizes.map((row) => row.payload)).size <= 1,
   );
   const keyOf = (row: { payload: string; items: number | null }) =>
-    nameOf(single ? { ...row, payload: "The payload" } : row);
+    nameOf(single ? { ...row, payload: ONLY_PAYLOAD } : row);
   const sizes = comparisons.flatMap((each) => each.sizes);
   const points = [...new Set(sizes.map(keyOf))];
   const shared = sizes.findLast(({ base, head }) => base !== null && head !== null);
@@ -114,16 +129,21 @@ function Compared({ source, compared: { runs, comparisons, together_status } }: 
                   {letterOf(index)}
                 </Badge>
                 <div className="min-w-0 font-medium">
-                  {isShared(source) ? (
-                    run.name
-                  ) : (
-                    <Link href={`/runs/${run.id}`} prefetch={false} className="hover:underline">
-                      {run.name}
-                    </Link>
-                  )}
+                  <Link
+                    href={
+                      isShared(source) ? `/shared/${source.token}~${index + 1}` : `/runs/${run.id}`
+                    }
+                    prefetch={false}
+                    className="hover:underline"
+                  >
+                    {run.name}
+                  </Link>
                   <div className="font-normal text-muted text-xs">
                     {run.branch} {run.commit?.slice(0, 8)}
                   </div>
+                  {downloads && isShared(source) && (
+                    <SharedFiles token={`${source.token}~${index + 1}`} />
+                  )}
                 </div>
               </div>
               <Summary comparison={comparisons[index - 1]} />

@@ -1,5 +1,6 @@
 import type { Source } from "@/api/source";
 import type { Schemas } from "@/api/types";
+import { useReadOnly } from "@/features/projects/queries";
 import { ratioText, STANDINGS } from "@/features/run/wording";
 import { formatLabel } from "@/lib/formats";
 import { groupBy } from "@/lib/group-by";
@@ -28,6 +29,8 @@ export function Timings({ source, comparisons, attempted }: TimingsProps) {
   const rows = comparisons.flatMap(({ measurements }, side) =>
     measurements.map((row) => ({ ...row, side })),
   );
+  const projects = comparisons.flatMap(({ base, head }) => [base.project, head.project]);
+  const readOnly = useReadOnly(source, ...projects);
   const metrics = metricsOf(rows);
   const [metric, choose] = useUrlChoice("metric", [metrics[0] ?? "", ...metrics]);
   const measured = comparisons.every((each) => each.measured_together);
@@ -60,7 +63,7 @@ export function Timings({ source, comparisons, attempted }: TimingsProps) {
         )
       }
     >
-      {"runs" in source ? (
+      {"runs" in source && !readOnly ? (
         <MeasureTogether
           runs={source.runs}
           codecs={[...new Set(onWorkers.map((row) => row.codec))]}

@@ -153,6 +153,7 @@ function LiveLinks({ runId: id, shown, onShownRevoked }: LiveLinksProps) {
             <div key={link.id} className="flex items-center gap-2 border-t py-1.5 text-sm">
               <span className="min-w-0 flex-1">
                 {link.id === shown ? "This link" : "A link"}, until <Time value={link.expires_at} />
+                {link.made_by && `, made by ${link.made_by}`}
               </span>
               <Button
                 variant="quiet"

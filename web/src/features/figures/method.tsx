@@ -1,11 +1,12 @@
-import { isShared } from "@/api/source";
 import { DeviceMenu } from "@/features/devices/device-menu";
+import { useReadOnly } from "@/features/projects/queries";
 import { SelfReported } from "@/features/run/environment-name";
 import type { View } from "@/features/run/view";
 import { bytes, plural } from "@/lib/numbers";
 import { Card, CardHeader, Disclosure, Facts, Section } from "@/ui/layout";
 
 export function Method({ view: { run, source } }: { view: View }) {
+  const readOnly = useReadOnly(source, run.project);
   return (
     <Section
       id="method"
@@ -44,7 +45,7 @@ export function Method({ view: { run, source } }: { view: View }) {
               }
               actions={
                 environment.kind === "device" &&
-                !isShared(source) && <DeviceMenu runId={run.id} environment={environment} />
+                !readOnly && <DeviceMenu runId={run.id} environment={environment} />
               }
             />
             <div className="flex flex-col gap-3 px-4 pb-4">

@@ -4,7 +4,8 @@ import { useQuery } from "@tanstack/react-query";
 import { useSearchParams } from "next/navigation";
 import { api, unwrap } from "@/api/client";
 import { read } from "@/api/source";
-import { ErrorNotice, Loading } from "@/ui/states";
+import { useProjects } from "@/features/projects/queries";
+import { ErrorNotice, Loading, Notice } from "@/ui/states";
 import { Examples } from "./examples";
 import type { Draft } from "./kept-draft";
 import { RunForm } from "./run-form";
@@ -12,6 +13,7 @@ import { settingsOf } from "./settings";
 
 export function NewRunPage() {
   const from = useSearchParams().get("from");
+  const projects = useProjects();
   const draft = useQuery({
     queryKey: ["draft", from],
     queryFn: () => draftOf(from ?? ""),
@@ -30,6 +32,12 @@ export function NewRunPage() {
           MessagePack, CBOR, XML, Avro and Thrift, and the schemas are written for you.
         </p>
       </header>
+      {projects.length > 0 && projects.every(({ role }) => role === "viewer") && (
+        <Notice title="You are a viewer">
+          You can read your projects' runs, under Runs. To start one, ask an owner to make you a
+          member, or create a project of your own.
+        </Notice>
+      )}
       <ErrorNotice error={draft.error} />
       {draft.isLoading ? (
         <Loading label="Fetching the run's files" />

@@ -19,7 +19,7 @@ interface OptionsProps {
 }
 
 export function Options({ settings, onChange }: OptionsProps) {
-  const projects = useProjects();
+  const projects = useProjects().filter(({ role }) => role !== "viewer");
   const field = (name: keyof Settings) => ({
     value: settings[name],
     onChange: (event: { target: { value: string } }) => onChange({ [name]: event.target.value }),

@@ -57,6 +57,7 @@ export function Keys({ project }: { project: string }) {
         columns={[
           { title: "Name", cell: ({ name }) => <span className="font-medium">{name}</span> },
           { title: "Starts with", cell: ({ prefix }) => <code>{prefix}…</code> },
+          { title: "Made by", cell: ({ made_by }) => made_by ?? "Not recorded" },
           { title: "Created", cell: ({ created_at }) => <Time value={created_at} /> },
           {
             title: "Last used",

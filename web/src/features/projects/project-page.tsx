@@ -22,6 +22,7 @@ export function ProjectPage() {
   const project = data.items.find((found) => found.id === id);
   if (!project) return <Empty title="No such project">It is gone, or you are not a member.</Empty>;
   const params = { path: { project: id } };
+  const isOwner = project.role === "owner";
 
   async function rename(field: (name: string) => string) {
     await unwrap(
@@ -45,30 +46,34 @@ export function ProjectPage() {
       )}
       {mode === "server" && (
         <>
-          <Members project={id} onLeave={leave} />
-          <Keys project={id} />
+          <Members project={id} isOwner={isOwner} onLeave={leave} />
+          {project.role !== "viewer" && <Keys project={id} />}
         </>
       )}
-      <Section id="manage" title="Rename or delete">
-        <Form key={project.name} inline action="Rename" submit={rename}>
-          <TextField
-            label="Name"
-            name="name"
-            required
-            defaultValue={project.name}
-            className="w-64"
-          />
-        </Form>
-        <p className="flex flex-wrap items-center gap-3 text-muted text-sm">
-          <RemoveButton
-            action="Delete"
-            name={project.name}
-            consequence="All its runs, uploads, share links and keys are deleted for good."
-            remove={() => unwrap(api.DELETE("/api/v1/projects/{project}", { params })).then(leave)}
-          />
-          Removes the project with all its runs.
-        </p>
-      </Section>
+      {isOwner && (
+        <Section id="manage" title="Rename or delete">
+          <Form key={project.name} inline action="Rename" submit={rename}>
+            <TextField
+              label="Name"
+              name="name"
+              required
+              defaultValue={project.name}
+              className="w-64"
+            />
+          </Form>
+          <p className="flex flex-wrap items-center gap-3 text-muted text-sm">
+            <RemoveButton
+              action="Delete"
+              name={project.name}
+              consequence="All its runs, uploads, share links and keys are deleted for good."
+              remove={() =>
+                unwrap(api.DELETE("/api/v1/projects/{project}", { params })).then(leave)
+              }
+            />
+            Removes the project with all its runs.
+          </p>
+        </Section>
+      )}
     </>
   );
 }

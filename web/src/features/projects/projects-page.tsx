@@ -10,6 +10,7 @@ import { PageHeader } from "@/ui/layout";
 import { ListCard } from "@/ui/list-card";
 import { Time } from "@/ui/time";
 import { useProjectsQuery } from "./queries";
+import { roleLabel } from "./roles";
 
 export function ProjectsPage() {
   const projects = useProjectsQuery();
@@ -36,7 +37,7 @@ export function ProjectsPage() {
         keyOf={({ id }) => id}
         empty={{
           title: "No projects yet",
-          hint: "Create one, or ask a member to add you to theirs.",
+          hint: "Create one, or ask an owner to add you to theirs.",
         }}
         columns={[
           {
@@ -47,6 +48,7 @@ export function ProjectsPage() {
               </Link>
             ),
           },
+          { title: "Your role", cell: ({ role }) => roleLabel(role) },
           { title: "Created", cell: ({ created_at }) => <Time value={created_at} /> },
         ]}
         actions={({ name }) => (

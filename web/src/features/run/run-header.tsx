@@ -1,10 +1,11 @@
 import { Ellipsis, GitBranch } from "lucide-react";
 import Link from "next/link";
 import { useRouter, useSearchParams } from "next/navigation";
-import { isShared, type Source, sourceUrl } from "@/api/source";
+import { type Source, sourceUrl } from "@/api/source";
 import type { Run } from "@/api/types";
 import { RunOnDevice } from "@/features/devices/run-on-device";
 import { ImportResults } from "@/features/imports/import-results";
+import { useReadOnly } from "@/features/projects/queries";
 import { RunMenu } from "@/features/runs/run-menu";
 import { StatusBadge } from "@/features/runs/status-badge";
 import { ExportMenu } from "@/features/share/export-menu";
@@ -17,6 +18,7 @@ import { questionOf, readChoices } from "./choices";
 
 export function RunHeader({ source, run }: { source: Source; run: Run }) {
   const router = useRouter();
+  const readOnly = useReadOnly(source, run.project);
   const question = questionOf(readChoices(useSearchParams()));
   const parent = parentAddress(source, run);
   return (
@@ -50,7 +52,7 @@ export function RunHeader({ source, run }: { source: Source; run: Run }) {
               urlOf={(kind) => sourceUrl(source, `/exports/${kind}`, question)}
             />
           )}
-          {!isShared(source) && (
+          {!readOnly && (
             <>
               {!run.options.split && <RunOnDevice run={run} />}
               {!run.options.split && <ImportResults run={run} />}

@@ -9,6 +9,7 @@ import { SplitRun } from "@/features/endpoints/split-run";
 import { Overview } from "@/features/figures/overview";
 import { TimedDialog } from "@/features/figures/timed-dialog";
 import { GateCard } from "@/features/gate/gate-card";
+import { useReadOnly } from "@/features/projects/queries";
 import { VerdictCard } from "@/features/verdict/verdict-card";
 import { useAfterPaint } from "@/lib/after-paint";
 import { ErrorNotice, Loading } from "@/ui/states";
@@ -33,11 +34,12 @@ export function RunPage({ source, first: text }: { source: Source; first: string
 
 function Loaded({ source, run, first }: { source: Source; run: Run; first: First }) {
   const results = useResults(source, run);
+  const readOnly = useReadOnly(source, run.project);
   return (
     <>
       <RunHeader source={source} run={run} />
-      <RunStatus run={run} readOnly={isShared(source)} />
-      {!isShared(source) && <SplitOffer run={run} />}
+      <RunStatus run={run} readOnly={readOnly} />
+      {!readOnly && <SplitOffer run={run} />}
       {!isShared(source) && <GateCard run={run} />}
       {run.options.split ? (
         <SplitRun {...{ source, run, first }} />

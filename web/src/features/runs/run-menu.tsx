@@ -5,13 +5,14 @@ import { type ReactNode, useState } from "react";
 import { api, unwrap } from "@/api/client";
 import type { Run } from "@/api/types";
 import { rerun } from "@/features/new-run/start-run";
+import { useReadOnly } from "@/features/projects/queries";
 import { runKey } from "@/features/run/queries";
 import { ConfirmDialog, Dialog } from "@/ui/dialog";
 import { Menu, MenuItem } from "@/ui/menu";
 import { RenameDialog } from "@/ui/rename-dialog";
 import { ErrorNotice } from "@/ui/states";
 
-type Named = Pick<Run, "id" | "name"> & Partial<Pick<Run, "parent">>;
+type Named = Pick<Run, "id" | "name" | "project"> & Partial<Pick<Run, "parent">>;
 
 interface RunMenuProps {
   run: Named;
@@ -22,6 +23,7 @@ interface RunMenuProps {
 export function RunMenu({ run, trigger, onDeleted }: RunMenuProps) {
   const { id, name } = run;
   const router = useRouter();
+  const readOnly = useReadOnly({ id }, run.project);
   const client = useQueryClient();
   const [dialog, setDialog] = useState<"rename" | "delete">();
   const close = () => setDialog(undefined);
@@ -46,6 +48,7 @@ export function RunMenu({ run, trigger, onDeleted }: RunMenuProps) {
     },
   });
 
+  if (readOnly) return null;
   return (
     <>
       <Menu trigger={trigger}>

@@ -1,9 +1,10 @@
 import { RotateCw } from "lucide-react";
 import { useState } from "react";
 import { type Problem, problemOf } from "@/api/problem";
-import { isShared, read, type Source } from "@/api/source";
+import { read, type Source } from "@/api/source";
 import type { Schemas } from "@/api/types";
 import { rerun, useStartRun } from "@/features/new-run/start-run";
+import { useReadOnly } from "@/features/projects/queries";
 import type { Results } from "@/features/run/view";
 import { Button } from "@/ui/button";
 import { CodeFiles } from "@/ui/code/files";
@@ -18,17 +19,17 @@ type Files = Schema["files"];
 export function SchemaSection({ source, run }: { source: Source; run: Results }) {
   // By format, so that looking at another schema loses no edit.
   const [edits, setEdits] = useState<Record<string, Files | undefined>>({});
-  const shared = isShared(source);
+  const readOnly = useReadOnly(source, run.project);
   return (
     <Section
       id="schemas"
       title="Schemas"
-      description={!shared && "Edit one here and run again to see what the change does."}
+      description={!readOnly && "Edit one here and run again to see what the change does."}
     >
       <Card className="p-4">
         <SchemaBrowser source={source} schemas={run.schemas}>
           {(schema, format) =>
-            shared || !isEditable(format) ? (
+            readOnly || !isEditable(format) ? (
               <CodeFiles files={schema.files} />
             ) : (
               <SchemaEditor

@@ -3,6 +3,7 @@ import { Link2 } from "lucide-react";
 import { useState } from "react";
 import { api, unwrap } from "@/api/client";
 import type { Schemas } from "@/api/types";
+import { ONLY_PAYLOAD } from "@/features/compare/sides";
 import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import { RadioCards } from "@/ui/choices";
@@ -48,6 +49,8 @@ export function ShareButton({ runs }: { runs: Runs }) {
 
 function ShareDialog({ runs, onClose }: { runs: Runs; onClose: () => void }) {
   const [include, setInclude] = useState<Share["include"]>("figures");
+  // Unlike the mutation's state, this is rendered before a double click's second click.
+  const [made, setMade] = useState<Share["include"]>();
   const client = useQueryClient();
   const single = runs.length === 1;
   const one = { params: { path: { id: runs[0] } } };
@@ -71,10 +74,12 @@ function ShareDialog({ runs, onClose }: { runs: Runs; onClose: () => void }) {
           : api.POST("/api/v1/comparisons/shares", { ...several, body }),
       ),
     onSuccess,
+    onError: () => setMade(undefined),
   });
   const revoke = useMutation({
     mutationFn: (token: string) =>
       unwrap(api.DELETE("/api/v1/shares/{token}", { params: { path: { token } } })),
+    onMutate: () => setMade(undefined),
     onSuccess,
   });
   const links = shares.data?.items ?? [];
@@ -86,14 +91,24 @@ function ShareDialog({ runs, onClose }: { runs: Runs; onClose: () => void }) {
       onClose={onClose}
     >
       <RadioCards label="The link shows" value={include} options={LEVELS} onChange={setInclude} />
-      <Button variant="primary" busy={create.isPending} onClick={() => create.mutate({ include })}>
+      <Button
+        variant="primary"
+        busy={create.isPending}
+        disabled={made === include}
+        onClick={() => {
+          setMade(include);
+          create.mutate({ include });
+        }}
+      >
         Create link
       </Button>
       <ErrorNotice error={create.error ?? revoke.error ?? shares.error} />
       {links.some((link) => link.local_only) && (
         <Notice tone="warn" title="Links work only on this computer">
-          To show a colleague, send the HTML report from the Export menu, or serve Payloadbench at
-          an address that they can reach.
+          To show a colleague, serve Payloadbench at an address that they can reach, or send the
+          HTML report from the Export menu. That report hides nothing: it holds file names, field
+          names and keys, and may quote values. One exported from a link's own page holds only what
+          the link shows.
         </Notice>
       )}
       {links.map((link) => (
@@ -102,8 +117,8 @@ function ShareDialog({ runs, onClose }: { runs: Runs; onClose: () => void }) {
             <Badge tone={link.include === "data" ? "warn" : "neutral"}>
               {LEVELS.find(({ value }) => value === link.include)?.label}
             </Badge>
-            {single && link.kind === "comparison" && <Badge>Comparison</Badge>}
             <Time value={link.created_at} />
+            {link.made_by && <span className="wrap-anywhere">by {link.made_by}</span>}
             <Button
               variant="quiet"
               size="sm"
@@ -114,7 +129,20 @@ function ShareDialog({ runs, onClose }: { runs: Runs; onClose: () => void }) {
               Revoke
             </Button>
           </div>
-          <CopyField label="Share link" value={withSelection(link.url)} />
+          {link.runs.join() === runs.join() ? (
+            <CopyField label="Share link" value={withSelection(link)} />
+          ) : (
+            <p className="text-muted text-sm">
+              This link is to{" "}
+              <a
+                href={`/compare?${new URLSearchParams(link.runs.map((id) => ["run", id]))}`}
+                className="link"
+              >
+                another comparison, of {link.runs.length} runs
+              </a>
+              , and shows {single ? "this run" : "these"} too.
+            </p>
+          )}
         </div>
       ))}
     </Dialog>
@@ -122,8 +150,16 @@ function ShareDialog({ runs, onClose }: { runs: Runs; onClose: () => void }) {
 }
 
 /** The link opens on what its sender is looking at. */
-function withSelection(url: string): string {
-  const params = [...new URLSearchParams(window.location.search)];
-  const kept = new URLSearchParams(params.filter(([name]) => KEPT_IN_LINK.includes(name)));
+function withSelection({ url, payload_labels }: Share): string {
+  const params = new URLSearchParams(window.location.search);
+  const kept = new URLSearchParams([...params].filter(([name]) => KEPT_IN_LINK.includes(name)));
+  // These two name a payload, which the link's holder may know only by its label.
+  const labels = new Map([[ONLY_PAYLOAD, ONLY_PAYLOAD], ...Object.entries(payload_labels)]);
+  for (const name of ["payload", "point"]) {
+    const value = params.get(name) ?? "";
+    const payload = labels.has(value) ? value : value.replace(/, [\d,]+ items?$/, "");
+    const label = labels.get(payload);
+    if (label) kept.set(name, label + value.slice(payload.length));
+  }
   return String(kept) ? `${url}?${kept}` : url;
 }

@@ -24,13 +24,13 @@ export async function generateMetadata(props: Props): Promise<Metadata> {
 
 export default async function Page(props: Props) {
   const { token } = await props.params;
-  const { first, compared } = await loadShare(token, await queryOf(props));
+  const { link, first, compared } = await loadShare(token, await queryOf(props));
   return (
     <Frame account={<Badge>Shared, read-only</Badge>}>
       {first ? (
         <RunPage source={{ token }} first={first} />
       ) : (
-        <ComparePage source={{ token }} first={compared} />
+        <ComparePage source={{ token }} first={compared} downloads={link.include === "data"} />
       )}
     </Frame>
   );
