@@ -4,6 +4,7 @@ from fastapi import APIRouter, Depends
 
 from payloadbench_api.accounts import administration
 from payloadbench_api.accounts import routes as accounts
+from payloadbench_api.advice import routes as advice
 from payloadbench_api.analysis import routes as analysis
 from payloadbench_api.comparisons import routes as comparisons
 from payloadbench_api.deliveries import routes as deliveries
@@ -28,6 +29,7 @@ RUN_VIEWS: list[APIRouter] = [
     results.router,
     analysis.view_router,
     deliveries.view_router,
+    advice.view_router,
     exports.run_router,
     endpoints.view_router,
 ]
@@ -45,6 +47,7 @@ OTHERS: list[APIRouter] = [
     examples.router,
     endpoints.router,
     generated_code.router,
+    advice.router,
     comparisons.router,
     together.router,
     gate.router,

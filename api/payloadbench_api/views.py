@@ -4,7 +4,8 @@ A route that takes `ViewedRun` or `ViewedComparison` is written once and served 
 prefixes (see `routers`). It gets only what is already redacted.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Annotated
 
@@ -12,23 +13,25 @@ from fastapi import Depends, Request
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from payloadbench.delivery.types import Deliveries, DeliveryOptions
+from payloadbench.delivery.types import Deliveries, DeliveryOptions, Way
 from payloadbench.errors import InputError
 from payloadbench.evolution.types import Compatibility
 from payloadbench.limits import Limits
 from payloadbench.redaction import Redactor
 from payloadbench.run import Breakdown, Run, SchemaFiles, Together, Visibility
 from payloadbench.store import encodings
+from payloadbench.store.advice import delivered_advice_of, tuned_deliveries_of
 from payloadbench.store.compatibility import compatibility_of, fingerprints
 from payloadbench.store.database import Database
 from payloadbench.store.deliveries import deliveries_of
-from payloadbench.store.errors import NotFoundError
+from payloadbench.store.errors import ConflictError, NotFoundError
 from payloadbench.store.family import with_parts
 from payloadbench.store.reading import load_run
 from payloadbench.store.runs import get_run
 from payloadbench.store.shares import runs_shown
 from payloadbench.store.tables.runs import RunRow, ShareRow
 from payloadbench.store.together import latest_together
+from payloadbench.tuning.types import AdviceList, Sending
 from payloadbench_api.access.callers import Caller
 from payloadbench_api.access.rules import MAX_COMPARED_RUNS, RunId, RunIds, SharedLink
 from payloadbench_api.access.site import CurrentSite, Site
@@ -77,6 +80,34 @@ class RunView:
         with self.db.begin() as session:
             found = deliveries_of(session, self.id, options or DeliveryOptions())
         return self.redactor.deliveries(found) if found else None
+
+    def advice(self, sending: Sending | None = None) -> AdviceList | None:
+        """None while a worker is working it out. Raises `ConflictError` if it could not."""
+        with self._errand() as session:
+            found = delivered_advice_of(session, self.id, sending or Sending())
+        return self.redactor.advice(found) if found else None
+
+    def tuned_sizes(
+        self, options: DeliveryOptions | None = None
+    ) -> dict[tuple[str, int | None, str, Way], float] | None:
+        """Bytes a message with all advice taken, by payload, sweep point, format and way."""
+        with self._errand() as session:
+            found = tuned_deliveries_of(session, self.id, options or DeliveryOptions())
+        if found is None:
+            return None
+        rows = self.redactor.deliveries(found).items
+        return {(r.payload, r.items, r.format, r.way): r.bytes_per_message for r in rows}
+
+    @contextmanager
+    def _errand(self) -> Iterator[Session]:
+        """These read the upload again, so the reason for a failure may quote it."""
+        try:
+            with self.db.begin() as session:
+                yield session
+        except ConflictError as error:
+            if self.visibility == "data":
+                raise
+            raise ConflictError(error.title, "This link does not show the reason.") from None
 
     def require(self, needed: Visibility) -> None:
         if self.visibility not in (needed, "data"):

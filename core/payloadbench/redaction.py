@@ -23,8 +23,9 @@ from payloadbench.results import (
 )
 from payloadbench.run import Progress, Run, RunError, Together, Visibility
 from payloadbench.splitting.types import LeftOut, Part
+from payloadbench.tuning.types import Advice, AdviceList, NearMiss, Total
 
-_Row = TypeVar("_Row", DeliverySize, Unmeasured)
+_Row = TypeVar("_Row", DeliverySize, Unmeasured, Total)
 
 _WITHHELD = "This link does not show the reason."
 
@@ -32,7 +33,7 @@ _WITHHELD = "This link does not show the reason."
 _SHOWN: dict[type[BaseModel], tuple[str, str]] = {
     Run: (
         "id url status created_at started_at finished_at version",
-        "project branch commit example files schemas roots unfilled notes",
+        "project branch commit example files edits schemas roots unfilled notes",
     ),
     Together: ("id status profile created_at", "codecs"),
     RunOptions: (
@@ -64,6 +65,12 @@ _SHOWN: dict[type[BaseModel], tuple[str, str]] = {
     Part: ("method direction calls captured_bytes", "route host"),
     LeftOut: ("reason why method direction calls", "route host"),
     Unmeasured: ("items format delivery batch reason", ""),
+    Advice: (
+        "format kind saves saves_delivered wire_compatible old_readers caveat",
+        "also change evidence",
+    ),
+    Total: ("format messages bytes tuned_bytes", ""),
+    NearMiss: ("", "path kind reason"),
 }
 
 
@@ -142,6 +149,21 @@ class Redactor:
         return Direction(
             **self._shown(direction), findings=[Finding(**self._shown(f)) for f in findings]
         )
+
+    def advice(self, found: AdviceList) -> AdviceList:
+        if self.visibility == "data":
+            return AdviceList(**{name: getattr(found, name) for name in AdviceList.model_fields})
+        paths = dict.fromkeys(each.path for each in found.items)
+        labels = {p: p if self.shows_structure else f"Field {n}" for n, p in enumerate(paths, 1)}
+        shown = AdviceList(totals=[self._relabelled(total) for total in found.totals])
+        shown.items = [
+            Advice(**self._shown(each), payload=self.payload(each.payload), path=labels[each.path])
+            for each in found.items
+        ]
+        if self.shows_structure:
+            shown.near_misses = [NearMiss(**self._shown(miss)) for miss in found.near_misses]
+            shown.observations, shown.notes = found.observations, found.notes
+        return shown
 
     def _relabelled(self, row: _Row) -> _Row:
         return type(row)(**self._shown(row), payload=self.payload(row.payload))

@@ -25,6 +25,8 @@ ACTIVE: tuple[Status, ...] = ("queued", "running")
 # How much a reader may see. Each level includes those before it; members see "data".
 Visibility = Literal["figures", "structure", "data"]
 FileKind = Literal["payload", "schema"]
+# An edit is a schema file that only its own language encodes with.
+InputKind = FileKind | Literal["edit"]
 
 
 class RunError(Result):
@@ -64,6 +66,7 @@ class SchemaFiles(Result):
     files: dict[str, str]
     root: str | None
     origin: Origin
+    edited: bool = Field(default=False, description="Tuned or edited since `origin`.")
     notes: list[str] = []
 
 
@@ -92,6 +95,7 @@ class RunSummary(RunLabels):
     """A run in a list."""
 
     profile: Profile
+    rerun_of: str | None = None
     payload_names: list[str]
     bytes: dict[str, int] = Field(
         description="By format, over all payloads, at each one's largest sweep point. A format "
@@ -114,6 +118,9 @@ class Run(RunLabels):
         default=None, description="Set on previews, which are unlisted."
     )
     files: list[UploadedFile] = []
+    edits: list[str] = Field(
+        default=[], description="The schema files that were tuned or edited for this run."
+    )
     payloads: list[PayloadInfo] = []
     schemas: list[SchemaInfo] = Field(
         default=[], description="The formats that have a schema to show."

@@ -7,7 +7,7 @@ from operator import call
 from pydantic import BaseModel
 from sqlalchemy.orm import Session
 
-from payloadbench.delivery.types import StoredDeliveries
+from payloadbench.delivery.types import Deliveries, StoredDeliveries
 from payloadbench.devices.kit import AndroidKit, Kit
 from payloadbench.evolution.types import Compatibility
 from payloadbench.results import RunOptions
@@ -18,7 +18,9 @@ from payloadbench.store.runs import get_run
 from payloadbench.store.tables.runs import RunRow
 from payloadbench.store.tables.work import ErrandKind, ErrandRow, TaskRow
 from payloadbench.store.tasks import finish_task
+from payloadbench.tuning.types import AdviceList, StoredAdvice
 from payloadbench_worker.adoption.downloads import Written, write_code
+from payloadbench_worker.advising import gather_advice
 from payloadbench_worker.android.project import make_project
 from payloadbench_worker.attempts import Attempt
 from payloadbench_worker.child.frames import File
@@ -56,6 +58,9 @@ ERRANDS: dict[ErrandKind, tuple[Callable[[Session, ErrandRow, Settings], Work], 
     "code": (_code, Written),
     "compatibility": (gather_change, Compatibility),
     "deliveries": (gather_deliveries, StoredDeliveries),
+    "advice": (gather_advice, StoredAdvice),
+    "delivered-advice": (gather_advice, AdviceList),
+    "tuned-deliveries": (gather_advice, Deliveries),
 }
 
 

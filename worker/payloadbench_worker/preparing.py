@@ -9,15 +9,14 @@ from typing import cast, get_args
 from sqlalchemy.orm import Session
 
 from payloadbench.limits import Limits
-from payloadbench.prepare.events import Encoded, Event, Job, Read, SchemaReady, Upload
-from payloadbench.results import RunOptions, Skipped
+from payloadbench.prepare.events import Encoded, Event, Job, Read, SchemaReady
+from payloadbench.results import Skipped
 from payloadbench.splitting.parts import split
 from payloadbench.splitting.types import Piece, Remainder
 from payloadbench.store import encodings
-from payloadbench.store.blobs import read_blob
 from payloadbench.store.deliveries import save_deliveries
 from payloadbench.store.parts import add_parts, gather
-from payloadbench.store.runs import input_files
+from payloadbench.store.runs import job_of
 from payloadbench.store.tables.runs import RunRow
 from payloadbench.store.tables.work import TaskRow
 from payloadbench.store.tasks import add_task, finish_task
@@ -66,11 +65,7 @@ def _begin(limits: Limits, session: Session, run: RunRow, task: TaskRow) -> tupl
         gather(session, run, task)
         return None
     encodings.clear_encodings(session, run)
-    uploads: dict[str, list[Upload]] = {"payload": [], "schema": []}
-    for file in input_files(session, run.id):
-        uploads[file.kind].append(Upload(file.name, read_blob(session, file.blob.id)))
-    options = RunOptions.model_validate(run.options)
-    return Job(uploads["payload"], uploads["schema"], options, limits), run.kind == "listed"
+    return job_of(session, run, limits), run.kind == "listed"
 
 
 @dataclass

@@ -7,14 +7,14 @@ from email.errors import HeaderParseError
 from email.header import decode_header, make_header
 
 from payloadbench.errors import InputError
-from payloadbench.run import FileKind
+from payloadbench.run import InputKind
 from payloadbench.store.runs import InputFile
 from payloadbench_api.schemas import one_line
 
 _MAX_LENGTH = 1000
 
 
-def clean_name(sent: str, kind: FileKind) -> str:
+def clean_name(sent: str, kind: InputKind) -> str:
     if sent.lower().startswith("=?utf-8?"):
         # .NET writes a name that is not ASCII as mail headers do.
         with suppress(ValueError, LookupError, HeaderParseError):

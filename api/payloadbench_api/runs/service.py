@@ -17,7 +17,7 @@ def plan_run(session: Session, caller: Caller, form: Form) -> NewRun:
     fields = form.fields(RunFields)
     return NewRun(
         project_id=caller.project_to_file_in(session, fields.project),
-        files=with_distinct_names(form.files),
+        files=_edits_last(with_distinct_names(form.files)),
         options=fields.options(RunOptions()),
         kind="preview" if fields.preview else "listed",
         name=fields.name,
@@ -35,6 +35,9 @@ def plan_rerun(session: Session, caller: Caller, run_id: str, form: Form) -> New
         old_options.profile = RunOptions().profile
     files = _merge_files(old_files, with_distinct_names(form.files), fields.drop_schema)
     options = fields.options(old_options)
+    if options.message != old_options.message:
+        # The old edits were made for another root type.
+        files = [file for file in files if file.kind != "edit" or file not in old_files]
     # Edited inputs are no longer that commit's, and must not become its branch's baseline.
     reading = {"message", "split", "hosts", "routes", "skip"}
     same = files == old_files and all(
@@ -60,7 +63,7 @@ def plan_rerun(session: Session, caller: Caller, run_id: str, form: Form) -> New
 
 
 def submit(session: Session, new: NewRun, limits: Limits, idempotency_key: str | None) -> str:
-    if not new.files:
+    if all(file.kind == "edit" for file in new.files):
         raise InputError("There is nothing to measure", "Send a payload, a schema, or both.")
     check_file_counts(list(new.files), limits)
     limits.check("max_sweep_points", len(new.options.sweep), "The number of sweep points")
@@ -88,10 +91,17 @@ def _merge_files(old: list[InputFile], sent: list[InputFile], drop: list[str]) -
     if unknown := sorted(set(drop) - schema_names - {"*"}):
         raise InputError("No such schema file", f"The run has no schema file {unknown[0]!r}.")
     dropped = schema_names if "*" in drop else set(drop)
+    # Edits are changes to the old schemas, and go with them.
+    same = not drop and all(file.kind != "schema" for file in sent)
     replacing = {(file.kind, file.name): file for file in sent}
     kept = [
         replacing.pop((file.kind, file.name), file)
         for file in old
-        if file.kind == "payload" or file.name not in dropped
+        if file.kind == "payload" or (file.name not in dropped if file.kind == "schema" else same)
     ]
-    return [*kept, *replacing.values()]
+    return _edits_last([*kept, *replacing.values()])
+
+
+def _edits_last(files: list[InputFile]) -> list[InputFile]:
+    """A run's `files` leave edits out, and are downloaded by their place."""
+    return sorted(files, key=lambda file: file.kind == "edit")

@@ -14,7 +14,7 @@ from starlette.concurrency import run_in_threadpool
 
 from payloadbench.errors import InputError
 from payloadbench.limits import Limits
-from payloadbench.run import FileKind
+from payloadbench.run import InputKind
 from payloadbench.store.blobs import BlobWriter
 from payloadbench.store.runs import InputFile
 from payloadbench_api.context import Config
@@ -24,7 +24,7 @@ from payloadbench_api.schemas import one_line
 
 Fields = TypeVar("Fields", bound=BaseModel)
 
-_FILE_FIELDS: dict[str, FileKind] = {"payload": "payload", "schema": "schema"}
+_FILE_FIELDS: dict[str, InputKind] = {"payload": "payload", "schema": "schema", "edit": "edit"}
 _MAX_FIELD_BYTES = 256 * 1024
 _MAX_PARTS = 10_000
 _EXAMPLE = "For example: curl -F payload=@order.json -F schema=@order.proto"
@@ -93,7 +93,7 @@ class _FormReader:
         self._header_name, self._header_value = bytearray(), bytearray()
         self._disposition: dict[bytes, bytes] = {}
         self._text = bytearray()
-        self._file: tuple[FileKind, str, BlobWriter] | None = None
+        self._file: tuple[InputKind, str, BlobWriter] | None = None
         self._parser = MultipartParser(
             boundary,
             {
@@ -179,6 +179,11 @@ def form_body(model: type[BaseModel], *, required: bool) -> dict[str, Any]:
     schema["properties"] = {
         "payload": {**files, "description": "A repeated name gets a suffix."},
         "schema": {**files, "description": "Files or a zip. A name may hold its import path."},
+        "edit": {
+            **files,
+            "description": "A schema file that takes the place of the one with its path, uploaded "
+            "or not, in its own language alone. The other formats' schemas stay as they are.",
+        },
         **schema["properties"],
     }
     content = {"multipart/form-data": {"schema": schema}}

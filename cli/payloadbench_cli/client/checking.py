@@ -54,7 +54,7 @@ def check(suite: Suite, base: str | None) -> list[Outcome]:
     if top is None:
         raise InputError("Not a git repository", f"`check` needs git's history of {suite.folder}.")
     commit, description = _resolve(repository, base)
-    _provide_flatc()
+    provide_flatc()
     if any(benchmark.gate.needs_measuring for benchmark in suite.benchmarks):
         warn("`check` gates only sizes. The rules on time and memory need `submit`.")
     branch = revision.current_branch(repository)
@@ -125,7 +125,7 @@ def _fork(repository: Repository, name: str, tip: str) -> str | None:
     return found
 
 
-def _provide_flatc() -> None:
+def provide_flatc() -> None:
     try:
         toolchain.provide(toolchain.FLATC)
     except PayloadbenchError as error:

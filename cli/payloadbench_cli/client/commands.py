@@ -129,6 +129,43 @@ def check(
 
 
 @app.command()
+def advise(
+    context: typer.Context,
+    files: o.Files = None,
+    schema: o.Schemas = None,
+    name: o.Name = None,
+    message: o.Message = None,
+    config: o.Config = None,
+    delivery: Annotated[
+        Literal["single", "dictionary", "stream", "kafka"],
+        Option(help="Also give the savings when sent this way."),
+    ] = "single",
+    batch: Annotated[int | None, Option(help="Messages in a Kafka batch. Default: 100.")] = None,
+    compression: Annotated[
+        str | None, Option(help="Default: none for single, and otherwise zstd.")
+    ] = None,
+    paths: Annotated[
+        list[str] | None,
+        Option("--path", help="Take only this path's advice in a diff or file. Repeatable."),
+    ] = None,
+    write: Annotated[
+        Path | None, Option(help="Write the tuned schemas to this folder. With . yours change.")
+    ] = None,
+    style: Annotated[
+        Literal["text", "json", "markdown", "diff"], Option("--format", help="What to print.")
+    ] = "text",
+) -> None:
+    """Find the types that would make your messages smaller, with no server."""
+    from payloadbench.tuning.types import Sending
+    from payloadbench_cli.client import advising, benchmarks, flags
+
+    asked = {"delivery": delivery, "batch": batch, "compression": compression}
+    sending = flags.validated(Sending, asked, "option")
+    suite = benchmarks.load(files, schema, config, name, flags.run_settings(context.params), {})
+    advising.advise_suite(suite, sending, paths, style, write)
+
+
+@app.command()
 def compare(
     context: typer.Context,
     base: Annotated[str, Argument(help="The baseline run's id or link.")],

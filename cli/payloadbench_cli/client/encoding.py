@@ -29,16 +29,15 @@ def uploads(named: dict[str, Path]) -> list[Upload]:
     return [Upload(name, path.read_bytes()) for name, path in named.items()]
 
 
-def encode(
-    benchmark: Benchmark,
-    files: Files,
-    branch: str | None,
-    commit: str | None,
-    rules: Rules | None = None,
-) -> LocalSide:
-    """Bad input gives a failed run, so that the other benchmarks are still checked."""
+def job_for(benchmark: Benchmark, files: Files) -> Job:
     asked = benchmark.model_dump(include=set(RunOptions.model_fields))
     options = RunOptions.model_validate({**asked, "profile": "size"})
+    return Job(uploads(files.payloads), uploads(files.schemas), options)
+
+
+def encode(benchmark: Benchmark, files: Files, branch: str | None, commit: str | None, rules: Rules | None = None) -> LocalSide:
+    """Bad input gives a failed run, so that the other benchmarks are still checked."""
+    job = job_for(benchmark, files)
     run = Run(
         id="",
         url="",
@@ -47,14 +46,13 @@ def encode(
         branch=branch,
         commit=commit,
         created_at=datetime.now(UTC),
-        options=options,
+        options=job.options,
     )
     rules = rules or benchmark.gate
     side, sent = LocalSide(run), rules.delivery_options
-    survey = Survey(options.levels, sent, [rules.way]) if sent else None
-    job = Job(uploads(files.payloads), uploads(files.schemas), options)
+    survey = Survey(job.options.levels, sent, [rules.way]) if sent else None
     try:
-        (_collect_parts if options.split else _collect)(job, side, survey)
+        (_collect_parts if job.options.split else _collect)(job, side, survey)
     except InputError as error:
         run.status, run.error = "failed", RunError(title=error.title, detail=error.detail)
     return replace(side, deliveries=survey.measure()[0]) if survey else side

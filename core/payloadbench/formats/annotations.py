@@ -11,7 +11,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from payloadbench.model.logical import KINDS, Named, from_form
+from payloadbench.model.exact import carries
+from payloadbench.model.logical import KINDS, Exact, Named, from_form
 from payloadbench.model.types import (
     Enum,
     Field,
@@ -32,13 +33,15 @@ ESCAPED_NAME = "json_name_escaped"
 # The logical type of a field's values or its map's keys, or a record's or enum's special form.
 FORM = "json_form"
 KEY_FORM = "json_key_form"
+# The sibling key that names a union's branch.
+TAG_KEY = "json_tag_key"
 
 _LAYOUTS = ("wrapper", "choice", "entry")
 
 
 def of_field(field: Field) -> dict[str, str]:
     key_forms = ",".join(_key_forms(field.type)).rstrip(",")
-    forms = {FORM: _form(innermost(field.type)), KEY_FORM: key_forms}
+    forms = {FORM: _form(innermost(field.type)), KEY_FORM: key_forms, TAG_KEY: field.tag_key}
     return of_name(field) | {key: form for key, form in forms.items() if form}
 
 
@@ -61,7 +64,8 @@ def read_field(field: Field, found: Mapping[str, str], enums: Container[str] = (
     """`enums` are those whose members may name the values of a plain integer."""
     key_forms = found.get(KEY_FORM, "").split(",")
     type_ = _with_forms(field.type, found.get(FORM, ""), key_forms, enums)
-    return replace(field, json_name=_read_name(found), type=type_)
+    tag_key = found.get(TAG_KEY, field.tag_key)
+    return replace(field, json_name=_read_name(found), type=type_, tag_key=tag_key)
 
 
 def read_member(member: Member, found: Mapping[str, str]) -> Member:
@@ -80,6 +84,8 @@ def _record_forms(record: Record) -> tuple[str, ...]:
             return ("choice",)
         case "table", [("seconds", Scalar("int64")), ("nanos", Scalar("int32" | "int64"))]:
             return "timestamp", "duration"
+        case "struct", [("high", Scalar("uint64")), ("low", Scalar("uint64"))]:
+            return "exact:uuid:lower", "exact:uuid:upper"
         case "table", [("key", Scalar(kind)), ("value", _)]:
             return ("entry",) if kind in ("string", "bool") or "int" in kind else ()
         case "table", [("key", Ref()), ("value", _)]:
@@ -123,7 +129,8 @@ def _with_forms(type_: Type, form: str, key_forms: list[str], enums: Container[s
         # The text is the user's, so a form counts only on a type that it fits.
         case Scalar(kind) if logical := from_form(form):
             named = isinstance(logical, Named) and logical.enum in enums and "int" in kind
-            if named or kind in KINDS.get(logical, ()):
+            exact = isinstance(logical, Exact) and carries(kind, logical)
+            if named or exact or kind in KINDS.get(logical, ()):
                 return replace(type_, logical=logical)
         case ListOf(item):
             return replace(type_, item=_with_forms(item, form, key_forms, enums))

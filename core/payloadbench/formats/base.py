@@ -39,6 +39,8 @@ class Schema(Struct, frozen=True):
     # written with an upload's `Marks`, which neither the coder nor a codec's program knows.
     has_numbers: bool = False
     has_marks: bool = False
+    # Changed for this run alone, by hand or by advice. `origin` is that of what it started from.
+    edited: bool = False
 
 
 class Coder(Protocol):

@@ -16,8 +16,12 @@ LANGUAGES[OPENAPI.id] = OPENAPI
 BLOB_FORMATS = ("protobuf-bytes", "json-base64")
 
 
+def first_format(language: Language) -> Format:
+    return next(f for f in FORMATS.values() if f.language is language)
+
+
 def coder_for(language: Language, schema: Schema) -> Coder:
     """The coder of the language's first format. OpenAPI has none, and nothing to pack."""
     if language is OPENAPI:
         return FORMATS["json"].coder(schema)
-    return next(f for f in FORMATS.values() if f.language is language).coder(schema)
+    return first_format(language).coder(schema)

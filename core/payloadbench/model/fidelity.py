@@ -8,6 +8,7 @@ from payloadbench.model.binding import Binder
 from payloadbench.model.changes import Changes, added, changed, dropped, merge
 from payloadbench.model.embedded import embedded_record, is_unpacked, open_any, packer_of
 from payloadbench.model.fidelity_scalars import Check, check_enum, check_scalar
+from payloadbench.model.logical import Exact
 from payloadbench.model.matching import Match, Matcher, entry_of, holds_null, untag
 from payloadbench.model.paths import key_step
 from payloadbench.model.spellings import key_document
@@ -108,6 +109,9 @@ class Comparer:
                 return self._union(matcher, sent, got)
             if reading == "wrapper":
                 return self._wrapper(record.fields[0], sent, got)
+            if reading == "string" and isinstance(matcher.form, Exact):
+                back = well_known.render(matcher.form, got)
+                return None if back == sent else changed(sent, back)
             if reading == "string":
                 fields = well_known.parse(matcher.form, sent)
                 same = all(got.get(name, value * 0) == value for name, value in fields.items())

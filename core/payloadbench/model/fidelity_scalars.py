@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import TypeAlias
 
 from payloadbench.model.changes import Changes, changed
+from payloadbench.model.exact import is_restored, restore
 from payloadbench.model.floats import shortest_float32
-from payloadbench.model.logical import Decimal, Hash, Timestamp
+from payloadbench.model.logical import Decimal, Exact, Hash, Timestamp
 from payloadbench.model.paths import MismatchError
 from payloadbench.model.spellings import Meaning, enum_meaning, scalar_meaning
 from payloadbench.model.times import offsets
@@ -22,6 +24,8 @@ def same_number(sent: float, got: float) -> bool:
 
 
 def check_scalar(scalar: Scalar, model: Model) -> Check:
+    if isinstance(scalar.logical, Exact):
+        return partial(check_exact, scalar.logical)
     meaning = scalar_meaning(scalar, model)
     is_local = isinstance(scalar.logical, Timestamp) and scalar.logical.local
 
@@ -47,6 +51,12 @@ def check_scalar(scalar: Scalar, model: Model) -> Check:
             return changed(sent, got)
 
     return check
+
+
+def check_exact(form: Exact, sent: Document, got: Value) -> Changes:
+    """Here the spelling counts too."""
+    back = restore(form, got)
+    return None if is_restored(sent, back) else changed(sent, back)
 
 
 def check_enum(enum: Enum) -> Check:

@@ -58,7 +58,15 @@ class Embedded(_Typed, frozen=True):
     form = "embedded:{0.record}"
 
 
-_Detailed: TypeAlias = Timestamp | Clock | Decimal | Hash | Named | Embedded
+class Exact(_Typed, frozen=True):
+    """One of `model.exact`, with the style in which its values are written."""
+
+    kind: str
+    style: str
+    form = "exact:{0.kind}:{0.style}"
+
+
+_Detailed: TypeAlias = Timestamp | Clock | Decimal | Hash | Named | Embedded | Exact
 if TYPE_CHECKING:
     # "latin1" is Avro's JSON, "text" UTF-8, and "octets" a list of numbers. "unsigned" is a
     # uint64's bits in an int64, and "number" the digits of an integer too wide for 64 bits.
@@ -88,5 +96,7 @@ _BY_FORM = {str(logical): logical for logical in KINDS}
 
 def from_form(form: str) -> Logical | None:
     head, _, name = form.partition(":")
+    if head == "exact":
+        return Exact(*name.partition(":")[::2])
     naming: dict[str, Logical] = {"enum": Named(name), "embedded": Embedded(name)}
     return naming.get(head) or _BY_FORM.get(form)

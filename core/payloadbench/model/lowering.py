@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from payloadbench.model.dialect import Dialect
 from payloadbench.model.dynamic import DYNAMIC, DYNAMIC_DEFINITIONS
-from payloadbench.model.logical import Embedded, Named
+from payloadbench.model.logical import Embedded, Exact, Named
 from payloadbench.model.lowering_enums import lower_enum, needs_integer
 from payloadbench.model.names import Namer, field_names, pascal_case
 from payloadbench.model.types import (
@@ -128,6 +128,8 @@ class _Lowering:
         if isinstance(definition, Record):
             if definition.logical == "any":
                 return self.type(DYNAMIC)
+            if isinstance(definition.logical, Exact):
+                return Scalar("bytes", logical=definition.logical)
             if definition.layout == "wrapper":
                 return self.type(definition.fields[0].type)
         name = self.type_names.claim(pascal_case(definition.name.rpartition(".")[2]))

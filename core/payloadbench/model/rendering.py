@@ -8,13 +8,13 @@ import re
 import uuid
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import TypeAlias
 
-from payloadbench.model import well_known
+from payloadbench.model import exact, well_known
 from payloadbench.model.embedded import Packer, under_value_key
 from payloadbench.model.floats import shortest_float32
-from payloadbench.model.logical import Decimal, Embedded, Logical, Named
+from payloadbench.model.logical import Decimal, Embedded, Exact, Logical, Named
 from payloadbench.model.numbers import read_number
 from payloadbench.model.types import (
     Document,
@@ -130,6 +130,8 @@ class _Renderer:
         match scalar.logical:
             case Embedded(name):
                 return lambda data: self._unpacked(name, data) if data else []
+            case Exact() as form:
+                return partial(exact.restore, form)
             case Named(name):
                 return self.of(Ref(name))
             case Decimal(spelling="base64"):

@@ -9,7 +9,8 @@ from uuid import UUID
 from payloadbench.errors import InputError
 from payloadbench.limits import Limits
 from payloadbench.model.embedded import Packer, embedded_record
-from payloadbench.model.logical import PER_SECOND, Decimal, Logical, Timestamp
+from payloadbench.model.exact import to_wire
+from payloadbench.model.logical import PER_SECOND, Decimal, Exact, Logical, Timestamp
 from payloadbench.model.names import snake_case
 from payloadbench.model.types import (
     INTEGER_RANGES,
@@ -46,6 +47,7 @@ _WORDS = (
     "summit",
 )
 _SECONDS = range(1_700_000_000, 1_790_000_000)
+_EXACT_SAMPLES = {"timestamp": "2024-05-17T09:30:00Z", "date": "2024-05-17", "decimal": "19.99"}
 _ITEMS = 3
 # Records nested deeper than this get only what they require, so that wide schemas stay finite.
 _DEPTHS = (6, 4, 3, 2, 1)
@@ -163,6 +165,8 @@ class _Sampler:
 def _scalar(scalar: Scalar, path: str) -> Value:
     random = Random(path)
     words = set(snake_case(path.rpartition(".")[2].partition("[")[0]).split("_"))
+    if isinstance(form := scalar.logical, Exact) and form.kind in _EXACT_SAMPLES:
+        return to_wire(form, scalar.kind, _EXACT_SAMPLES[form.kind])
     if scalar.kind in INTEGER_RANGES:
         return _integer(scalar, words, random)
     match scalar.kind:

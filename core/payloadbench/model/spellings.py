@@ -16,12 +16,13 @@ from functools import cache, partial
 from itertools import takewhile
 from typing import TypeAlias
 
-from payloadbench.model import times
+from payloadbench.model import exact, times
 from payloadbench.model.logical import (
     DECIMAL_SPELLINGS,
     PER_SECOND,
     Clock,
     Decimal,
+    Exact,
     Hash,
     Logical,
     Named,
@@ -59,6 +60,8 @@ def scalar_meaning(scalar: Scalar, model: Model) -> Meaning:
 
 def _reader(scalar: Scalar, model: Model) -> tuple[Meaning, str]:
     kind, logical = scalar.kind, scalar.logical
+    if isinstance(logical, Exact):
+        return partial(exact.to_wire, logical, kind), exact.expected(logical)
     if kind in INTEGER_RANGES:
         return _integer_reader(kind, logical, model)
     if kind == "bytes":

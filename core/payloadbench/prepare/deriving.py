@@ -1,12 +1,13 @@
 """Gives each schema language the uploaded schema, or one derived from it or from the payloads."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
-from payloadbench.formats.base import Format, Schema
-from payloadbench.formats.registry import BLOB_FORMATS
+from payloadbench.formats.base import Format, Language, Schema
+from payloadbench.formats.registry import BLOB_FORMATS, first_format
 from payloadbench.model.arrays import has_blobs
 from payloadbench.model.binding import Binder
 from payloadbench.model.inference import infer
@@ -14,8 +15,9 @@ from payloadbench.model.map_keys import Decisions
 from payloadbench.model.names import pascal_case
 from payloadbench.model.tuning import tune
 from payloadbench.model.types import Model, Record, Value
-from payloadbench.prepare.bound import Bound
+from payloadbench.prepare.bound import Bound, bind_uploaded
 from payloadbench.prepare.case import Case
+from payloadbench.prepare.edits import edited_schema
 
 _DYNAMIC_NOTE = "This format has no Any, so its content is held as a dynamic JSON value."
 
@@ -27,6 +29,13 @@ class Schemas:
         self.cases = cases
         self.source = next(iter(uploaded.values()), None)
         self.derived: dict[str, Bound] = {}
+        self.edited: dict[str, Bound] = {}
+
+    def edit(self, language: Language, files: Mapping[str, bytes]) -> None:
+        """Raises `InputError` if the files do not compile, or a payload does not fit them."""
+        base = self.of(first_format(language)).schema
+        schema = edited_schema(language, base, files, self.cases)
+        self.edited[language.id] = bind_uploaded(language, schema, self.cases)
 
     @cached_property
     def model(self) -> Model:
@@ -60,8 +69,8 @@ class Schemas:
         assert format_.language
         is_blob = format_.id in BLOB_FORMATS
         key = format_.id if is_blob else format_.language.id
-        if key in self.uploaded:
-            return self.uploaded[key]
+        if given := self.edited.get(key) or self.uploaded.get(key):
+            return given
         if key not in self.derived:
             schema = self._derive(format_, (is_blob and self.blob_model) or self.model)
             # Only the latest is kept, since values take many times the payload's size.

@@ -39,6 +39,8 @@ class Encoding:
     values: list[Value]
     changes: list[Change]
     notes: list[str] = field(default_factory=list)
+    # The schema is not the one that the payload was read with.
+    is_edited: bool = False
 
 
 class Encoder(Protocol):
@@ -109,7 +111,7 @@ class SchemaEncoder:
         self.keys: Keys = ChainMap(bound.binder.filled, self.binder.filled)
 
     def encode(self, case: Case) -> Encoding:
-        own = case.payload.decoded
+        own = None if self.schema.edited else case.payload.decoded
         if own and own.encoded and own.format == self.format.id and case.is_whole:
             messages = own.encoded
             if not all(messages):
@@ -126,7 +128,9 @@ class SchemaEncoder:
         notes = [_TRADED_EMPTY] * comparer.traded_empty + [
             _TRADED_DEFAULT
         ] * comparer.traded_default
-        return Encoding(messages, values, changes, [*notes, *self._schema_notes()])
+        return Encoding(
+            messages, values, changes, [*notes, *self._schema_notes()], self.schema.edited
+        )
 
     def _bound(self, case: Case) -> list[Value]:
         if case not in self.values:

@@ -25,6 +25,8 @@ class Job:
     schemas: list[Upload] = field(default_factory=list)
     options: RunOptions = field(default_factory=RunOptions)
     limits: Limits = field(default_factory=Limits)
+    # Schema files that only their own language encodes with. See `prepare.edits`.
+    edits: list[Upload] = field(default_factory=list)
 
 
 class Bundle(Struct, frozen=True):

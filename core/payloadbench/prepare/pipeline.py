@@ -1,7 +1,8 @@
 """From uploads to sizes: read, bind, encode, verify."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from typing import NamedTuple
 
 import msgspec
 
@@ -17,19 +18,25 @@ from payloadbench.prepare.breakdown import break_down
 from payloadbench.prepare.case import Case
 from payloadbench.prepare.close_calls import close_calls
 from payloadbench.prepare.deriving import Schemas
+from payloadbench.prepare.edits import edits_by_language
 from payloadbench.prepare.encoders import DocumentEncoder, Encoder, SchemaEncoder
 from payloadbench.prepare.events import Bundle, Encoded, Event, Job, Read, SchemaReady
 from payloadbench.prepare.inputs import read_inputs
 from payloadbench.prepare.sizing import size_of
 from payloadbench.prepare.sweeps.cases import make_cases
-from payloadbench.results import Levels, Skipped
+from payloadbench.results import Levels, PayloadInfo, Skipped
 
 # Walks recurse several frames for each level of a document.
 _FRAMES_PER_LEVEL = 50
 
 
-def prepare(job: Job, *, compress: bool = True) -> Iterator[Event]:
-    """Raises `InputError`, before its first event, if the uploads cannot be used."""
+class ReadJob(NamedTuple):
+    schemas: Schemas
+    payloads: list[PayloadInfo]
+    notes: list[str]
+
+
+def read_job(job: Job) -> ReadJob:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), job.limits.max_depth * _FRAMES_PER_LEVEL))
     inputs = read_inputs(job)
     cases, infos, sweep_notes = make_cases(inputs, job.options, job.limits)
@@ -39,15 +46,25 @@ def prepare(job: Job, *, compress: bool = True) -> Iterator[Event]:
     chosen = dict.fromkeys(job.options.records, False) | dict.fromkeys(job.options.maps, True)
     schemas = Schemas(uploaded, cases, Decisions(chosen))
     inputs.notes.extend(close_calls(schemas, inputs.payloads, infos))
+    for id_, files in edits_by_language(job).items():
+        schemas.edit(LANGUAGES[id_], files)
+    return ReadJob(schemas, infos, inputs.notes + sweep_notes)
+
+
+def prepare(job: Job, *, compress: bool = True, only: Container[str] = FORMATS) -> Iterator[Event]:
+    """Raises `InputError`, before its first event, if the uploads cannot be used."""
+    schemas, infos, notes = read_job(job)
+    cases, uploaded = schemas.cases, schemas.uploaded
     documents = [document for case in cases for document in case.documents]
     described = describe(documents)
     formats = [format_ for format_ in FORMATS.values() if format_.id not in BLOB_FORMATS]
     if has_blobs(describe(documents, blobs=True)):
         formats += [FORMATS["protobuf-bytes"]] * bool(schemas.blob_model) + [FORMATS["json-base64"]]
+    formats = [format_ for format_ in formats if format_.id in only]
     loose = [note for id_, bound in uploaded.items() for note in loose_note(bound, LANGUAGES[id_])]
     yield Read(
         payloads=infos,
-        notes=list(dict.fromkeys(inputs.notes + sweep_notes + loose)),
+        notes=list(dict.fromkeys(notes + loose)),
         roots=list(schemas.source.schema.roots) if schemas.source else [],
         unfilled=unfilled_paths(schemas.source) if schemas.source else [],
         expected=len(formats) * len(cases),

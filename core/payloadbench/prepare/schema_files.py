@@ -45,7 +45,7 @@ _OF_JSON_SCHEMA = re.compile(
 
 def read_schemas(uploads: list[Upload], limits: Limits) -> tuple[dict[str, Schema], list[str]]:
     """A schema for each language that was uploaded, and notes."""
-    files, ignored = _by_language(uploads, limits)
+    files, ignored = by_language(uploads, limits)
     if uploads and not files:
         raise _no_schema(uploads, ignored)
     notes = [f"Left out, as they are not schemas: {listed(ignored, 5)}."] if ignored else []
@@ -57,10 +57,10 @@ def read_schemas(uploads: list[Upload], limits: Limits) -> tuple[dict[str, Schem
 
 def read_operations(uploads: list[Upload], limits: Limits) -> list[Operation]:
     """Those of any OpenAPI documents among the uploads."""
-    return operations(_by_language(uploads, limits)[0].get("openapi", {}))
+    return operations(by_language(uploads, limits)[0].get("openapi", {}))
 
 
-def _by_language(
+def by_language(
     uploads: list[Upload], limits: Limits
 ) -> tuple[dict[str, dict[str, bytes]], list[str]]:
     files: dict[str, dict[str, bytes]] = defaultdict(dict)
@@ -68,7 +68,7 @@ def _by_language(
     # Only a reference to it shows that such a file is a part of OpenAPI or a JSON Schema.
     parts: dict[str, bytes] = {}
     count = size = 0
-    for path, content in _files(uploads, limits):
+    for path, content in unpacked(uploads, limits):
         count, size = count + 1, size + len(content)
         limits.check("max_schema_files", count, "The number of schema files")
         limits.check("max_schema_bytes", size, "The size of the schema files")
@@ -93,7 +93,7 @@ def _by_language(
     return files, ignored
 
 
-def _files(uploads: list[Upload], limits: Limits) -> Iterator[tuple[str, bytes]]:
+def unpacked(uploads: list[Upload], limits: Limits) -> Iterator[tuple[str, bytes]]:
     for upload in uploads:
         path = upload.name.replace("\\", "/")
         content = gunzip(path, upload.content, limits, "max_schema_bytes")

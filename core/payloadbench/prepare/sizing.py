@@ -14,7 +14,7 @@ _MOST_NOTES = 20
 def size_of(format_: Format, case: Case, encoding: Encoding, levels: Levels | None) -> Size:
     payload = case.payload
     total = sum(map(len, encoding.messages))
-    changes = [*_unknown_fields(format_, case), *_lost_marks(format_, case), *encoding.changes]
+    changes = [*_unknown_fields(format_, case, encoding), *_lost_marks(format_, case), *encoding.changes]
     notes = [_describe(change) for change in changes[:_MOST_NOTES]]
     if len(changes) > _MOST_NOTES:
         notes.append(f"Values changed at {len(changes) - _MOST_NOTES:,} more paths.")
@@ -36,10 +36,11 @@ def size_of(format_: Format, case: Case, encoding: Encoding, levels: Levels | No
     )
 
 
-def _unknown_fields(format_: Format, case: Case) -> list[Change]:
+def _unknown_fields(format_: Format, case: Case, encoding: Encoding) -> list[Change]:
     """Fields that a binary payload has and its schema lacks survive only in its own bytes."""
     own = case.payload.decoded
-    if own is None or (own.format == format_.id and own.encoded and case.is_whole):
+    is_kept = case.is_whole and not encoding.is_edited
+    if own is None or (own.format == format_.id and own.encoded and is_kept):
         return []
     return [
         Change(path=path, kind="dropped", count=count, example="a field that the schema lacks")

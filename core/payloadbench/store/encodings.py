@@ -39,7 +39,11 @@ def clear_encodings(session: Session, run: RunRow) -> None:
 def save_schema(session: Session, run_id: str, format_id: str, schema: Schema) -> None:
     root = schema.model.root.name if isinstance(schema.model.root, Ref) else None
     readable = SchemaFiles(
-        files=schema.files, root=root, origin=schema.origin, notes=list(schema.notes)
+        files=schema.files,
+        root=root,
+        origin=schema.origin,
+        edited=schema.edited,
+        notes=list(schema.notes),
     )
     files = blob_of(readable.model_dump_json().encode())
     whole = blob_of(msgspec.msgpack.encode(schema))

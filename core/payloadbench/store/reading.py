@@ -33,6 +33,7 @@ def load_run(session: Session, run_id: str, base_url: str, *, samples: bool = Tr
     row = get_run(session, run_id)
     parts = parts_of(session, run_id) if row.options.get("split") else []
     reports = load_reports(session, run_id, samples=samples)
+    files = input_files(session, run_id)
     run = Run(
         **_labels(row, session.get_one(ProjectRow, row.project_id).name, base_url),
         version=row.version,
@@ -46,8 +47,10 @@ def load_run(session: Session, run_id: str, base_url: str, *, samples: bool = Tr
         expires_at=row.expires_at,
         files=[
             UploadedFile(kind=file.kind, name=file.name, bytes=file.blob.size)
-            for file in input_files(session, run_id)
+            for file in files
+            if file.kind != "edit"
         ],
+        edits=[file.name for file in files if file.kind == "edit"],
         payloads=[info for each in parts or [row] for info in each.payloads],
         schemas=encodings.schema_infos(session, run_id),
         roots=row.roots,
@@ -96,6 +99,7 @@ def list_runs(
         RunSummary(
             **_labels(row, project, base_url),
             profile=row.options["profile"],
+            rerun_of=row.rerun_of,
             payload_names=[payload["name"] for payload in row.payloads],
             bytes=row.totals,
             lossy=row.lossy,

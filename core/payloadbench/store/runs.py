@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
@@ -11,8 +12,9 @@ from sqlalchemy.orm import Session
 
 from payloadbench.errors import InputError
 from payloadbench.limits import Limits
+from payloadbench.prepare.events import Job, Upload
 from payloadbench.results import RunOptions
-from payloadbench.run import ACTIVE, FileKind
+from payloadbench.run import ACTIVE, InputKind
 from payloadbench.store import blobs
 from payloadbench.store.blobs import Blob
 from payloadbench.store.errands import delete_errands
@@ -28,7 +30,7 @@ MAX_NAME_LENGTH = 200
 
 @dataclass(frozen=True)
 class InputFile:
-    kind: FileKind
+    kind: InputKind
     name: str
     blob: Blob
 
@@ -128,6 +130,14 @@ def missing_run(run_id: str) -> NotFoundError:
 def input_files(session: Session, run_id: str) -> list[InputFile]:
     rows = session.scalars(select(FileRow).filter_by(run_id=run_id).order_by(FileRow.position))
     return [InputFile(row.kind, row.name, Blob(row.blob_id, row.size)) for row in rows]
+
+
+def job_of(session: Session, run: RunRow, limits: Limits) -> Job:
+    uploads: dict[str, list[Upload]] = defaultdict(list)
+    for file in input_files(session, run.id):
+        uploads[file.kind].append(Upload(file.name, blobs.read_blob(session, file.blob.id)))
+    options = RunOptions.model_validate(run.options)
+    return Job(uploads["payload"], uploads["schema"], options, limits, uploads["edit"])
 
 
 def rename_run(session: Session, run_id: str, name: str) -> None:

@@ -22,6 +22,8 @@ class Parsed:
 
     def __init__(self, sources: Sequence[Source]) -> None:
         self.named: dict[str, Node] = {}
+        # By record and field: wherever it is declared, and how it is written there.
+        self.places: dict[tuple[str, str], list[tuple[Source, Path, Node]]] = {}
         self._declared = {
             name for source in sources for raw, _, ns in _tops(source) for name in _names(raw, ns)
         }
@@ -120,6 +122,7 @@ class Parsed:
                 raise source.error(here, f'{owner} has two fields called "{name}".')
             if "type" not in field:
                 raise source.error(here, f'the field "{name}" has no "type".')
+            self.places.setdefault((owner, name), []).append((source, here, field))
             type_ = self._node(field["type"], owner.rpartition(".")[0], source, (*here, "type"))
             kept = _attributes(field, ("default",)) | _aliases(field)
             fields[name] = {"name": name, "type": type_} | kept

@@ -43,6 +43,10 @@ class Source:
         line = line_at(self._text, self._position(path))
         return InputError(TITLE, f"{self.name}, line {line}: {problem}", file=self.name, line=line)
 
+    def span(self, path: Path) -> tuple[int, int]:
+        start = self._position(path)
+        return start, _DECODER.raw_decode(self._text, start)[1]
+
     def _position(self, path: Path) -> int:
         position = self._skip(0)
         for step in path:

@@ -91,7 +91,7 @@ class _Writer:
             return name
         self._written.add(name)
         if isinstance(definition, Enum):
-            return _enum(definition)
+            return enum_node(definition)
         head = _hinted({"type": "record", "name": name}, definition_hint(definition))
         return head | {"fields": [self._field(field) for field in definition.fields]}
 
@@ -118,7 +118,7 @@ class _Writer:
         return Hint(branches=[field.key for field in record.fields if field.type != Scalar("null")])
 
 
-def _enum(enum: Enum) -> Node:
+def enum_node(enum: Enum) -> Node:
     hints = {member.name: member_hint(member) for member in enum.members}
     symbols = {name: hint for name, hint in hints.items() if hint != Hint()}
     return _hinted(
@@ -138,7 +138,11 @@ def _or_null(node: Node) -> Node:
 
 
 def pretty(node: Node) -> str:
-    return _pretty(node, "").encode(errors="backslashreplace").decode() + "\n"
+    return pretty_at(node, "") + "\n"
+
+
+def pretty_at(node: Node, indent: str) -> str:
+    return _pretty(node, indent).encode(errors="backslashreplace").decode()
 
 
 def _pretty(node: Node, indent: str, used: int = 0) -> str:

@@ -7,7 +7,7 @@ from payloadbench.formats import annotations
 from payloadbench.formats.flatbuffers.wire import is_union, scalar_kind
 from payloadbench.model.types import Enum, Field, ListOf, Model, Record, Ref, Scalar, Type
 
-_TYPE_NAMES = {
+TYPE_NAMES = {
     "int8": "byte",
     "uint8": "ubyte",
     "int16": "short",
@@ -26,27 +26,33 @@ def write(model: Model) -> str:
     return _Writer(model).text()
 
 
+def enum_block(enum: Enum) -> tuple[str, list[str]]:
+    """Its text, and the attributes that must be declared for it."""
+    writer = _Writer(Model(Ref(enum.name), {enum.name: enum}))
+    return writer.enum(enum), sorted(writer.attributes)
+
+
 class _Writer:
     def __init__(self, model: Model) -> None:
         self._model = model
-        self._attributes: set[str] = set()
+        self.attributes: set[str] = set()
 
     def text(self) -> str:
         definitions = list(self._model.reachable().values())
         records = [each for each in definitions if isinstance(each, Record)]
         unions = {each.name for each in records if is_union(self._model, Ref(each.name))}
         # flatc must meet enums and unions before their uses. Tables may come in any order.
-        blocks = [self._enum(each) for each in definitions if isinstance(each, Enum)]
+        blocks = [self.enum(each) for each in definitions if isinstance(each, Enum)]
         blocks += [self._union(each) for each in records if each.name in unions]
         blocks += [self._table(each) for each in records if each.name not in unions]
-        if self._attributes:
-            declarations = (f'attribute "{name}";' for name in sorted(self._attributes))
+        if self.attributes:
+            declarations = (f'attribute "{name}";' for name in sorted(self.attributes))
             blocks.insert(0, "\n".join(["// These say how JSON spells things.", *declarations]))
         blocks.append(f"root_type {self._type(self._model.root)};")
         return "\n\n".join(blocks) + "\n"
 
-    def _enum(self, enum: Enum) -> str:
-        head = f"enum {enum.name} : {_TYPE_NAMES[enum.base]}"
+    def enum(self, enum: Enum) -> str:
+        head = f"enum {enum.name} : {TYPE_NAMES[enum.base]}"
         members = [
             f"{member.name} = {member.number}{self._list(annotations.of_name(member))},"
             for member in enum.members
@@ -77,14 +83,14 @@ class _Writer:
     def _type(self, type_: Type) -> str:
         match type_:
             case Scalar(kind):
-                return _TYPE_NAMES.get(kind, kind)
+                return TYPE_NAMES.get(kind, kind)
             case ListOf(item):
                 return f"[{self._type(item)}]"
         assert isinstance(type_, Ref)
         return type_.name
 
     def _list(self, attributes: Mapping[str, str], required: bool = False) -> str:
-        self._attributes.update(attributes)
+        self.attributes.update(attributes)
         items = ["required"] if required else []
         items += [f"{k}: {json.dumps(v, ensure_ascii=False)}" for k, v in attributes.items()]
         return f" ({', '.join(items)})" if items else ""

@@ -98,13 +98,13 @@ def _file(model: Model, imports: list[str]) -> str:
     blocks = ['syntax = "proto3";', "\n".join(f'import "{path}";' for path in imports)]
     for definition in model.reachable().values():
         if isinstance(definition, Enum):
-            blocks.append("\n".join(_enum(definition)))
+            blocks.append("\n".join(enum_lines(definition)))
         elif not definition.logical:
             blocks.append("\n".join(_message(definition, model)))
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _enum(enum: Enum) -> Iterator[str]:
+def enum_lines(enum: Enum) -> Iterator[str]:
     yield f"enum {enum.name} {{" + hint_comment(definition_hint(enum))
     for member in enum.members:
         yield f"  {member.name} = {member.number};{hint_comment(member_hint(member))}"

@@ -20,7 +20,7 @@ from payloadbench.model.types import (
 
 def write(model: Model) -> str:
     enums = [each for each in model.definitions.values() if isinstance(each, Enum)]
-    blocks = [_enum(enum) for enum in enums]
+    blocks = [enum_block(enum) for enum in enums]
     blocks += [_record(model, record) for record in _inner_first(model)]
     return "\n\n".join(blocks) + "\n"
 
@@ -43,7 +43,7 @@ def _inner_first(model: Model) -> list[Record]:
     return ordered
 
 
-def _enum(enum: Enum) -> str:
+def enum_block(enum: Enum) -> str:
     # Wider members only name the values of an i64 field, and Thrift cannot list them.
     low, high = INTEGER_RANGES["int32"]
     members = [

@@ -7,7 +7,7 @@ from sqlalchemy import BigInteger, Identity, Index, Text, text
 from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.orm import Mapped, mapped_column
 
-from payloadbench.run import FileKind, Status, Visibility
+from payloadbench.run import InputKind, Status, Visibility
 from payloadbench.store.tables.access import Made
 from payloadbench.store.tables.base import AnyText, Base, Id, JsonList, JsonObject, Now, owned_by
 
@@ -90,7 +90,7 @@ class FileRow(Base):
 
     run_id: Mapped[str] = mapped_column(owned_by("runs"), primary_key=True)
     position: Mapped[int] = mapped_column(primary_key=True)
-    kind: Mapped[FileKind] = mapped_column(Text)
+    kind: Mapped[InputKind] = mapped_column(Text)
     name: Mapped[str]
     size: Mapped[int] = mapped_column(BigInteger)
     blob_id: Mapped[str]

@@ -11,7 +11,16 @@ from payloadbench.store.tables.base import AnyText, Base, Id, JsonList, JsonObje
 
 Queue = Literal["prepare", "measure"]
 QUEUES: tuple[Queue, ...] = ("prepare", "measure")
-ErrandKind = Literal["kit", "android-kit", "code", "deliveries", "compatibility"]
+ErrandKind = Literal[
+    "kit",
+    "android-kit",
+    "code",
+    "deliveries",
+    "compatibility",
+    "advice",
+    "delivered-advice",
+    "tuned-deliveries",
+]
 
 
 class ErrandRow(Base):

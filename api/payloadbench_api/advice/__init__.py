@@ -1,0 +1,1 @@
+"""Advice on a run's schemas, and the runs that take it."""

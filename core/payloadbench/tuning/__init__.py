@@ -1,0 +1,1 @@
+"""Advice on a schema's types, with what each change saves."""
