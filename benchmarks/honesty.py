@@ -1,21 +1,24 @@
 """Whether verdicts hold with a core busy: a codec against itself, and against itself slowed by 15%.
 
-Each side of a comparison is a codec of its own to the conductor, with its own processes. Every
-comparison is tested alone, without the Holm correction that would make a false verdict rarer.
+Each run is a `standard` one, judged as the run's page judges it. It has a baseline, two twins of
+it with processes of their own, a slowed twin, and other libraries.
 """
 
 import subprocess
 import sys
+import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from statistics import median
 
-from payloadbench.statistics.comparison import Comparison, compare
+from payloadbench.analysis.standing import Figure, Judged, judge
+from payloadbench_worker.conductor.metrics import HEADLINES
 from tests.support.measuring import cases_of, measure, people
 from tests.support.variants import Variants
 
 CODECS = ("json", "orjson", "msgspec", "protobuf", "msgpack")
-STEADY_METRICS = ("decode_read", "decode", "build_encode", "encode")
+METRICS = (*HEADLINES, "decode", "encode", "first_decode")
 # Does each step a second time in `repeats` calls out of 20.
 REPEATING = """
 import itertools
@@ -48,46 +51,39 @@ def busy_core() -> Iterator[None]:
             process.kill()
 
 
-def comparisons(
-    names: tuple[str, ...], first: str, second: str, profile: str, metrics: tuple[str, ...]
-) -> list[Comparison]:
-    additions = {f"first/{name}": first for name in names}
-    additions |= {f"second/{name}": second for name in names}
-    outcome = measure(Variants(additions), cases_of({"a.json": people(50)}), profile=profile)
+def one_run(name: str) -> Iterator[tuple[str, str, int, Judged]]:
+    """Each twin's role, metric, rounds and standing against the baseline."""
+    plain, slower = REPEATING.format(repeats=0), REPEATING.format(repeats=3)
+    roles = {"baseline": plain, "twin": plain, "triplet": plain, "slowed": slower}
+    additions = {f"{role}/{name}": code for role, code in roles.items()}
+    additions |= {f"other/{other}": "" for other in [c for c in CODECS if c != name][-2:]}
+    baseline = f"baseline/{name}"
+    outcome = measure(Variants(additions), cases_of({"a.json": people(50)}), baseline=baseline)
     assert not outcome.skipped, outcome.skipped
-    return [
-        compare(
-            outcome.one(f"first/{name}", metric).samples,
-            {name: outcome.one(f"second/{name}", metric).samples},
-        )[name]
-        for name in names
-        for metric in metrics
-    ]
+    for metric in METRICS:
+        base, *family = (outcome.one(codec, metric) for codec in additions)
+        judged = judge(Figure.of(base), [Figure.of(each) for each in family], "paired")
+        for each, standing in zip(family, judged, strict=True):
+            yield each.codec.partition("/")[0], metric, each.n, standing
 
 
 def main(smoke: bool) -> None:
-    names = CODECS[:1] if smoke else CODECS
+    began, names = time.monotonic(), CODECS[:1] if smoke else CODECS * 2
     with busy_core():
-        same = [
-            comparison
-            for _ in range(1 if smoke else 4)
-            for comparison in comparisons(
-                names, "", "", "standard", (*STEADY_METRICS, "first_decode")
-            )
-        ]
-        errors = sorted(abs(each.ratio.value - 1) for each in same)
-        print(
-            f"A codec against itself: {sum(each.outcome != 'tie' for each in same)} of {len(same)} "
-            f"called different (target: at most 2 of 100); "
-            f"95th percentile error {errors[int(len(errors) * 0.95) - 1]:.1%}",
-            flush=True,
-        )
-        plain, slower = REPEATING.format(repeats=0), REPEATING.format(repeats=3)
-        slowed = comparisons(
-            names, plain, slower, "standard" if smoke else "thorough", STEADY_METRICS
-        )
+        found = [each for name in names for each in one_run(name)]
+    same = [judged for role, _, _, judged in found if role in ("twin", "triplet")]
+    errors = sorted(abs((each.ratio or 0) - 1) for each in same)
     print(
-        f"Slowed by 15%: caught in {sum(each.outcome == 'slower' for each in slowed)} of "
-        f"{len(slowed)} (target: 19 of 20); "
-        f"median slowdown measured {median(each.ratio.value for each in slowed) - 1:.1%}"
+        f"A codec against itself: {sum(each.standing != 'tie' for each in same)} of {len(same)} "
+        f"called different (target: at most 1 of 100); "
+        f"95th percentile error {errors[int(len(errors) * 0.95) - 1]:.1%}"
+    )
+    slowed = [(n, j) for role, metric, n, j in found if role == "slowed" and metric in HEADLINES]
+    findings = Counter(judged.finding for _, judged in slowed)
+    print(
+        f"Slowed by 15%: caught in {findings['worse']} of {len(slowed)} (target: 18 of 20), and "
+        f"{findings['equivalent']} called equivalent (target: none); median slowdown measured "
+        f"{median(judged.ratio or 0 for _, judged in slowed) - 1:.1%}, in a median of "
+        f"{median(n for n, _ in slowed):g} rounds; "
+        f"{(time.monotonic() - began) / len(names):.0f} s a run"
     )

@@ -11,27 +11,31 @@ from payloadbench_worker.conductor.events import Dropped, Measured
 from payloadbench_worker.conductor.plan import Plan
 from tests.support.measuring import cases_of, people
 
-TARGETS = {"quick": 30, "standard": 120}
+TARGETS = {"quick": 30, "standard": 94}
 
 
 def run(payloads: dict[str, str], profile: str, codecs: list[str]) -> float:
     """Prints the profile's times, and returns Python's seconds for one codec and metric."""
     began = time.monotonic()
     cases = cases_of(payloads)
-    first, parts, each = None, [], 0.0
+    first, parts, each, latest = None, [], 0.0, {}
     for runtime in ("python", "node"):
         started, timed = time.monotonic(), set()
         for event in conduct(Plan(runtime, cases, profile, codecs)):
             assert not isinstance(event, Dropped), event
             if isinstance(event, Measured):
                 first = first or time.monotonic() - began
-                timed |= {(m.codec, m.metric) for m in event.measurements if m.unit == "ns"}
+                times = [m for m in event.measurements if m.unit == "ns"]
+                timed |= {(m.codec, m.metric) for m in times}
+                latest |= {(m.codec, m.format, m.metric): m for m in times}
         took = time.monotonic() - started
         parts.append(f"{runtime} {took:.1f} s")
         each = each or took / len(timed)
+    unsteady = sum(flag.kind == "unsteady" for m in latest.values() for flag in m.flags)
     print(
         f"{profile}: {time.monotonic() - began:.1f} s (target {TARGETS[profile]}; "
-        f"{', '.join(parts)}); first timings after {first:.1f} s (target 10)",
+        f"{', '.join(parts)}); first timings after {first:.1f} s (target 10); "
+        f"{unsteady} of {len(latest)} timings unsteady (target: 1 in 10)",
         flush=True,
     )
     return each

@@ -156,6 +156,9 @@ class Measurement(Result):
     low: float | None = None
     high: float | None = None
     n: int | None = None
+    estimator: Literal["median", "fit"] = Field(
+        default="median", description="A fit has the machine's drift between rounds taken out."
+    )
     fidelity: Fidelity = "exact"
     # What the codec itself changed, at a few paths at most. The format's are with its size.
     changes: list[Change] = []

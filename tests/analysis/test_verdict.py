@@ -124,8 +124,25 @@ def test_a_faster_library_beats_a_change_of_format_that_adds_little():
 def test_a_gap_within_the_noise_is_a_tie():
     timings = [figure("python/json", 1000, noise=0.6), figure("python/protobuf", 750, noise=0.6)]
     found = verdict(measurements=timings, priority="time")
-    assert found.outcome == "keep"
-    assert "no clear difference" in found.headline
+    assert (found.outcome, [each.codec for each in found.undecided]) == (
+        "keep",
+        ["python/protobuf"],
+    )
+    assert found.headline.startswith("Too close to tell, so keep JSON (python/json) for now")
+
+
+@pytest.mark.parametrize(("noise", "finding"), [(0.01, "equivalent"), (0.12, "inconclusive")])
+def test_a_tie_that_rules_out_a_useful_gain_is_a_firm_keep(noise, finding):
+    timings = [figure(f"python/{name}", 1000, noise=noise) for name in ("json", "protobuf")]
+    answer = analyse(run_of(SIZES, timings), Question(priority="time"))
+    assert [(r.standing, r.finding) for r in answer.ratios][1] == ("tie", finding)
+    assert (answer.verdict.outcome, answer.verdict.undecided) == ("keep", [])
+
+
+def test_the_ratio_that_is_tested_is_that_of_the_fitted_figures():
+    timings = [figure("python/json", 900, noise=0.1), figure("python/avro", 300, noise=0.1)]
+    fitted = [each.model_copy(update={"estimator": "fit"}) for each in timings]
+    assert analyse(run_of(SIZES, fitted), Question()).ratios[1].ratio == pytest.approx(1 / 3)
 
 
 @pytest.mark.parametrize("priority", ["time", "end_to_end"])

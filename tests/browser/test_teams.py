@@ -93,6 +93,7 @@ def invite_a_viewer(page, stranger):
 
 
 def invite_an_existing_account(page, stranger):
+    page.get_by_role("link", name="People").click()
     fill(page, **{"Only for this email (optional)": "member@example.com"})
     page.get_by_label("Administrator", exact=True).check()
     with page.expect_response(lambda reply: reply.request.method == "POST") as made:
@@ -101,7 +102,7 @@ def invite_an_existing_account(page, stranger):
     stranger.goto(made.value.json()["url"])
     stranger.get_by_role("link", name="I already have an account").click()
     stranger.wait_for_url("**/sign-in?*")
-    fill(stranger, Email="member@example.com", Password=PASSWORD)
+    fill(stranger, Email="member@example.com", Password="another long password")
     click(stranger, "Sign in")
     click(stranger, "Accept the invitation")
     expect(stranger.get_by_role("link", name="People")).to_be_visible()
@@ -155,6 +156,8 @@ def test_from_set_up_to_a_revoked_key(page, stranger, web_stack):
     page.goto(project_page)
     expect(page.get_by_role("table", name="Members")).to_contain_text("member@example.com")
     promote_and_remove(page, stranger)
+    invite_an_existing_account(page, stranger)
+    page.goto(project_page)
     click(page, "Revoke CI")
     click(page, "Revoke")
     expect(page.get_by_text("No keys")).to_be_visible()

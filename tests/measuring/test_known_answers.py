@@ -30,7 +30,7 @@ def test_a_standard_run_has_every_metric(runtime):
     timed = {each.metric: each for each in outcome.all(codec=chosen[0], unit="ns")}
     assert timed.keys() == {"decode_read", "decode", "build_encode", "encode", "first_decode"}
     for each in timed.values():
-        assert each.n == len(each.samples) == 6
+        assert each.n == len(each.samples) == 4
         assert 0 < each.low <= each.value <= each.high
     assert {each.format for each in outcome.all(metric="decompress_gzip")} == {"json", "cbor"}
     assert outcome.one(chosen[0], "memory_retained").value > 0

@@ -1,12 +1,15 @@
 import random
+from collections import Counter
 from math import log
 
+import numpy as np
 import pytest
 from scipy import stats
 
 from payloadbench.results import Measurement
-from payloadbench.statistics.comparison import compare, holm, ratio, tied_for_fastest
-from payloadbench.statistics.steadiness import unsteadiness
+from payloadbench.statistics.comparison import COST_OF_LOOKING, LOOKS, compare, holm, ratio
+from payloadbench.statistics.fit import fit
+from payloadbench.statistics.steadiness import is_scattered, unsteadiness
 from payloadbench.statistics.summary import Summary, summarise
 
 # The machine's speed in each of six rounds.
@@ -43,7 +46,7 @@ def test_paired_test_and_interval_agree_with_scipy():
     base, other = rounds(100, 1, 0.05), rounds(108, 2, 0.05)
     reference = stats.ttest_rel(list(map(log, other)), list(map(log, base)))
     found = compare(base, {"other": other})["other"]
-    assert found.p == pytest.approx(reference.pvalue)
+    assert found.p == pytest.approx(min(1, reference.pvalue * COST_OF_LOOKING))
     interval = (log(found.ratio.low), log(found.ratio.high))
     assert interval == pytest.approx(tuple(reference.confidence_interval()))
 
@@ -58,7 +61,12 @@ def test_pairing_sees_through_drift_but_small_differences_are_ties():
     costs = {"slow": 115, "fast": 80, "same": 100, "barely": 103}
     samples = {name: rounds(cost, name, noise=0.002) for name, cost in costs.items()}
     found = compare(rounds(100, 0, noise=0.002), samples)
-    assert [each.outcome for each in found.values()] == ["slower", "faster", "tie", "tie"]
+    assert [each.outcome for each in found.values()] == [
+        "slower",
+        "faster",
+        "equivalent",
+        "equivalent",
+    ]
     assert found["barely"].p < 0.01
 
 
@@ -74,7 +82,7 @@ def test_one_round_has_no_interval():
 
 
 def test_identical_samples_tie():
-    assert compare([5] * 6, {0: [5] * 6})[0].outcome == "tie"
+    assert compare([5] * 6, {0: [5] * 6})[0].outcome == "equivalent"
 
 
 def test_holm_steps_down_and_never_reorders():
@@ -82,23 +90,64 @@ def test_holm_steps_down_and_never_reorders():
     assert corrected == pytest.approx({"d": 0.02, "a": 0.03, "c": 0.06, "b": 0.06})
 
 
-def test_ties_for_fastest():
-    samples = {"c": rounds(200, 1), "b": rounds(103, 2), "a": rounds(100, 3)}
-    assert tied_for_fastest(samples) == ["a", "b"]
+def test_a_gap_in_much_noise_is_inconclusive():
+    assert compare(rounds(100, 1, 0.2), {0: rounds(115, 2, 0.2)})[0].outcome == "inconclusive"
+
+
+def test_the_fit_is_least_squares_though_timings_stop_early():
+    samples = {n: rounds(100 + n, n, 0.1)[:count] for n, count in enumerate((6, 6, 4, 3, 5))}
+    cells = [(n, index, log(x)) for n, each in samples.items() for index, x in enumerate(each)]
+    design = [[*np.eye(5)[n], *np.eye(6)[index]] for n, index, _ in cells]
+    effects = np.linalg.lstsq(design, [cell[2] for cell in cells], rcond=None)[0]
+    values = [log(each.summary.value) for each in fit(samples).timings.values()]
+    assert np.diff(values) == pytest.approx(np.diff(effects[:5]))
+
+
+def test_drift_is_told_once_and_makes_no_timing_unsteady():
+    found = fit({n: rounds(100 * n, n) for n in range(1, 6)})
+    assert found.drift == pytest.approx(max(DRIFT) / min(DRIFT), rel=0.02)
+    for timing in found.timings.values():
+        assert timing.summary.high / timing.summary.low < 1.05
+        assert unsteadiness(timing, cpu_share=0.4) is None
+
+
+def test_close_calls_are_settled_honestly_however_often_they_are_looked_at():
+    """Codecs of unequal noise get rounds as a run gives them: until they are decided."""
+    draw, found = random.Random(1), Counter()
+    for _ in range(300):
+        costs = {"base": 1, "same": 1, "again": 1, "slow": 1.15, "far": 3}
+        noise = {name: draw.uniform(0.03, 0.09) for name in costs}
+        samples, going = {name: [] for name in costs}, set(costs)
+        for look in LOOKS:
+            while len(samples["base"]) < 4 * look:
+                drift = draw.lognormvariate(0, 0.2)
+                for name in sorted(going):
+                    samples[name].append(costs[name] * drift * draw.lognormvariate(0, noise[name]))
+            values = {name: each.summary.value for name, each in fit(samples).timings.items()}
+            rivals = {name: samples[name] for name in costs if name != "base"}
+            ratios = {name: values[name] / values["base"] for name in rivals}
+            compared = compare(samples["base"], rivals, ratios=ratios)
+            going &= {"base", *(n for n in rivals if compared[n].outcome == "inconclusive")}
+            if going == {"base"}:
+                break
+        found.update((costs[name], each.outcome) for name, each in compared.items())
+    assert found[1, "faster"] + found[1, "slower"] <= 600 / 100
+    assert found[1, "equivalent"] >= 600 * 0.7
+    assert found[1.15, "slower"] >= 300 * 0.9
+    assert found[1.15, "equivalent"] == 0
 
 
 @pytest.mark.parametrize(
     ("samples", "context", "cause"),
     [
-        (rounds(100, 1), {"machine": DRIFT}, "machine's speed changed"),
-        (rounds(100, 1), {"machine": [1] * 6, "cpu_share": 0.5}, "competing for the CPU"),
+        (rounds(100, 1), {"cpu_share": 0.5}, "competing for the CPU"),
         (rounds(100, 1), {"warmed_up": False}, "warm-up"),
         ([100, 101, 99, 180, 100, 102], {}, "One round stands apart"),
         ([100, 150, 100, 150, 100, 150], {}, "from one process to the next"),
     ],
 )
 def test_unsteady_results_name_a_cause(samples, context, cause):
-    flag = unsteadiness(samples, **context)
+    flag = unsteadiness(fit({0: samples}).timings[0], **context)
     assert flag.kind == "unsteady" and cause in flag.cause
 
 
@@ -115,5 +164,6 @@ def test_warnings_stored_as_sentences_get_their_kinds():
     assert found.warnings == sentences
 
 
-def test_steady_results_have_no_warning():
-    assert unsteadiness([100, 104, 97, 101], cpu_share=0.4) is None
+def test_a_devices_samples_are_judged_by_their_interval():
+    assert not is_scattered([100, 104, 97, 101])
+    assert is_scattered([100, 150, 97, 101])

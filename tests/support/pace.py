@@ -4,7 +4,7 @@ import copy
 
 from payloadbench_worker.runtimes.base import Pace
 
-_HURRIED = Pace(warm_up=0.0001, warm_up_cap=0.0005, batch=0.0003, timed=0.001)
+_HURRIED = Pace(warm_up=0.0001, warm_up_cap=0.0005, batch=0.0003, timed=0.001, close_calls=0)
 
 
 def hurry(runtime):

@@ -65,7 +65,7 @@ def measure_run(attempt: Attempt) -> None:
 def conduct_and_weigh(plan: Plan) -> Iterator[Event | Weighed]:
     yield from conduct(plan)
     # Last, so that no figure waits for it. The members of a joint measuring have their own.
-    if len({case.group for case in plan.cases}) == 1:
+    if not plan.is_joint:
         yield weigh(plan)
 
 
@@ -78,7 +78,8 @@ def _begin(runtime: str, budget: float, session: Session, run: RunRow, _: TaskRo
             prepared, group = load_prepared(session, source_id), f"{member} {source_id}"
             cases += [Case(prepared.schemas[b.format], b, group) for b in prepared.bundles]
     options = RunOptions.model_validate(run.options)
-    return Plan(runtime, cases, options.profile, options.codecs, options.levels, budget)
+    baseline = next((each["format"] for each in run.payloads if each.get("format")), "json")
+    return Plan(runtime, cases, options.profile, options.codecs, options.levels, budget, baseline)
 
 
 def _member(event: Dropped | Measured) -> int:
@@ -101,6 +102,7 @@ class _Findings:
         match event:
             case Started():
                 self._environment = event.environment
+                self._changed.update(self._measurements)
             case Weighed() if self._environment:
                 self._environment.adoption = event.costs
                 self._changed.update(self._measurements)

@@ -96,9 +96,10 @@ def revoke_share(token: str, caller: Person, db: Db) -> None:
 
 
 @router.get("/shared/{token}/link")
-def get_share(token: str, share: SharedLink, site: CurrentSite) -> Share:
+def get_share(token: str, share: SharedLink, db: Db, site: CurrentSite) -> Share:
     """What kind of link this is, and how much it includes."""
-    return _describe(share, token, site)
+    with db.begin() as session:
+        return _describe(session, share, token, site)
 
 
 def _create(
@@ -128,10 +129,10 @@ def _list(run_ids: Sequence[str], caller: Caller, db: Database, site: Site) -> P
 
 def _for_members(session: Session, share: ShareRow, site: Site) -> Share:
     private = {"made_by": share.made_by, "payload_labels": redactor_of(session, share).labels}
-    return _describe(share, share.token, site).model_copy(update=private)
+    return _describe(session, share, share.token, site).model_copy(update=private)
 
 
-def _describe(share: ShareRow, token: str, site: Site) -> Share:
+def _describe(session: Session, share: ShareRow, token: str, site: Site) -> Share:
     run_ids = shares.runs_shown(session, share, token)
     return Share(
         url=shared_url(site, token),

@@ -12,6 +12,7 @@ from payloadbench.analysis.types import Compression, Question, Selection
 from payloadbench.delivery.types import Way
 from payloadbench.results import Environment, Measurement, Size
 from payloadbench.run import Run
+from payloadbench.selection import usual_codec
 
 # The headline first, then what stands in for it where a device did not report it.
 _TIME_METRICS = (
@@ -24,8 +25,6 @@ _TIME_METRICS = (
     "first_decode",
 )
 _MEMORY_METRICS = ("memory_retained", "memory_allocated", "memory_peak")
-# What a format usually means in runtimes that have no library named after it.
-_USUAL_LIBRARIES = ("jackson", "protobufjs")
 
 
 @dataclass(frozen=True)
@@ -196,19 +195,13 @@ def _baseline_format(run: Run, payload: str | None, baseline: str | None) -> str
 def _usual_codec(
     figures: dict[str, list[Measurement]], format_id: str, baseline: str | None
 ) -> str | None:
-    """The codec that the reader named, or else the one that people use for this format."""
-
-    def preference(codec: str) -> tuple[bool, bool, bool, str]:
-        library = codec.partition("/")[2]
-        return codec != baseline, library != format_id, library not in _USUAL_LIBRARIES, codec
-
     codecs = {
         figure.codec
         for metric, found in figures.items()
         for figure in found
         if figure.format == format_id and not is_compression(metric) and metric != "round_trip"
     }
-    return min(codecs, key=preference, default=None)
+    return usual_codec(codecs, format_id, baseline)
 
 
 def _metric(asked: str | None, known: tuple[str, ...], measured: Container[str]) -> str:

@@ -34,6 +34,7 @@ def ratios(focus: Focus) -> list[Ratio]:
                     low=each.low,
                     high=each.high,
                     standing=each.standing,
+                    finding=each.finding,
                 )
                 for other, each in zip(others, judged, strict=True)
                 if each.ratio is not None

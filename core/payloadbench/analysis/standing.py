@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from payloadbench.analysis.types import Standing
+from payloadbench.analysis.types import Finding, Standing
 from payloadbench.results import Environment, Measurement, Profile
 from payloadbench.statistics.comparison import SMALLEST_DIFFERENCE, Outcome, compare
 
@@ -15,11 +15,12 @@ Method = Literal["paired", "unpaired", "estimate", "counted", "exact"]
 # Sizes are exact, but another sample of the same data would reorder ones this close.
 SIZE_TIE = 0.02
 
-_STANDINGS: dict[Outcome, Standing] = {
+_FINDINGS: dict[Outcome, Finding | None] = {
     "faster": "better",
     "slower": "worse",
-    "tie": "tie",
-    "estimate": "estimate",
+    "equivalent": "equivalent",
+    "inconclusive": "inconclusive",
+    "estimate": None,
 }
 
 
@@ -27,19 +28,28 @@ _STANDINGS: dict[Outcome, Standing] = {
 class Figure:
     value: float
     samples: Sequence[float] = ()
+    # Ratios of fitted values are those to test. A median's are not.
+    fitted: bool = False
 
     @classmethod
     def of(cls, measurement: Measurement) -> "Figure":
-        return cls(measurement.value, measurement.samples)
+        return cls(measurement.value, measurement.samples, measurement.estimator == "fit")
 
 
 @dataclass(frozen=True)
 class Judged:
-    standing: Standing
+    # None for an estimate.
+    finding: Finding | None
     # None when the baseline is zero.
     ratio: float | None
     low: float | None = None
     high: float | None = None
+
+    @property
+    def standing(self) -> Standing:
+        if self.finding in ("better", "worse"):
+            return "better" if self.finding == "better" else "worse"
+        return "tie" if self.finding else "estimate"
 
 
 def timing_method(profile: Profile, environment: Environment | None) -> Method:
@@ -59,14 +69,15 @@ def judge(baseline: Figure, others: Sequence[Figure], method: Method) -> list[Ju
         for index, other in enumerate(others)
         if _has_samples(baseline) and _has_samples(other)
     }
-    tested = compare(baseline.samples, testable, paired=method != "unpaired") if testable else {}
+    ratios = {i: others[i].value / baseline.value for i in testable if others[i].fitted}
+    tested = compare(baseline.samples, testable, paired=method != "unpaired", ratios=ratios)
     judged = []
     for index, other in enumerate(others):
         if found := tested.get(index):
-            standing = "estimate" if method == "estimate" else _STANDINGS[found.outcome]
-            judged.append(Judged(standing, found.ratio.value, found.ratio.low, found.ratio.high))
+            finding = None if method == "estimate" else _FINDINGS[found.outcome]
+            judged.append(Judged(finding, found.ratio.value, found.ratio.low, found.ratio.high))
         else:
-            judged.append(Judged("estimate", _ratio(baseline, other)))
+            judged.append(Judged(None, _ratio(baseline, other)))
     return judged
 
 
@@ -81,6 +92,7 @@ def judge_pairs(pairs: Sequence[tuple[Figure, Figure]], method: Method) -> list[
             [after / before for before, after in zip(base.samples, head.samples, strict=False)]
             if _has_samples(base)
             else [],
+            head.fitted,
         )
         for base, head in pairs
     ]
@@ -100,5 +112,7 @@ def _counted(baseline: Figure, other: Figure, margin: float) -> Judged:
     less, more = sorted((baseline, other), key=lambda figure: figure.value)
     apart = more.value > less.value * (1 + margin)
     overlap = max(less.samples, default=less.value) >= min(more.samples, default=more.value)
-    standing: Standing = "tie" if overlap or not apart else "better" if other is less else "worse"
-    return Judged(standing, _ratio(baseline, other))
+    finding: Finding = "better" if other is less else "worse"
+    if overlap or not apart:
+        finding = "inconclusive" if apart else "equivalent"
+    return Judged(finding, _ratio(baseline, other))

@@ -13,6 +13,8 @@ from payloadbench.results import Result, Unit
 
 # "better" is faster or smaller. "estimate" is a figure with too few samples to judge.
 Standing = Literal["baseline", "better", "worse", "tie", "estimate"]
+# It tells the two kinds of tie apart. Null beside the baseline and an estimate.
+Finding = Literal["better", "worse", "equivalent", "inconclusive"]
 # Cheapest first.
 StepKind = Literal[
     "compress", "batch", "dictionary", "library", "types", "format", "format_and_types"
@@ -99,6 +101,11 @@ class Verdict(Result):
     tied: list[Choice] = Field(
         default=[], description="Others with no clear difference from the pick."
     )
+    undecided: list[Choice] = Field(
+        default=[],
+        description="Those that may be worth a switch from the pick, but were not measured "
+        "enough to tell. Rerun them and the pick with the thorough profile.",
+    )
 
 
 class Cost(Result):
@@ -132,6 +139,7 @@ class Ratio(Result):
     low: float | None = None
     high: float | None = None
     standing: Standing
+    finding: Finding | None = None
 
 
 class Network(Result):

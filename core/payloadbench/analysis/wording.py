@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from payloadbench.analysis.types import Choice, Standing
+from payloadbench.analysis.types import Choice, Finding
 from payloadbench.delivery.types import DeliveryKind
 from payloadbench.results import FORMAT_LABELS, Unit
 
@@ -101,13 +101,13 @@ def faster_or_slower(ns: float, base: float) -> str:
 
 
 def judged_ratio(
-    ratio: float, low: float | None, high: float | None, standing: Standing, unit: Unit
+    ratio: float, low: float | None, high: float | None, finding: Finding | None, unit: Unit
 ) -> str:
     """As in "0.31× (0.29 to 0.33), faster"."""
     interval = f" ({number(low)} to {number(high)})" if low and high else ""
     better, worse = ("faster", "slower") if unit == "ns" else ("less", "more")
-    words = {"better": better, "worse": worse, "tie": "no clear difference"}
-    return f"{number(ratio)}×{interval}, {words.get(standing, standing)}"
+    words = {"better": better, "worse": worse, None: "estimate"}
+    return f"{number(ratio)}×{interval}, {words.get(finding, finding)}"
 
 
 def marked(label: str, lossy: bool) -> str:

@@ -17,7 +17,7 @@ from payloadbench.results import (
     Skipped,
     Unit,
 )
-from payloadbench.statistics.steadiness import unsteadiness
+from payloadbench.statistics.steadiness import is_scattered
 from payloadbench.statistics.summary import summarise
 
 MAX_TEXT = 200
@@ -206,7 +206,7 @@ def _measurement(
         samples=samples,
         flags=[_LOSSY] * (lossy and not target.lossy)
         + [Flag(kind="skewed", text=warning) for warning in warnings]
-        + [_UNSTEADY] * bool(unsteadiness(samples)),
+        + [_UNSTEADY] * is_scattered(samples),
     )
 
 

@@ -182,7 +182,7 @@ def _measurement_table(comparison: Comparison, changes: list[MeasurementChange])
             m.codec,
             wording.metric_label(m.metric),
             *("n/a" if v is None else wording.amount(v, m.unit) for v in (m.base, m.head)),
-            wording.judged_ratio(m.ratio, m.low, m.high, m.standing, m.unit)
+            wording.judged_ratio(m.ratio, m.low, m.high, m.finding, m.unit)
             if m.standing and m.ratio is not None
             else "none",
         ]

@@ -165,9 +165,9 @@ def _method(run: Run) -> Iterator[str]:
     )
     if any(environment.kind == "worker" for environment in run.environments):
         yield (
-            "A time is the median over fresh processes, with the codecs interleaved. Faster and "
-            "slower need p < 0.01 in a paired test and a difference of 5%. Intervals are 95%, or "
-            "the range when there are under six samples. Do not rank across environments."
+            "Times come from rounds of fresh processes, with the codecs interleaved. Faster and "
+            "slower need p < 0.01 in a paired test and a difference of 5%, and equivalent is "
+            "surely within 10%. Intervals are 95%. Do not rank across environments."
         )
     for environment in run.environments:
         facts = [f"{name}: {value}" for name, value in environment.details.items()]

@@ -96,7 +96,7 @@ def traffic_table(traffic: list[Traffic]) -> Table:
 def _standing(ratio: Ratio) -> str:
     if ratio.standing == "baseline":
         return "baseline"
-    return wording.judged_ratio(ratio.ratio, ratio.low, ratio.high, ratio.standing, "ns")
+    return wording.judged_ratio(ratio.ratio, ratio.low, ratio.high, ratio.finding, "ns")
 
 
 def _figure(measurement: Measurement | None) -> str:

@@ -40,7 +40,7 @@ def endpoints_csv(table: Endpoints) -> str:
 
 def comparisons_csv(compared: Comparisons) -> str:
     header = ["base_run", "head_run", *_WHAT, "base", "head", "ratio", "low", "high", "standing"]
-    header += ["base_fidelity", "head_fidelity", "path", "example", *Way._fields]
+    header += ["finding", "base_fidelity", "head_fidelity", "path", "example", *Way._fields]
     rows = [
         [each.base.name, each.head.name, *row]
         for each in compared.comparisons
@@ -92,7 +92,7 @@ def _comparison_rows(comparison: Comparison) -> Iterator[Row]:
     for m in comparison.measurements:
         label = comparison.environments.get(m.head_environment or m.base_environment or "")
         what = [m.payload, m.items, m.format, m.codec, label, m.metric, m.unit]
-        yield [*what, m.base, m.head, m.ratio, m.low, m.high, m.standing]
+        yield [*what, m.base, m.head, m.ratio, m.low, m.high, m.standing, m.finding]
     for language in comparison.compatibility.languages if comparison.compatibility else ():
         for d in language.directions:
             what = [None, None, language.language, None, None, f"{d.readers}_readers", None]

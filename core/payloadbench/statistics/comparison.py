@@ -6,9 +6,9 @@ different runs or environments cannot be compared either way.
 """
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import exp, log, sqrt
-from statistics import fmean, median
+from statistics import fmean
 from typing import Literal, TypeVar
 
 from payloadbench.statistics.summary import CONFIDENCE
@@ -16,12 +16,20 @@ from payloadbench.statistics.summary import CONFIDENCE
 SIGNIFICANCE = 0.01
 # The slower side must take at least this much longer.
 SMALLEST_DIFFERENCE = 0.05
+# Two codecs are equivalent once neither can take this much longer.
+EQUIVALENT_WITHIN = 0.10
+# A close call is tested after 1, 1.5, 2, 3, 4 and 6 times the first rounds. The tests overlap, so
+# they multiply the chance of a false finding by about this, and not by six.
+LOOKS = (1, 1.5, 2, 3, 4, 6)
+COST_OF_LOOKING = 4
+# How many rounds' worth of trust the scatter of a payload's other codecs gets.
+BORROWED_FREEDOM = 4
 # One more than the `quick` profile has.
 FEWEST_ROUNDS = 4
 
 Key = TypeVar("Key", bound=Hashable)
-# "tie" is no clear difference. "estimate" has too few rounds for any verdict.
-Outcome = Literal["faster", "slower", "tie", "estimate"]
+# "estimate" has too few rounds for any test.
+Outcome = Literal["faster", "slower", "equivalent", "inconclusive", "estimate"]
 
 
 @dataclass(frozen=True)
@@ -37,7 +45,7 @@ class Ratio:
 class Comparison:
     ratio: Ratio
     outcome: Outcome
-    # After Holm's correction. None for an estimate.
+    # Corrected for the other candidates, and for looking repeatedly. None for an estimate.
     p: float | None
 
 
@@ -58,25 +66,29 @@ def ratio(baseline: Sequence[float], candidate: Sequence[float], *, paired: bool
 
 
 def compare(
-    baseline: Sequence[float], candidates: Mapping[Key, Sequence[float]], *, paired: bool = True
+    baseline: Sequence[float],
+    candidates: Mapping[Key, Sequence[float]],
+    *,
+    paired: bool = True,
+    ratios: Mapping[Key, float] | None = None,
 ) -> dict[Key, Comparison]:
-    """Test all candidates for one payload and metric together. Samples must be positive."""
+    """Test all candidates for one payload and metric together. Samples must be positive.
+
+    `ratios` are those of fitted figures, so that the test is of the very ratio that a chart shows.
+    """
     differences = {key: _difference(baseline, each, paired) for key, each in candidates.items()}
+    for key in differences.keys() & (ratios or {}).keys():
+        differences[key] = replace(differences[key], mean=log((ratios or {})[key]))
+    tested = {key: each for key, each in differences.items() if each.rounds >= FEWEST_ROUNDS}
+    differences |= (tested := _moderated(tested) if paired else tested)
+    cost = COST_OF_LOOKING if paired else 1
     corrected = holm(
-        {key: _p(each) for key, each in differences.items() if each.rounds >= FEWEST_ROUNDS}
+        {key: 2 * cost * _chance(each, abs(each.mean)) for key, each in tested.items()}
     )
-    comparisons = {}
-    for key, difference in differences.items():
-        found, p = _ratio(difference), corrected.get(key)
-        comparisons[key] = Comparison(found, _outcome(found.value, p), p)
-    return comparisons
-
-
-def tied_for_fastest(samples: Mapping[Key, Sequence[float]], *, paired: bool = True) -> list[Key]:
-    """The fastest, followed by all that are not clearly slower than it."""
-    fastest, *others = sorted(samples, key=lambda key: median(samples[key]))
-    compared = compare(samples[fastest], {key: samples[key] for key in others}, paired=paired)
-    return [fastest, *(key for key in others if compared[key].outcome != "slower")]
+    return {
+        key: Comparison(_ratio(each), _outcome(each, corrected.get(key), cost), corrected.get(key))
+        for key, each in differences.items()
+    }
 
 
 def holm(p_values: Mapping[Key, float]) -> dict[Key, float]:
@@ -121,18 +133,36 @@ def _ratio(difference: _Difference) -> Ratio:
     return Ratio(exp(mean), exp(mean - margin), exp(mean + margin))
 
 
-def _p(difference: _Difference) -> float:
-    """The two-sided t-test of no difference."""
+def _moderated(differences: dict[Key, _Difference]) -> dict[Key, _Difference]:
+    """A few rounds may agree by luck. So none is taken as much steadier than its family, and
+    each can then be trusted as if it had more rounds."""
+    freedom = sum(each.freedom for each in differences.values())
+    squares = sum(each.variance * each.rounds * each.freedom for each in differences.values())
+    moderated = {}
+    for key, each in differences.items():
+        own = each.variance * each.rounds
+        borrowed = min(BORROWED_FREEDOM, freedom - each.freedom)
+        others = (squares - own * each.freedom) / (freedom - each.freedom) if borrowed else 0
+        blend = (own * each.freedom + others * borrowed) / (each.freedom + borrowed)
+        variance = max(own, blend) / each.rounds
+        moderated[key] = replace(each, variance=variance, freedom=each.freedom + borrowed)
+    return moderated
+
+
+def _chance(difference: _Difference, error: float) -> float:
+    """Of the mean being off by more than this, to one side."""
     from scipy.special import stdtr
 
     if difference.variance == 0:
-        return 1.0 if difference.mean == 0 else 0.0
-    return 2 * float(stdtr(difference.freedom, -abs(difference.mean) / sqrt(difference.variance)))
+        return 0.0 if error > 0 else 1.0
+    return float(stdtr(difference.freedom, -error / sqrt(difference.variance)))
 
 
-def _outcome(value: float, p: float | None) -> Outcome:
+def _outcome(difference: _Difference, p: float | None, cost: float) -> Outcome:
     if p is None:
         return "estimate"
-    if p >= SIGNIFICANCE or max(value, 1 / value) < 1 + SMALLEST_DIFFERENCE:
-        return "tie"
-    return "faster" if value < 1 else "slower"
+    gap = abs(difference.mean)
+    if p < SIGNIFICANCE and gap >= log(1 + SMALLEST_DIFFERENCE):
+        return "faster" if difference.mean < 0 else "slower"
+    beyond = cost * _chance(difference, log(1 + EQUIVALENT_WITHIN) - gap)
+    return "equivalent" if beyond < (1 - CONFIDENCE) / 2 else "inconclusive"

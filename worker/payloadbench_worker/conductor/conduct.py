@@ -7,13 +7,15 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from payloadbench.statistics.comparison import LOOKS
 from payloadbench_worker.conductor.budget import Budget, too_slow
+from payloadbench_worker.conductor.close_calls import narrow
 from payloadbench_worker.conductor.environment import describe
 from payloadbench_worker.conductor.events import Event, Progress, Started
-from payloadbench_worker.conductor.figures import publish
+from payloadbench_worker.conductor.figures import fit_timings, publish
 from payloadbench_worker.conductor.host import Host
 from payloadbench_worker.conductor.metrics import operations
-from payloadbench_worker.conductor.plan import ROUNDS, Plan, select_codecs
+from payloadbench_worker.conductor.plan import Plan, select_codecs
 from payloadbench_worker.conductor.process import RunnerError
 from payloadbench_worker.conductor.progress import Reporter
 from payloadbench_worker.conductor.round import Round
@@ -22,6 +24,9 @@ from payloadbench_worker.conductor.staging import Stage
 from payloadbench_worker.conductor.trial import Trial
 from payloadbench_worker.runtimes.base import Codec, Runtime
 from payloadbench_worker.runtimes.registry import RUNTIMES
+
+# What close calls may cost, as a share of the time that the rounds before them took.
+CLOSE_CALLS_SHARE = 0.35
 
 
 def conduct(plan: Plan, runtime: Runtime | None = None) -> Iterator[Event]:
@@ -35,7 +40,7 @@ def conduct(plan: Plan, runtime: Runtime | None = None) -> Iterator[Event]:
         for codec in select_codecs(runtime, plan.codecs)
         if (codec.compression or codec.format in formats) and operations(codec, plan.profile)
     ]
-    if not (codecs and formats and ROUNDS[plan.profile]):
+    if not (codecs and formats and plan.rounds):
         return
     environment = describe(runtime, codecs, _greeting(runtime, codecs[0], budget))
     yield Started(environment=environment)
@@ -45,15 +50,19 @@ def conduct(plan: Plan, runtime: Runtime | None = None) -> Iterator[Event]:
         for codec in codecs:
             yield from stage.add(codec)
         yield from _rounds(plan, runtime, stage.trials, budget, environment.id)
+    if (drift := fit_timings(stage.trials).drift) > 1:
+        slower = f"The slowest round took {drift - 1:.0%} longer than the quickest, for all codecs"
+        details = environment.details | {"drift": f"{slower}. Figures have that taken out"}
+        yield Started(environment=environment.model_copy(update={"details": details}))
     yield Progress(activity="Finished", done=1, seconds_left=0)
 
 
 def _rounds(
     plan: Plan, runtime: Runtime, trials: Sequence[Trial], budget: Budget, environment: str
 ) -> Iterator[Event]:
-    rounds = ROUNDS[plan.profile]
+    rounds = plan.rounds
     reporter = Reporter(rounds, budget)
-    active = list(trials)
+    active, allowance = list(trials), 0.0
     for number in range(1, rounds + 1):
         began = time.monotonic()
         with closing(Round(runtime, plan.profile, active, budget)) as current:
@@ -74,7 +83,26 @@ def _rounds(
         yield from publish(trials, environment)
         if not active:
             return
-        reporter.begin_round(number + 1, starting + sum(trial.seconds for trial in active))
+        seconds = starting + sum(trial.seconds for trial in active)
+        if plan.profile != "quick" and not plan.is_joint:
+            least = runtime.pace(active[0].codec).close_calls
+            allowance = max(CLOSE_CALLS_SHARE * rounds * seconds, least)
+        reporter.begin_round(number + 1, seconds * (rounds - number) + allowance)
+
+    # Each further round has only the timings that a verdict cannot yet tell apart.
+    deadline = time.monotonic() + min(allowance, budget.left())
+    for number in range(rounds + 1, round(rounds * LOOKS[-1]) + 1):
+        if (number - 1) / rounds in LOOKS:
+            active = narrow(active, fit_timings(trials), plan.baseline)
+        spare = deadline - time.monotonic()
+        if not active or sum(trial.seconds for trial in active) >= spare:
+            return
+        reporter.begin_round(number, spare)
+        with closing(Round(runtime, plan.profile, active, budget)) as current:
+            yield from reporter.follow("starting", current.start())
+            yield from reporter.follow("timing", current.time())
+        active = [trial for trial in active if trial.active]
+        yield from publish(trials, environment)
 
 
 def _greeting(runtime: Runtime, codec: Codec, budget: Budget) -> Greeting | None:

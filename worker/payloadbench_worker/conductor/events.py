@@ -8,7 +8,7 @@ from payloadbench.results import Environment, Measurement, Skipped
 
 
 class Started(BaseModel):
-    """Comes first, once."""
+    """Comes first, and again once the machine's drift is known."""
 
     kind: Literal["started"] = "started"
     environment: Environment

@@ -1,34 +1,50 @@
 """Turns trials' samples into measurements."""
 
 from collections.abc import Iterator, Sequence
-from statistics import median
 
 from payloadbench.results import METRIC_UNITS, Flag, Measurement
+from payloadbench.statistics.fit import Fit, Fitted, fit
 from payloadbench.statistics.steadiness import unsteadiness
 from payloadbench.statistics.summary import summarise
 from payloadbench_worker.conductor.events import Measured
 from payloadbench_worker.conductor.trial import Trial
 
+# A trial and one of its metrics.
+Timing = tuple[Trial, str]
+
+
+def fit_timings(trials: Sequence[Trial], *, first_decodes: bool = False) -> Fit[Timing]:
+    """First decodes are taken before a round's batches, so they have a drift of their own."""
+    return fit(
+        {
+            (trial, metric): series.samples
+            for trial in trials
+            for metric, series in trial.series.items()
+            if METRIC_UNITS[metric] == "ns"
+            and (metric == "first_decode") == first_decodes
+            and min(series.samples, default=0) > 0
+        }
+    )
+
 
 def publish(trials: Sequence[Trial], environment: str) -> Iterator[Measured]:
-    machine = _slowness(trials)
+    fitted = fit_timings(trials).timings | fit_timings(trials, first_decodes=True).timings
     groups: dict[str, list[Measurement]] = {}
     for trial in trials:
         for metric in trial.series:
-            measurement = _measurement(trial, metric, environment, machine)
+            measurement = _measurement(trial, metric, environment, fitted.get((trial, metric)))
             groups.setdefault(trial.case.group, []).append(measurement)
     for group, measurements in groups.items():
         yield Measured(group=group, measurements=measurements)
 
 
-def _measurement(trial: Trial, metric: str, environment: str, machine: list[float]) -> Measurement:
+def _measurement(trial: Trial, metric: str, environment: str, timing: Fitted | None) -> Measurement:
     bundle, series = trial.case.bundle, trial.series[metric]
-    summary = summarise(series.samples)
+    summary = timing.summary if timing else summarise(series.samples)
     flags = [Flag(kind="lossy", text=loss) for loss in trial.losses]
-    if METRIC_UNITS[metric] == "ns":
+    if timing:
         unsteady = unsteadiness(
-            series.samples,
-            machine=machine,
+            timing,
             cpu_share=series.clock_ns / series.wall_ns if series.wall_ns else None,
             warmed_up=series.warmed_up,
         )
@@ -46,20 +62,9 @@ def _measurement(trial: Trial, metric: str, environment: str, machine: list[floa
         low=summary.low,
         high=summary.high,
         n=summary.n,
+        estimator="fit" if timing else "median",
         fidelity="lossy" if bundle.lossy or trial.losses else "exact",
         changes=trial.changes,
         samples=list(series.samples),
         flags=flags,
     )
-
-
-def _slowness(trials: Sequence[Trial]) -> list[float]:
-    """For each round, how its timings stood against their own medians."""
-    rounds: dict[int, list[float]] = {}
-    for trial in trials:
-        for metric, series in trial.series.items():
-            if METRIC_UNITS[metric] == "ns" and (usual := median(series.samples)):
-                for index, sample in enumerate(series.samples):
-                    rounds.setdefault(index, []).append(sample / usual)
-    # A few timings alone would only explain themselves.
-    return [median(ratios) for ratios in rounds.values() if len(ratios) >= 5]

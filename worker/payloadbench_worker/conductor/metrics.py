@@ -4,6 +4,9 @@ from payloadbench.results import Profile
 from payloadbench_worker.conductor import runner_pb2 as pb
 from payloadbench_worker.runtimes.base import Codec
 
+# What verdicts rest on.
+HEADLINES = {"decode_read": pb.DECODE_READ, "build_encode": pb.BUILD_ENCODE}
+
 
 def operations(codec: Codec, profile: Profile) -> dict[str, pb.Operation]:
     if codec.transport:
@@ -12,10 +15,9 @@ def operations(codec: Codec, profile: Profile) -> dict[str, pb.Operation]:
         if profile == "quick" and name != "gzip":
             return {}
         return {f"compress_{name}": pb.COMPRESS, f"decompress_{name}": pb.DECOMPRESS}
-    headlines = {"decode_read": pb.DECODE_READ, "build_encode": pb.BUILD_ENCODE}
     if profile == "quick":
-        return headlines
-    return headlines | {"decode": pb.DECODE, "encode": pb.ENCODE}
+        return HEADLINES
+    return HEADLINES | {"decode": pb.DECODE, "encode": pb.ENCODE}
 
 
 def has_first_decode(codec: Codec, profile: Profile) -> bool:

@@ -10,7 +10,10 @@ from payloadbench.results import Levels, Profile, RunOptions
 from payloadbench.selection import is_chosen
 from payloadbench_worker.runtimes.base import Codec, Runtime
 
-ROUNDS: dict[Profile, int] = {"size": 0, "quick": 3, "standard": 6, "thorough": 20}
+# The rounds in which everything is timed. Close calls then get more.
+ROUNDS: dict[Profile, int] = {"size": 0, "quick": 3, "standard": 4, "thorough": 20}
+# Runs that are measured together have no one baseline, so all of theirs get these.
+JOINT_ROUNDS: dict[Profile, int] = ROUNDS | {"standard": 6}
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,16 @@ class Plan:
     levels: Levels = field(default_factory=lambda: RunOptions().levels)
     # The slowest codecs get fewer rounds, or none, to stay within this.
     budget_seconds: float = 600
+    # The format or codec that close calls are close to.
+    baseline: str = "json"
+
+    @property
+    def is_joint(self) -> bool:
+        return len({case.group for case in self.cases}) > 1
+
+    @property
+    def rounds(self) -> int:
+        return (JOINT_ROUNDS if self.is_joint else ROUNDS)[self.profile]
 
 
 def select_codecs(runtime: Runtime, globs: Sequence[str]) -> list[Codec]:

@@ -21,11 +21,9 @@ class Reporter:
         # Unknown until one round has been timed.
         self._end: float | None = None
 
-    def begin_round(self, number: int, seconds_a_round: float | None) -> None:
+    def begin_round(self, number: int, seconds_left: float) -> None:
         self._round = number
-        if seconds_a_round is not None:
-            left = seconds_a_round * (self._rounds - number + 1)
-            self._end = time.monotonic() + min(left, self._budget.left())
+        self._end = time.monotonic() + min(seconds_left, self._budget.left())
 
     def follow(self, verb: str, step: Iterable[Trial | Dropped]) -> Iterator[Progress | Dropped]:
         for item in step:
@@ -44,5 +42,6 @@ class Reporter:
             left = max(self._end - now, 1)
             done = spent / (spent + left)
         self._done = max(self._done, done)
-        activity = f"Round {self._round} of {self._rounds}: {doing}"
+        which = f" of {self._rounds}" if self._round <= self._rounds else ", for close calls"
+        activity = f"Round {self._round}{which}: {doing}"
         return Progress(activity=activity, done=self._done, seconds_left=left)

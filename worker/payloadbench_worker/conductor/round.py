@@ -77,8 +77,9 @@ class Round:
                 yield self._out_of_time(trial)
             host, pace = self._hosts[trial.codec], self._runtime.pace(trial.codec)
             for metric, operation in metrics.operations(trial.codec, self._profile).items():
-                timers.append(timer := Timer(trial, metric, operation, host, pace))
-                yield from self._attempt(trial, timer.warm_up)
+                if trial.wanted is None or metric in trial.wanted:
+                    timers.append(timer := Timer(trial, metric, operation, host, pace))
+                    yield from self._attempt(trial, timer.warm_up)
         for timer in timers:
             yield from self._attempt(timer.trial, timer.rewarm)
         for timer in interleave(timers):

@@ -37,6 +37,8 @@ class Trial:
     changes: list[Change] = field(default_factory=list)
     # Why it has fewer rounds than the others, if it has.
     shortfall: str | None = None
+    # The metrics that later rounds are to time, once they no longer time all.
+    wanted: list[str] | None = None
     # The wall time that its latest round took.
     seconds: float = 0
     active: bool = True

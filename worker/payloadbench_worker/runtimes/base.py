@@ -46,6 +46,8 @@ class Pace:
     # A second warm-up, after every operation has had its first. With a JIT compiler, a later case
     # can take a new branch, and the code compiled for the earlier ones is then thrown away.
     rewarm: float = 0
+    # The least that a whole plan may spend on further rounds for its close calls.
+    close_calls: float = 12
 
 
 class Runtime(ABC):

@@ -43,6 +43,7 @@ def measurement_changes(
                 low=found.low if found else None,
                 high=found.high if found else None,
                 standing=found.standing if found else None,
+                finding=found.finding if found else None,
             )
         )
     return changes

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from payloadbench.analysis.types import Standing
+from payloadbench.analysis.types import Finding, Standing
 from payloadbench.compression import WireCompression
 from payloadbench.delivery.types import DeliveryKind, Way
 from payloadbench.evolution.types import Compatibility
@@ -75,6 +75,7 @@ class MeasurementChange(Result):
     low: float | None = None
     high: float | None = None
     standing: Standing | None = Field(default=None, description="Of the head against the base.")
+    finding: Finding | None = None
 
 
 class SchemaChange(Result):

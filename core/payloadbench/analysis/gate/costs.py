@@ -57,6 +57,10 @@ def _check(kind: Cost, change: MeasurementChange, limit: float) -> Check:
     status: Status = "pass"
     if change.standing == "estimate":
         status, finding = "error", "too few rounds to judge"
+    elif change.finding == "inconclusive" and change.high and (change.high - 1) * 100 > limit:
+        finding = (
+            f"no clear difference, but it may be up to {wording.percent(change.high - 1)} more"
+        )
     elif change.standing == "tie":
         finding = "no clear difference"
     elif change.standing == "better":

@@ -71,6 +71,8 @@ def about_the_measuring(
             yield "The quick profile gives no timing verdict. Rerun with standard for one."
         else:
             yield "There are too few samples to tell a difference from noise."
+    if close := [*dict.fromkeys(each.choice.codec or "" for each, _ in decision.undecided)]:
+        yield f"More rounds could change this, as {listing(close)} may be worth a switch."
     if priority == "end_to_end":
         yield (
             "This is a model: round trip + transfer + decompress + decode and read. It leaves out "

@@ -149,7 +149,8 @@ def _delivered(focus: Focus, delivery: Delivery) -> Contender:
     decode = focus.figure("decode_read", delivery.codec, delivery.format)
     rest = delivery.total_ns - delivery.decode_ns
     samples = [rest + sample for sample in decode.samples] if decode else []
+    fitted = decode is not None and decode.estimator == "fit"
     way = focus.route.with_compression(delivery.compression)
     assert way
     choice = Choice(format=delivery.format, codec=delivery.codec).sent(way)
-    return Contender(choice, Figure(delivery.total_ns, samples), delivery.lossy)
+    return Contender(choice, Figure(delivery.total_ns, samples, fitted), delivery.lossy)

@@ -54,6 +54,8 @@ class Decision:
     pick: Contender | None = None
     tied: list[Contender] = field(default_factory=list)
     rungs: list[Rung] = field(default_factory=list)
+    # Those that may be worth a switch from the pick, with how much they may save at most.
+    undecided: list[tuple[Contender, float]] = field(default_factory=list)
 
 
 def decide(contest: Contest) -> Decision:
@@ -82,7 +84,8 @@ def decide(contest: Contest) -> Decision:
         reason = _reason_to_keep(leader, current, judged)
         if reason == "too_few_samples":
             return Decision(reason, leader)
-    return Decision(reason, leader, pick, _tied(contest, pick, exact), rungs)
+    tied = _tied(contest, pick, exact)
+    return Decision(reason, leader, pick, tied, rungs, _undecided(contest, pick, exact))
 
 
 def _climb(
@@ -178,6 +181,19 @@ def _tied(contest: Contest, pick: Contender, exact: list[Contender]) -> list[Con
     others = [contender for contender in best.values() if contender is not pick]
     standings = _standings(contest, pick, others)
     return [other for other, s in zip(others, standings, strict=True) if s == "tie"]
+
+
+def _undecided(
+    contest: Contest, pick: Contender, exact: list[Contender]
+) -> list[tuple[Contender, float]]:
+    """A tie is a reason to keep only if its interval rules out a saving that would pay."""
+    others = [each for each in exact if each.choice.codec != pick.choice.codec]
+    judged = judge(pick.figure, [other.figure for other in others], contest.method)
+    return [
+        (other, 1 - each.low)
+        for other, each in zip(others, judged, strict=True)
+        if each.finding == "inconclusive" and each.low and 1 - each.low >= contest.worth
+    ]
 
 
 def _standings(contest: Contest, against: Contender, others: list[Contender]) -> list[Standing]:

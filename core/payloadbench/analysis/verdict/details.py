@@ -16,6 +16,7 @@ def rivals(contest: Contest, decision: Decision) -> Iterator[str]:
     # A headline that keeps the baseline already names its best rival.
     in_headline = contest.best_rival if pick is contest.current else None
     unnamed = [each for each in decision.tied if each is not in_headline]
+    unnamed = [each for each in unnamed if all(each is not u for u, _ in decision.undecided)]
     if pick and unnamed:
         named = wording.listing([_at(contest, tied) for tied in unnamed])
         if contest.method == "exact":
@@ -70,11 +71,13 @@ def cost(focus: Focus, metric: str, format_id: str, codec: str | None) -> Iterat
     # Judged within the whole family, so that this agrees with the table of ratios.
     family = [m for m in focus.figures[metric] if m is not baseline]
     judged = judge(Figure.of(baseline), [Figure.of(m) for m in family], focus.method(metric))
-    standing = judged[family.index(ours)].standing
+    finding = judged[family.index(ours)].finding
     relation = wording.faster_or_slower if ours.unit == "ns" else wording.more_or_less
-    link = {"tie": "no clear difference from", "estimate": "as an estimate, against"}.get(
-        standing, relation(ours.value, baseline.value)
-    )
+    link = {
+        "equivalent": "the same as",
+        "inconclusive": "too close to tell from",
+        None: "as an estimate, against",
+    }.get(finding, relation(ours.value, baseline.value))
     yield (
         f"{wording.metric_label(metric).capitalize()}: "
         f"{ours.codec} takes {wording.amount(ours.value, ours.unit)}, "

@@ -21,6 +21,13 @@ def headline(contest: Contest, decision: Decision) -> str:
     if pick is None:
         other = contest.best_rival if leader is current else current
         return f"No verdict: as an estimate, {leader.label} {_beside(contest, leader, other)}."
+    if pick is current and decision.undecided:
+        rival, most = decision.undecided[0]
+        return (
+            f"Too close to tell, so keep {current.label} for now: it {contest.says(current.value)} "
+            f"and {rival.label} {contest.amount(rival.value)}, which could still save up to "
+            f"{percent(most)}."
+        )
     if pick is current:
         return f"Keep {current.label}: {_why_keep(contest, decision, current)}."
     comparison = f"{pick.label} {_beside(contest, pick, current)}."
@@ -49,6 +56,9 @@ def headline(contest: Contest, decision: Decision) -> str:
 
 
 def _what_is_left(contest: Contest, decision: Decision) -> str:
+    if decision.undecided:
+        rival, most = decision.undecided[0]
+        return f" It is too close to tell if {rival.label} saves more, by up to {percent(most)}."
     rung = next((rung for rung in decision.rungs if rung.kind == "format"), None)
     if rung is None:
         return ""

@@ -68,6 +68,7 @@ def verdict(focus: Focus, model: EndToEnd) -> Verdict:
         basis=focus.environment.label if focus.environment and measured else None,
         pick=pick.choice if pick else None,
         tied=[contender.choice for contender in decision.tied],
+        undecided=[contender.choice for contender, _ in decision.undecided],
     )
 
 

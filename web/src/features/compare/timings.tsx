@@ -1,7 +1,7 @@
 import type { Source } from "@/api/source";
 import type { Schemas } from "@/api/types";
 import { useReadOnly } from "@/features/projects/queries";
-import { ratioText, STANDINGS } from "@/features/run/wording";
+import { findingText, ratioText } from "@/features/run/wording";
 import { formatLabel } from "@/lib/formats";
 import { groupBy } from "@/lib/group-by";
 import { isCompressionMetric, metricLabel, metricMeaning, metricsOf } from "@/lib/metrics";
@@ -150,7 +150,7 @@ function Head({ row }: { row?: Row }) {
           {clear
             ? `${words[standing]}: ${change(relative)}`
             : standing === "tie"
-              ? STANDINGS.tie
+              ? findingText(row)
               : `≈ ${change(relative)}`}
         </Badge>
       )}

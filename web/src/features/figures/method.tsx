@@ -11,7 +11,7 @@ export function Method({ view: { run, source } }: { view: View }) {
     <Section
       id="method"
       title="Method"
-      description="Each round starts a fresh process for every codec, warms it up and times short batches in shuffled order, with the garbage collector on. A figure is the median across processes. A codec counts as faster only with p < 0.01 and at least 5%, and is compared only with others from its own environment."
+      description="Each round starts a fresh process for every codec, warms it up and times short batches in shuffled order, with the garbage collector on. Close calls get further rounds. A codec counts as faster only with p < 0.01 and at least 5%, and as the same only when it is surely within 10%. It is compared only with others from its own environment."
     >
       <div className="grid items-start gap-4 md:grid-cols-2 lg:grid-cols-3">
         {run.payloads.length > 0 && (

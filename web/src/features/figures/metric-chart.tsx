@@ -5,10 +5,10 @@ import { ChartCard } from "@/charts/chart-card";
 import { SelfReported } from "@/features/run/environment-name";
 import { isActive, type View } from "@/features/run/view";
 import {
+  findingText,
   intervalText,
   pointName,
   ratioText,
-  STANDINGS,
   standingNote,
 } from "@/features/run/wording";
 import { formatColor, formatLabel } from "@/lib/formats";
@@ -74,7 +74,7 @@ function figure(view: View, row: Measurement) {
     `${row.codec} (${formatLabel(row.format)}): ${absolute}`,
     `${metricLabel(row.metric)}, ${pointName(row.payload, row.items)}`,
     interval && `Interval: ${interval}`,
-    ratio && `Compared sample by sample: ${ratioText(ratio)}, ${STANDINGS[ratio.standing]}`,
+    ratio && `Compared sample by sample: ${ratioText(ratio)}, ${findingText(ratio)}`,
     ...row.warnings,
     "Select to see what was timed.",
   ];

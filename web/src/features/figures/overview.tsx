@@ -42,8 +42,8 @@ export const Overview = memo(function Overview({ view, onOpen }: OverviewProps) 
       </div>
       <p className="text-muted text-xs">
         Shorter is better. The dashed mark is the baseline, whiskers show the interval, and a bar
-        with a break runs off the chart. A tie is no clear difference from the baseline; ≈ marks an
-        estimate.
+        with a break runs off the chart. “Same” is equivalent to the baseline, “unclear” is too
+        close to tell, and ≈ marks an estimate.
       </p>
     </section>
   );

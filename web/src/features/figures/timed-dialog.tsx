@@ -4,7 +4,7 @@ import { read } from "@/api/source";
 import type { Measurement } from "@/api/types";
 import { SelfReported } from "@/features/run/environment-name";
 import type { View } from "@/features/run/view";
-import { intervalText, pointName, ratioText, STANDINGS } from "@/features/run/wording";
+import { findingText, intervalText, pointName, ratioText } from "@/features/run/wording";
 import { formatLabel } from "@/lib/formats";
 import { metricLabel, metricMeaning } from "@/lib/metrics";
 import { amount, plural, times } from "@/lib/numbers";
@@ -35,10 +35,10 @@ export function TimedDialog({ view, figure, onClose }: TimedDialogProps) {
   const environment = view.run.environments.find(({ id }) => id === row.environment);
   const ratio = view.ratioOf(row);
   const facts: [string, ReactNode][] = [
-    ["Median", amount(row.value, unit)],
+    [row.estimator === "fit" ? "Mean, without drift" : "Median", amount(row.value, unit)],
     ["Interval", intervalText(row)],
     ["Against the baseline", ratio && times(ratio.relative)],
-    ["Compared sample by sample", ratio && `${ratioText(ratio)}, ${STANDINGS[ratio.standing]}`],
+    ["Compared sample by sample", ratio && `${ratioText(ratio)}, ${findingText(ratio)}`],
     ["Raw samples", row.samples.map((sample) => amount(sample, unit)).join(", ")],
     ["Library", environment?.libraries[codec]],
     ["Payload", `${pointName(row.payload, row.items)}, as ${formatLabel(format)}`],

@@ -9,7 +9,11 @@ import type { Settings } from "./settings";
 const PROFILES = [
   { value: "size", label: "Sizes only", hint: "No timing. Takes seconds." },
   { value: "quick", label: "Quick", hint: "3 rounds. Estimates, with no verdict on time." },
-  { value: "standard", label: "Standard", hint: "6 rounds of every metric." },
+  {
+    value: "standard",
+    label: "Standard",
+    hint: "4 rounds of every metric, and up to 24 for close calls.",
+  },
   { value: "thorough", label: "Thorough", hint: "20 rounds, for small differences." },
 ];
 

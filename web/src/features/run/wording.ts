@@ -4,21 +4,26 @@ import { amount, change, count, plural, times } from "@/lib/numbers";
 /** How a figure stands against the baseline, in a word or a number. */
 export function standingNote({
   standing,
+  finding,
   relative,
-}: Pick<Ratio, "standing"> & { relative: number }) {
+}: Pick<Ratio, "standing" | "finding"> & { relative: number }) {
   if (standing === "baseline") return { text: "baseline" };
-  if (standing === "tie") return { text: "tie" };
+  if (standing === "tie") return { text: finding === "equivalent" ? "same" : "unclear" };
   if (standing === "estimate") return { text: `≈ ${change(relative).replace("≈ ", "")}` };
   return { text: change(relative), good: standing === "better" };
 }
 
-export const STANDINGS: Record<Ratio["standing"], string> = {
-  baseline: "the baseline",
+const FINDINGS: Record<NonNullable<Ratio["finding"]>, string> = {
   better: "clearly better",
   worse: "clearly worse",
-  tie: "no clear difference",
-  estimate: "an estimate, from too few samples to judge",
+  equivalent: "equivalent",
+  inconclusive: "too close to tell",
 };
+
+export function findingText(ratio: { standing: string | null; finding: Ratio["finding"] }): string {
+  if (ratio.standing === "baseline") return "the baseline";
+  return ratio.finding ? FINDINGS[ratio.finding] : "an estimate, from too few samples to judge";
+}
 
 export function intervalText({ low, high, unit }: Measurement): string | undefined {
   if (low === null || high === null) return undefined;

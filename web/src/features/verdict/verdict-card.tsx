@@ -9,6 +9,7 @@ import { Badge, FormatName, type Tone } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import { Loading, Notice } from "@/ui/states";
 import { Ladder } from "./ladder";
+import { MeasureMore } from "./measure-more";
 import { Question } from "./question";
 import { travelChanges } from "./travel";
 
@@ -20,6 +21,7 @@ const OUTCOMES: Record<Verdict["outcome"], { label: string; tone: Tone }> = {
   estimate: { label: "Estimate", tone: "warn" },
   none: { label: "No verdict", tone: "neutral" },
 };
+const INCONCLUSIVE = { label: "Inconclusive", tone: "warn" } as const;
 
 export function VerdictCard({ view, stale }: { view: View; stale: boolean }) {
   const verdict = view.analysis?.verdict;
@@ -35,19 +37,27 @@ export function VerdictCard({ view, stale }: { view: View; stale: boolean }) {
         style={{ boxShadow: `inset 4px 0 ${accent}` }}
         className={clsx("min-w-0 py-5 pr-5 pl-6 sm:pl-7", stale && "cursor-progress")}
       >
-        {verdict ? <Answer {...verdict} /> : <Loading label="Working out the verdict" rows={2} />}
+        {verdict ? (
+          <Answer view={view} verdict={verdict} />
+        ) : (
+          <Loading label="Working out the verdict" rows={2} />
+        )}
       </div>
       <Question view={view} />
     </section>
   );
 }
 
-function Answer({ outcome, headline, steps, details, reversals, basis, pick, ...rest }: Verdict) {
-  const caveats = rest.caveats.filter((text) => !reversals.some((turn) => turn.sentence === text));
+function Answer({ view, verdict }: { view: View; verdict: Verdict }) {
+  const { outcome, headline, steps, details, reversals, basis, pick, undecided } = verdict;
+  const caveats = verdict.caveats.filter(
+    (text) => !reversals.some((turn) => turn.sentence === text),
+  );
+  const badge = outcome === "keep" && undecided.length > 0 ? INCONCLUSIVE : OUTCOMES[outcome];
   return (
     <div className="wrap-anywhere flex max-w-4xl flex-col gap-2.5">
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1 font-medium text-sm">
-        <Badge tone={OUTCOMES[outcome].tone}>{OUTCOMES[outcome].label}</Badge>
+        <Badge tone={badge.tone}>{badge.label}</Badge>
         {pick && (
           <FormatName format={pick.format}>
             {withCompression(pick.codec ?? formatLabel(pick.format), pick.compression)}
@@ -88,6 +98,7 @@ function Answer({ outcome, headline, steps, details, reversals, basis, pick, ...
           {caveat}
         </p>
       ))}
+      <MeasureMore view={view} verdict={verdict} />
     </div>
   );
 }
