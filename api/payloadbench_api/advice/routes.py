@@ -77,7 +77,7 @@ async def start_tuned_run(
         raise BusyError("The advice is not ready", "A worker is still working it out.", 10)
 
     def start() -> Run:
-        files = tuned_files(advice, body and body.paths)
+        files = tuned_files(advice, body.paths if body else None)
         form = Form([InputFile("edit", each.path, blob_of(each.text.encode())) for each in files])
         with db.begin() as session:
             new = service.plan_rerun(session, caller, run_id, form)

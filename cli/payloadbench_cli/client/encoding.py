@@ -35,7 +35,13 @@ def job_for(benchmark: Benchmark, files: Files) -> Job:
     return Job(uploads(files.payloads), uploads(files.schemas), options)
 
 
-def encode(benchmark: Benchmark, files: Files, branch: str | None, commit: str | None, rules: Rules | None = None) -> LocalSide:
+def encode(
+    benchmark: Benchmark,
+    files: Files,
+    branch: str | None,
+    commit: str | None,
+    rules: Rules | None = None,
+) -> LocalSide:
     """Bad input gives a failed run, so that the other benchmarks are still checked."""
     job = job_for(benchmark, files)
     run = Run(

@@ -83,24 +83,24 @@ def _comparison_rows(comparison: Comparison) -> Iterator[Row]:
             base, head = old.get(metric), new.get(metric)
             ratio = head / base if base and head is not None else None
             what = [s.payload, s.items, s.format, None, None, metric, "bytes"]
-            yield [*what, base, head, ratio, None, None, None, s.base_fidelity, s.head_fidelity]
+            yield [*what, base, head, ratio, *[None] * 4, s.base_fidelity, s.head_fidelity]
         for d in s.deliveries:
             ratio = d.head / d.base if d.base and d.head is not None else None
             what = [s.payload, s.items, s.format, None, None, "delivery_size", "bytes"]
-            figures = [d.base, d.head, ratio, None, None, None]
+            figures = [d.base, d.head, ratio, *[None] * 4]
             yield [*what, *figures, s.base_fidelity, s.head_fidelity, None, None, *d.way]
     for m in comparison.measurements:
         label = comparison.environments.get(m.head_environment or m.base_environment or "")
         what = [m.payload, m.items, m.format, m.codec, label, m.metric, m.unit]
         yield [*what, m.base, m.head, m.ratio, m.low, m.high, m.standing, m.finding]
     for language in comparison.compatibility.languages if comparison.compatibility else ():
-        for d in language.directions:
-            what = [None, None, language.language, None, None, f"{d.readers}_readers", None]
+        for way in language.directions:
+            what = [None, None, language.language, None, None, f"{way.readers}_readers", None]
             told: list[tuple[str, str, str]] = [
-                (f.effect, f.path, example_of(f)) for f in d.findings
+                (f.effect, f.path, example_of(f)) for f in way.findings
             ]
-            for effect, path, example in told or [(d.outcome, "", "")]:
-                yield [*what, *[None] * 5, effect, None, None, path, example]
+            for effect, path, example in told or [(way.outcome, "", "")]:
+                yield [*what, *[None] * 5, effect, *[None] * 3, path, example]
 
 
 def _size_metrics(size: int | None, compressed: dict[str, int]) -> dict[str, int | None]:

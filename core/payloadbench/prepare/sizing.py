@@ -14,7 +14,11 @@ _MOST_NOTES = 20
 def size_of(format_: Format, case: Case, encoding: Encoding, levels: Levels | None) -> Size:
     payload = case.payload
     total = sum(map(len, encoding.messages))
-    changes = [*_unknown_fields(format_, case, encoding), *_lost_marks(format_, case), *encoding.changes]
+    changes = [
+        *_unknown_fields(format_, case, encoding),
+        *_lost_marks(format_, case),
+        *encoding.changes,
+    ]
     notes = [_describe(change) for change in changes[:_MOST_NOTES]]
     if len(changes) > _MOST_NOTES:
         notes.append(f"Values changed at {len(changes) - _MOST_NOTES:,} more paths.")

@@ -33,5 +33,5 @@ def tuned_deliveries_of(
 ) -> Deliveries | None:
     advice = advice_of(session, run_id)
     if advice is None or not advice.items:
-        return advice and Deliveries(options=options)
+        return Deliveries(options=options) if advice else None
     return worked_out(session, "tuned-deliveries", [run_id], Deliveries, options.model_dump_json())

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from payloadbench.results import RunOptions, Skipped
 from payloadbench.run import ACTIVE, Run, RunSummary, Status, UploadedFile
+from payloadbench.splitting.types import Part
 from payloadbench.store import encodings
 from payloadbench.store.family import parts_of
 from payloadbench.store.progress import progress_of
@@ -42,7 +43,7 @@ def load_run(session: Session, run_id: str, base_url: str, *, samples: bool = Tr
         example=row.example,
         rerun_of=row.rerun_of,
         parent=row.parent_id,
-        part=row.part,
+        part=Part.model_validate(row.part) if row.part else None,
         gated=row.gate is not None,
         expires_at=row.expires_at,
         files=[

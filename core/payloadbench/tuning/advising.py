@@ -98,7 +98,9 @@ class _Advisor:
                 raise _NoAdviceError("with other types, some values would be read differently.")
             self.report(weighed, tuned)
         return [
-            Piece(paths=_paths(each.proposal), kind=each.proposal.kind, edits=each.proposal.edits)
+            Piece(
+                paths=_paths(each.proposal), kind=each.proposal.kind, edits=[*each.proposal.edits]
+            )
             for each in kept
         ]
 

@@ -52,7 +52,7 @@ def delivered_advice(job: Job, sending: Sending, advice: StoredAdvice | None) ->
     cases = {case.payload.name: case for case in as_uploaded(schemas.cases)}
     for id_, plan in advice.plans.items():
         subject = Subject(LANGUAGES[id_], schemas)
-        sender, budget = _Sender(subject, job.options.levels, sending), _MOST_VALUES
+        sender, budget = _Sender(subject, job.options.levels, sending), float(_MOST_VALUES)
         formats = {format_.id: format_ for format_ in subject.formats}
         rows: dict[tuple[str, str, str], list[Advice]] = {}
         for row in (row for row in found.items if row.format in formats):

@@ -2,7 +2,7 @@
 
 from typing import Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BaseModel, Field, model_validator
 
 from payloadbench.compression import WireCompression
 from payloadbench.delivery.types import WAYS, DeliveryKind, DeliveryOptions, Way
@@ -108,7 +108,7 @@ class AdviceList(Result):
     notes: list[str] = []
 
 
-class Edit(Result, frozen=True):
+class Edit(BaseModel, frozen=True):
     """Puts `text` in place of a file's characters from `start` to `end`."""
 
     file: str

@@ -274,6 +274,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/runs/{id}/advice": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Advice
+         * @description Changes of type that shrink a schema's messages, and leave every value as it was written.
+         */
+        get: operations["list_advice_api_v1_runs__id__advice_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{id}/advice/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Tuned Files
+         * @description The schema files that the advice at these paths changes, each with its diff.
+         */
+        get: operations["list_tuned_files_api_v1_runs__id__advice_files_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/runs/{id}/exports/{kind}": {
         parameters: {
             query?: never;
@@ -286,6 +326,26 @@ export interface paths {
          * @description The parameters choose the verdict and the charts. CSV and JSON hold every figure.
          */
         get: operations["export_one_run_api_v1_runs__id__exports__kind__get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{id}/endpoints": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Endpoints
+         * @description A split run's parts, each with the steps that its verdict advises and what they save.
+         */
+        get: operations["list_endpoints_api_v1_runs__id__endpoints_get"];
         put?: never;
         post?: never;
         delete?: never;
@@ -552,6 +612,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/shared/{token}/advice": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Advice
+         * @description Changes of type that shrink a schema's messages, and leave every value as it was written.
+         */
+        get: operations["list_advice_api_v1_shared__token__advice_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/shared/{token}/advice/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Tuned Files
+         * @description The schema files that the advice at these paths changes, each with its diff.
+         */
+        get: operations["list_tuned_files_api_v1_shared__token__advice_files_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/shared/{token}/exports/{kind}": {
         parameters: {
             query?: never;
@@ -564,6 +664,26 @@ export interface paths {
          * @description The parameters choose the verdict and the charts. CSV and JSON hold every figure.
          */
         get: operations["export_one_run_api_v1_shared__token__exports__kind__get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/shared/{token}/endpoints": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Endpoints
+         * @description A split run's parts, each with the steps that its verdict advises and what they save.
+         */
+        get: operations["list_endpoints_api_v1_shared__token__endpoints_get"];
         put?: never;
         post?: never;
         delete?: never;
@@ -663,6 +783,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/runs/{id}/endpoints/timings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Time Endpoints
+         * @description Measure these endpoints' time and memory too. One that has its timings keeps them.
+         */
+        post: operations["time_endpoints_api_v1_runs__id__endpoints_timings_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/runs/{id}/generated-code": {
         parameters: {
             query?: never;
@@ -717,6 +857,28 @@ export interface paths {
         get: operations["download_generated_code_api_v1_runs__id__generated_code__target__download_get"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{id}/tuned": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Start Tuned Run
+         * @description A new run on the same payloads, with the advice at `paths` taken in every format.
+         *
+         *     It waits up to a minute for the advice, and then answers 429.
+         */
+        post: operations["start_tuned_run_api_v1_runs__id__tuned_post"];
         delete?: never;
         options?: never;
         head?: never;
@@ -895,7 +1057,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Comparison Shares */
+        /**
+         * List Comparison Shares
+         * @description Every link that shows these runs. Its `runs` may name others too.
+         */
         get: operations["list_comparison_shares_api_v1_comparisons_shares_get"];
         put?: never;
         /**
@@ -1264,7 +1429,7 @@ export interface paths {
         put?: never;
         /**
          * Add Member
-         * @description Someone who already has an account.
+         * @description Someone who already has an account. One who is in the project keeps their role.
          */
         post: operations["add_member_api_v1_projects__project__members_post"];
         delete?: never;
@@ -1285,6 +1450,27 @@ export interface paths {
         post?: never;
         /** Remove Member */
         delete: operations["remove_member_api_v1_projects__project__members__user__delete"];
+        options?: never;
+        head?: never;
+        /** Change Member */
+        patch: operations["change_member_api_v1_projects__project__members__user__patch"];
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/members/{user}/grants": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Member Grants
+         * @description The keys, shares and device links that they made in this project.
+         */
+        get: operations["list_member_grants_api_v1_projects__project__members__user__grants_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1476,13 +1662,33 @@ export interface paths {
         post?: never;
         /**
          * Delete User
-         * @description Projects in which they were the only member pass to you.
+         * @description Their invitations end. A project that has no other owner or member passes to you.
          */
         delete: operations["delete_user_api_v1_users__user__delete"];
         options?: never;
         head?: never;
         /** Change User */
         patch: operations["change_user_api_v1_users__user__patch"];
+        trace?: never;
+    };
+    "/api/v1/users/{user}/grants": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List User Grants
+         * @description The keys, shares and device links that they made.
+         */
+        get: operations["list_user_grants_api_v1_users__user__grants_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/invitations": {
@@ -1497,7 +1703,7 @@ export interface paths {
         put?: never;
         /**
          * Invite
-         * @description A one-time link for you to pass on.
+         * @description A one-time link for you to pass on. It ends if you lose the right to make it.
          */
         post: operations["invite_api_v1_invitations_post"];
         delete?: never;
@@ -1660,6 +1866,100 @@ export interface components {
             needs_schema: boolean;
             /** Needs Compile Step */
             needs_compile_step: boolean;
+        };
+        /**
+         * Advice
+         * @description One change at one path, in one format. Only `example` fields ever quote a value.
+         */
+        Advice: {
+            /** Payload */
+            payload: string;
+            /** Format */
+            format: string;
+            /**
+             * Path
+             * @description As in the field breakdown.
+             */
+            path: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "uuid" | "hex" | "base64" | "timestamp" | "date" | "decimal" | "numeric_text" | "enum" | "integer" | "float" | "wrapper" | "packed" | "field_number";
+            /**
+             * Saves
+             * @description Bytes over all messages, uncompressed.
+             */
+            saves: number;
+            /**
+             * Wire Compatible
+             * @description Old and new readers can read each other's bytes.
+             */
+            wire_compatible: boolean;
+            /**
+             * Old Readers
+             * @description What readers with the present schema make of the new bytes.
+             * @enum {string}
+             */
+            old_readers: "fine" | "loses" | "misreads" | "fails";
+            /**
+             * Change
+             * @default
+             */
+            change: string;
+            /**
+             * Evidence
+             * @default
+             */
+            evidence: string;
+            /**
+             * Caveat
+             * @description What a value unlike those seen would need.
+             * @default
+             */
+            caveat: string;
+            /**
+             * Also
+             * @description Other paths that have the same field.
+             * @default []
+             */
+            also: string[];
+            /**
+             * Saves Delivered
+             * @description The same as `saves`, sent the way that was asked for, if this were the only change. Null if the sample cannot show it, or the change is among a large upload's least.
+             */
+            saves_delivered: number | null;
+        };
+        /** AdviceList */
+        AdviceList: {
+            /**
+             * Items
+             * @description The largest saving first.
+             * @default []
+             */
+            items: components["schemas"]["Advice"][];
+            /** Next */
+            next: null;
+            /**
+             * Totals
+             * @default []
+             */
+            totals: components["schemas"]["Total"][];
+            /**
+             * Near Misses
+             * @default []
+             */
+            near_misses: components["schemas"]["NearMiss"][];
+            /**
+             * Observations
+             * @default []
+             */
+            observations: components["schemas"]["Observation"][];
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
         };
         /** Analysis */
         Analysis: {
@@ -1901,6 +2201,24 @@ export interface components {
              */
             tuned: boolean;
         };
+        /**
+         * CloseCall
+         * @description Objects that an inferred schema could hold either way, with the payload's bytes by format.
+         */
+        CloseCall: {
+            /** Path */
+            path: string;
+            /** Is Map */
+            is_map: boolean;
+            /** As Map */
+            as_map: {
+                [key: string]: number;
+            };
+            /** As Record */
+            as_record: {
+                [key: string]: number;
+            };
+        };
         /** Codec */
         Codec: {
             /** Id */
@@ -1951,6 +2269,12 @@ export interface components {
             devices: string[];
             /** @description Null unless an uploaded schema changed. */
             compatibility: components["schemas"]["Compatibility"] | null;
+            /**
+             * Deliveries Pending
+             * @description A run's deliveries are still being worked out. Ask again.
+             * @default false
+             */
+            deliveries_pending: boolean;
         };
         /**
          * Comparisons
@@ -2127,6 +2451,28 @@ export interface components {
             /** Traffic Saved */
             traffic_saved: number | null;
         };
+        /** DeliveryChange */
+        DeliveryChange: {
+            /**
+             * Delivery
+             * @enum {string}
+             */
+            delivery: "single" | "dictionary" | "stream" | "kafka";
+            /** Batch */
+            batch: number | null;
+            /**
+             * Compression
+             * @enum {string}
+             */
+            compression: "none" | "gzip" | "zstd" | "brotli" | "snappy" | "lz4";
+            /**
+             * Base
+             * @description Bytes a message, framing included.
+             */
+            base: number | null;
+            /** Head */
+            head: number | null;
+        };
         /** DeliveryOptions */
         DeliveryOptions: {
             /**
@@ -2225,6 +2571,11 @@ export interface components {
              * Format: date-time
              */
             expires_at: string;
+            /**
+             * Made By
+             * @description An email address or an API key. Null if unknown, and to a link's holder.
+             */
+            made_by: string | null;
         };
         /** Direction */
         Direction: {
@@ -2284,6 +2635,137 @@ export interface components {
              * @description Least first. Needs no timings.
              */
             traffic: components["schemas"]["Traffic"][];
+        };
+        /** Endpoint */
+        Endpoint: {
+            /**
+             * Method
+             * @description `WS` for a WebSocket; null for a file.
+             */
+            method: string | null;
+            /**
+             * Route
+             * @description Such as `/orders/{id}` or `/graphql#Cart`, or a file's name.
+             */
+            route: string;
+            /** Direction */
+            direction: ("request" | "response") | null;
+            /** Host */
+            host: string | null;
+            /**
+             * Calls
+             * @description For a file, its messages, once read.
+             */
+            calls: number | null;
+            /**
+             * Captured Bytes
+             * @description The bodies as captured, each compressed as it was.
+             */
+            captured_bytes: number | null;
+            /**
+             * Run
+             * @description The id of its own run.
+             */
+            run: string;
+            /** Url */
+            url: string;
+            /**
+             * Name
+             * @description Its payload's name, in its own run and in the parent.
+             */
+            name: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "queued" | "running" | "done" | "failed" | "cancelled";
+            /**
+             * Profile
+             * @description `size` until it is picked for timing.
+             * @enum {string}
+             */
+            profile: "size" | "quick" | "standard" | "thorough";
+            /** Error */
+            error: string | null;
+            /**
+             * Weight
+             * @description `calls`, or what was asked instead.
+             */
+            weight: number | null;
+            today: components["schemas"]["Choice"] | null;
+            advised: components["schemas"]["Choice"] | null;
+            /**
+             * Bytes Today
+             * @description Over `weight` calls.
+             */
+            bytes_today: number | null;
+            /**
+             * Saves
+             * @description With all of `steps`.
+             */
+            saves: number | null;
+            /**
+             * Steps
+             * @description The advised ones, cheapest first.
+             * @default []
+             */
+            steps: components["schemas"]["Saving"][];
+            /**
+             * Codec Ns Today
+             * @description One message, there and back.
+             */
+            codec_ns_today: number | null;
+            /** Codec Ns Advised */
+            codec_ns_advised: number | null;
+        };
+        /** Endpoints */
+        Endpoints: {
+            /**
+             * Items
+             * @description The largest saving first.
+             */
+            items: components["schemas"]["Endpoint"][];
+            /** Next */
+            next: null;
+            /** Headline */
+            headline: string;
+            /**
+             * Details
+             * @default []
+             */
+            details: string[];
+            /**
+             * Caveats
+             * @default []
+             */
+            caveats: string[];
+            /**
+             * Bytes Today
+             * @default 0
+             */
+            bytes_today: number;
+            /**
+             * Saves
+             * @default 0
+             */
+            saves: number;
+            /**
+             * Leading
+             * @description The first so many give 90% of the saving.
+             * @default 0
+             */
+            leading: number;
+            /**
+             * Formats
+             * @description One format for all, where it is exact for all. Least first.
+             * @default []
+             */
+            formats: components["schemas"]["FormatTotal"][];
+            /**
+             * Left Out
+             * @default []
+             */
+            left_out: components["schemas"]["LeftOut"][];
         };
         /** Environment */
         Environment: {
@@ -2456,6 +2938,26 @@ export interface components {
              */
             cause: string;
         };
+        /** FormatTotal */
+        FormatTotal: {
+            /** Format */
+            format: string;
+            /**
+             * Bytes
+             * @description Each endpoint with the compression that it is advised.
+             */
+            bytes: number;
+            /**
+             * Own Bytes
+             * @description The same, but each endpoint keeping its own format.
+             */
+            own_bytes: number;
+            /**
+             * Larger For
+             * @description How many endpoints it makes larger than their own format.
+             */
+            larger_for: number;
+        };
         /** Gate */
         Gate: {
             /**
@@ -2554,6 +3056,29 @@ export interface components {
              * @description Why it is unavailable, or failed.
              */
             reason: string | null;
+        };
+        /** Grant */
+        Grant: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "key" | "share" | "device-link";
+            /**
+             * Project
+             * @description Null, like `name`, in a project that you are not in.
+             */
+            project: string | null;
+            /**
+             * Name
+             * @description The key's, or that of the link's run.
+             */
+            name: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
         };
         /** Health */
         Health: {
@@ -2667,6 +3192,16 @@ export interface components {
             email: string | null;
             /** Project Id */
             project_id: string | null;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "viewer" | "member" | "owner";
+            /**
+             * Made By
+             * @description An email address or an API key. Null if unknown, and to a link's holder.
+             */
+            made_by: string | null;
             /** Admin */
             admin: boolean;
             /**
@@ -2699,6 +3234,11 @@ export interface components {
              */
             expires_at: string;
             /**
+             * Made By
+             * @description An email address or an API key. Null if unknown, and to a link's holder.
+             */
+            made_by: string | null;
+            /**
              * Url
              * @description A page that measures the browser that opens it.
              */
@@ -2729,6 +3269,11 @@ export interface components {
             created_at: string;
             /** Last Used At */
             last_used_at: string | null;
+            /**
+             * Made By
+             * @description An email address or an API key. Null if unknown, and to a link's holder.
+             */
+            made_by: string | null;
             /**
              * Key
              * @description Given only when the key is made.
@@ -2781,6 +3326,35 @@ export interface components {
         KitState: {
             /** @description Null while a worker is making it. */
             kit: components["schemas"]["Kit"] | null;
+        };
+        /** LeftOut */
+        LeftOut: {
+            /**
+             * Reason
+             * @description One of: skipped, host, error, schema, unrecorded, format, cached, source-map, project-file, not-data.
+             */
+            reason: string;
+            /**
+             * Why
+             * @description The reason in words.
+             */
+            why: string;
+            /** Host */
+            host: string | null;
+            /** Method */
+            method: string | null;
+            /**
+             * Route
+             * @description Null stands for several.
+             */
+            route: string | null;
+            /**
+             * Direction
+             * @description Null stands for either.
+             */
+            direction: ("request" | "response") | null;
+            /** Calls */
+            calls: number;
         };
         /**
          * Levels
@@ -2957,6 +3531,13 @@ export interface components {
             /** N */
             n: number | null;
             /**
+             * Estimator
+             * @description A fit has the machine's drift between rounds taken out.
+             * @default median
+             * @enum {string}
+             */
+            estimator: "median" | "fit";
+            /**
              * Fidelity
              * @default exact
              * @enum {string}
@@ -3025,11 +3606,59 @@ export interface components {
              * @description Of the head against the base.
              */
             standing: ("baseline" | "better" | "worse" | "tie" | "estimate") | null;
+            /** Finding */
+            finding: ("better" | "worse" | "equivalent" | "inconclusive") | null;
+        };
+        /** Member */
+        Member: {
+            /** Id */
+            id: string;
+            /** Email */
+            email: string;
+            /** Name */
+            name: string;
+            /** Admin */
+            admin: boolean;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "viewer" | "member" | "owner";
+        };
+        /** MemberChange */
+        MemberChange: {
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "viewer" | "member" | "owner";
         };
         /** Named */
         Named: {
             /** Name */
             name: string;
+        };
+        /** NearMiss */
+        NearMiss: {
+            /** Path */
+            path: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "uuid" | "hex" | "base64" | "timestamp" | "date" | "decimal" | "numeric_text" | "enum" | "integer" | "float" | "wrapper" | "packed" | "field_number";
+            /** Reason */
+            reason: string;
+            /**
+             * Example
+             * @description A value that rules the change out.
+             */
+            example: string | null;
         };
         /** Network */
         Network: {
@@ -3074,9 +3703,16 @@ export interface components {
             email?: string | null;
             /**
              * Project
-             * @description One of yours, for the newcomer to join.
+             * @description One that you own, for the newcomer to join.
              */
             project?: string | null;
+            /**
+             * Role
+             * @description In that project.
+             * @default member
+             * @enum {string}
+             */
+            role: "viewer" | "member" | "owner";
             /**
              * Admin
              * @default false
@@ -3087,6 +3723,12 @@ export interface components {
         NewMember: {
             /** Email */
             email: string;
+            /**
+             * Role
+             * @default member
+             * @enum {string}
+             */
+            role: "viewer" | "member" | "owner";
         };
         /** NewShare */
         NewShare: {
@@ -3095,6 +3737,21 @@ export interface components {
              * @description By default only the run's name, figures, labels and fidelity flags. `structure` adds file names, schemas, field paths and timed code; `data` adds the rest.
              */
             include?: ("figures" | "structure" | "data") | null;
+        };
+        /**
+         * Observation
+         * @description Something to look into. It is never applied, since it would drop data.
+         */
+        Observation: {
+            /** Path */
+            path: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "constant" | "never_set" | "repeats";
+            /** Text */
+            text: string;
         };
         /** Page[Breakdown] */
         Page_Breakdown_: {
@@ -3146,6 +3803,16 @@ export interface components {
              */
             next: string | null;
         };
+        /** Page[Grant] */
+        Page_Grant_: {
+            /** Items */
+            items: components["schemas"]["Grant"][];
+            /**
+             * Next
+             * @description The `cursor` of the next page, if there is one.
+             */
+            next: string | null;
+        };
         /** Page[Invitation] */
         Page_Invitation_: {
             /** Items */
@@ -3160,6 +3827,16 @@ export interface components {
         Page_Key_: {
             /** Items */
             items: components["schemas"]["Key"][];
+            /**
+             * Next
+             * @description The `cursor` of the next page, if there is one.
+             */
+            next: string | null;
+        };
+        /** Page[Member] */
+        Page_Member_: {
+            /** Items */
+            items: components["schemas"]["Member"][];
             /**
              * Next
              * @description The `cursor` of the next page, if there is one.
@@ -3216,6 +3893,36 @@ export interface components {
              */
             next: string | null;
         };
+        /**
+         * Part
+         * @description An endpoint's requests or its responses, or one of several unrelated files.
+         */
+        Part: {
+            /**
+             * Method
+             * @description `WS` for a WebSocket; null for a file.
+             */
+            method: string | null;
+            /**
+             * Route
+             * @description Such as `/orders/{id}` or `/graphql#Cart`, or a file's name.
+             */
+            route: string;
+            /** Direction */
+            direction: ("request" | "response") | null;
+            /** Host */
+            host: string | null;
+            /**
+             * Calls
+             * @description For a file, its messages, once read.
+             */
+            calls: number | null;
+            /**
+             * Captured Bytes
+             * @description The bodies as captured, each compressed as it was.
+             */
+            captured_bytes: number | null;
+        };
         /** PasswordChange */
         PasswordChange: {
             /** Current */
@@ -3255,6 +3962,11 @@ export interface components {
             sweep_path: string | null;
             /** Sweep Length */
             sweep_length: number | null;
+            /**
+             * Close Calls
+             * @default []
+             */
+            close_calls: components["schemas"]["CloseCall"][];
         };
         /** Pending */
         Pending: {
@@ -3269,6 +3981,19 @@ export interface components {
              * @default A worker is working this out. Ask again.
              */
             detail: string;
+        };
+        /** Picked */
+        Picked: {
+            /**
+             * Runs
+             * @description The ids of the endpoints' runs.
+             */
+            runs: string[];
+            /**
+             * Profile
+             * @description Default: the run's, or `standard` if that is `size`.
+             */
+            profile?: ("quick" | "standard" | "thorough") | null;
         };
         /** Point */
         Point: {
@@ -3341,6 +4066,12 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+            /**
+             * Role
+             * @description Yours. An API key counts as a member.
+             * @enum {string}
+             */
+            role: "viewer" | "member" | "owner";
         };
         /** QueueLength */
         QueueLength: {
@@ -3378,6 +4109,8 @@ export interface components {
              * @enum {string}
              */
             standing: "baseline" | "better" | "worse" | "tie" | "estimate";
+            /** Finding */
+            finding: ("better" | "worse" | "equivalent" | "inconclusive") | null;
         };
         /**
          * Remark
@@ -3431,7 +4164,7 @@ export interface components {
              * @default none
              * @enum {string}
              */
-            compression: "none" | "gzip" | "zstd" | "brotli";
+            compression: "none" | "gzip" | "zstd" | "brotli" | "snappy" | "lz4";
             /**
              * Max Growth
              * @default 5
@@ -3470,6 +4203,20 @@ export interface components {
              * @description Whose breaking counts. Default: `both`.
              */
             readers?: ("both" | "old" | "new") | null;
+            /**
+             * Delivery
+             * @description How the messages are sent. Default: `single`, or `kafka` with a rule that only it has. A stream is compressed with gzip unless you say, and a dictionary with zstd.
+             */
+            delivery?: ("single" | "dictionary" | "stream" | "kafka") | null;
+            /**
+             * Batch
+             * @description For Kafka. Default: 100.
+             */
+            batch?: number | null;
+            /** Key Bytes */
+            key_bytes?: number | null;
+            /** Registry */
+            registry?: boolean | null;
         };
         /**
          * Rules
@@ -3487,7 +4234,7 @@ export interface components {
              * @default none
              * @enum {string}
              */
-            compression: "none" | "gzip" | "zstd" | "brotli";
+            compression: "none" | "gzip" | "zstd" | "brotli" | "snappy" | "lz4";
             /**
              * Max Growth
              * @default 5
@@ -3526,6 +4273,20 @@ export interface components {
              * @description Whose breaking counts. Default: `both`.
              */
             readers?: ("both" | "old" | "new") | null;
+            /**
+             * Delivery
+             * @description How the messages are sent. Default: `single`, or `kafka` with a rule that only it has. A stream is compressed with gzip unless you say, and a dictionary with zstd.
+             */
+            delivery?: ("single" | "dictionary" | "stream" | "kafka") | null;
+            /**
+             * Batch
+             * @description For Kafka. Default: 100.
+             */
+            batch?: number | null;
+            /** Key Bytes */
+            key_bytes?: number | null;
+            /** Registry */
+            registry?: boolean | null;
         };
         /** Run */
         Run: {
@@ -3575,11 +4336,17 @@ export interface components {
              *       "profile": "standard",
              *       "codecs": [],
              *       "sweep": [],
+             *       "maps": [],
+             *       "records": [],
              *       "levels": {
              *         "brotli": 5,
              *         "gzip": 6,
              *         "zstd": 3
-             *       }
+             *       },
+             *       "hosts": [],
+             *       "routes": [],
+             *       "skip": [],
+             *       "time": []
              *     }
              */
             options: components["schemas"]["RunOptions"];
@@ -3590,6 +4357,13 @@ export interface components {
             example: string | null;
             /** Rerun Of */
             rerun_of: string | null;
+            /**
+             * Parent
+             * @description The split run that this is a part of.
+             */
+            parent: string | null;
+            /** @description What it is of that run. */
+            part: components["schemas"]["Part"] | null;
             /**
              * Gated
              * @description Whether `/runs/{id}/gate` has an answer.
@@ -3606,6 +4380,12 @@ export interface components {
              * @default []
              */
             files: components["schemas"]["UploadedFile"][];
+            /**
+             * Edits
+             * @description The schema files that were tuned or edited for this run.
+             * @default []
+             */
+            edits: string[];
             /**
              * Payloads
              * @default []
@@ -3679,6 +4459,8 @@ export interface components {
             branch: string | null;
             /** Commit */
             commit: string | null;
+            /** Project */
+            project: string | null;
         };
         /** RunOptions */
         RunOptions: {
@@ -3703,6 +4485,16 @@ export interface components {
             /** Sweep Path */
             sweep_path: string | null;
             /**
+             * Maps
+             * @default []
+             */
+            maps: string[];
+            /**
+             * Records
+             * @default []
+             */
+            records: string[];
+            /**
              * @default {
              *       "gzip": 6,
              *       "zstd": 3,
@@ -3710,6 +4502,30 @@ export interface components {
              *     }
              */
             levels: components["schemas"]["Levels"];
+            /** Sent With */
+            sent_with: ("none" | "gzip" | "zstd" | "brotli") | null;
+            /** Split */
+            split: ("endpoint" | "file") | null;
+            /**
+             * Hosts
+             * @default []
+             */
+            hosts: string[];
+            /**
+             * Routes
+             * @default []
+             */
+            routes: string[];
+            /**
+             * Skip
+             * @default []
+             */
+            skip: string[];
+            /**
+             * Time
+             * @default []
+             */
+            time: string[];
         };
         /**
          * RunSummary
@@ -3748,6 +4564,8 @@ export interface components {
              * @enum {string}
              */
             profile: "size" | "quick" | "standard" | "thorough";
+            /** Rerun Of */
+            rerun_of: string | null;
             /** Payload Names */
             payload_names: string[];
             /**
@@ -3762,6 +4580,21 @@ export interface components {
              * @description The formats that are lossy on any payload.
              */
             lossy: string[];
+        };
+        /** Saving */
+        Saving: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "compress" | "batch" | "dictionary" | "library" | "types" | "format" | "format_and_types";
+            /** Label */
+            label: string;
+            /**
+             * Saves
+             * @description Bytes, over the endpoint's calls.
+             */
+            saves: number;
         };
         /** SchemaChange */
         SchemaChange: {
@@ -3795,6 +4628,12 @@ export interface components {
              * @enum {string}
              */
             origin: "uploaded" | "derived" | "inferred";
+            /**
+             * Edited
+             * @description Tuned or edited since `origin`.
+             * @default false
+             */
+            edited: boolean;
             /**
              * Notes
              * @default []
@@ -3908,6 +4747,24 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+            /**
+             * Runs
+             * @description The ids of all that it shows.
+             */
+            runs: string[];
+            /**
+             * Made By
+             * @description An email address or an API key. Null if unknown, and to a link's holder.
+             */
+            made_by: string | null;
+            /**
+             * Payload Labels
+             * @description What its holder sees for each payload's name. Not told to holders.
+             * @default {}
+             */
+            payload_labels: {
+                [key: string]: string;
+            };
         };
         /** SignIn */
         SignIn: {
@@ -4002,6 +4859,12 @@ export interface components {
              * @default []
              */
             fields: components["schemas"]["FieldChange"][];
+            /**
+             * Deliveries
+             * @description All but `single`. In a gate, only the one that it watches.
+             * @default []
+             */
+            deliveries: components["schemas"]["DeliveryChange"][];
         };
         /** Skipped */
         Skipped: {
@@ -4197,6 +5060,22 @@ export interface components {
             codecs: string[];
         };
         /**
+         * Total
+         * @description A payload in a format, before and after all of its advice.
+         */
+        Total: {
+            /** Payload */
+            payload: string;
+            /** Format */
+            format: string;
+            /** Messages */
+            messages: number;
+            /** Bytes */
+            bytes: number;
+            /** Tuned Bytes */
+            tuned_bytes: number;
+        };
+        /**
          * TradeOff
          * @description A point of the size against time scatter. Both figures are for one message.
          */
@@ -4237,6 +5116,51 @@ export interface components {
             bytes_per_month: number;
             /** Saved */
             saved: number | null;
+        };
+        /** TunedFile */
+        TunedFile: {
+            /** Language */
+            language: string;
+            /**
+             * Path
+             * @description As it is imported.
+             */
+            path: string;
+            /**
+             * Name
+             * @description As it was uploaded.
+             */
+            name: string;
+            /**
+             * Uploaded
+             * @description False if it was inferred or derived.
+             */
+            uploaded: boolean;
+            /** Text */
+            text: string;
+            /**
+             * Diff
+             * @description For `git apply`, in the folder that `name` starts from.
+             */
+            diff: string;
+        };
+        /** TunedFiles */
+        TunedFiles: {
+            /**
+             * Items
+             * @default []
+             */
+            items: components["schemas"]["TunedFile"][];
+            /** Next */
+            next: null;
+        };
+        /** Tuning */
+        Tuning: {
+            /**
+             * Paths
+             * @description Default: all advice.
+             */
+            paths?: string[] | null;
         };
         /** Unmeasured */
         Unmeasured: {
@@ -4337,6 +5261,12 @@ export interface components {
              * @default []
              */
             tied: components["schemas"]["Choice"][];
+            /**
+             * Undecided
+             * @description Those that may be worth a switch from the pick, but were not measured enough to tell. Rerun them and the pick with the thorough profile.
+             * @default []
+             */
+            undecided: components["schemas"]["Choice"][];
         };
         /** Worker */
         Worker: {
@@ -4473,6 +5403,8 @@ export interface operations {
                     payload?: string[];
                     /** @description Files or a zip. A name may hold its import path. */
                     schema?: string[];
+                    /** @description A schema file that takes the place of the one with its path, uploaded or not, in its own language alone. The other formats' schemas stay as they are. */
+                    edit?: string[];
                     /**
                      * Message
                      * @description The root type, short or qualified. Default: the one that fits.
@@ -4500,6 +5432,46 @@ export interface operations {
                      * @description The list to scale. Default: the largest.
                      */
                     sweep_path?: string | null;
+                    /**
+                     * Maps
+                     * @description Comma-separated paths of objects to infer as maps.
+                     */
+                    maps?: string;
+                    /**
+                     * Records
+                     * @description The same, to infer as records.
+                     */
+                    records?: string;
+                    /**
+                     * Sent With
+                     * @description The compression in use today. Default: what a capture recorded.
+                     */
+                    sent_with?: ("none" | "gzip" | "zstd" | "brotli") | null;
+                    /**
+                     * Split
+                     * @description `endpoint` makes a run of each endpoint and direction of a capture, and of each other file. `file` makes a run of each file. Default: one run.
+                     */
+                    split?: ("endpoint" | "file") | null;
+                    /**
+                     * Hosts
+                     * @description With `split`. Comma-separated: the hosts to measure. Default: the API's.
+                     */
+                    hosts?: string;
+                    /**
+                     * Routes
+                     * @description With `split`. Comma-separated: routes such as `/users/{name}`, which win over guessed ones.
+                     */
+                    routes?: string;
+                    /**
+                     * Skip
+                     * @description With `split`. Comma-separated: globs for the endpoints or files to leave out.
+                     */
+                    skip?: string;
+                    /**
+                     * Time
+                     * @description With `split`. Comma-separated: globs for the endpoints to time. Default: the heaviest three.
+                     */
+                    time?: string;
                     /** Gzip Level */
                     gzip_level?: number | null;
                     /** Zstd Level */
@@ -4569,6 +5541,8 @@ export interface operations {
                     payload?: string[];
                     /** @description Files or a zip. A name may hold its import path. */
                     schema?: string[];
+                    /** @description A schema file that takes the place of the one with its path, uploaded or not, in its own language alone. The other formats' schemas stay as they are. */
+                    edit?: string[];
                     /**
                      * Message
                      * @description The root type, short or qualified. Default: the one that fits.
@@ -4596,6 +5570,46 @@ export interface operations {
                      * @description The list to scale. Default: the largest.
                      */
                     sweep_path?: string | null;
+                    /**
+                     * Maps
+                     * @description Comma-separated paths of objects to infer as maps.
+                     */
+                    maps?: string;
+                    /**
+                     * Records
+                     * @description The same, to infer as records.
+                     */
+                    records?: string;
+                    /**
+                     * Sent With
+                     * @description The compression in use today. Default: what a capture recorded.
+                     */
+                    sent_with?: ("none" | "gzip" | "zstd" | "brotli") | null;
+                    /**
+                     * Split
+                     * @description `endpoint` makes a run of each endpoint and direction of a capture, and of each other file. `file` makes a run of each file. Default: one run.
+                     */
+                    split?: ("endpoint" | "file") | null;
+                    /**
+                     * Hosts
+                     * @description With `split`. Comma-separated: the hosts to measure. Default: the API's.
+                     */
+                    hosts?: string;
+                    /**
+                     * Routes
+                     * @description With `split`. Comma-separated: routes such as `/users/{name}`, which win over guessed ones.
+                     */
+                    routes?: string;
+                    /**
+                     * Skip
+                     * @description With `split`. Comma-separated: globs for the endpoints or files to leave out.
+                     */
+                    skip?: string;
+                    /**
+                     * Time
+                     * @description With `split`. Comma-separated: globs for the endpoints to time. Default: the heaviest three.
+                     */
+                    time?: string;
                     /** Gzip Level */
                     gzip_level?: number | null;
                     /** Zstd Level */
@@ -5022,6 +6036,8 @@ export interface operations {
                 bandwidth_mbps?: number | null;
                 /** @description Overrides `network`. */
                 round_trip_ms?: number | null;
+                /** @description Reweights a split run's table, as in `GET /orders/{id}=500,/search=20`. An endpoint is named by a glob for its route, or by its run's id. */
+                calls?: string | null;
                 messages_per_second?: number;
                 /** @description Overrides `messages_per_second`. */
                 messages_per_day?: number | null;
@@ -5159,6 +6175,103 @@ export interface operations {
             };
         };
     };
+    list_advice_api_v1_runs__id__advice_get: {
+        parameters: {
+            query?: {
+                /** @description Of each Kafka record's key. */
+                key_bytes?: number;
+                /** @description Begin each Kafka record with a schema registry's prefix. */
+                registry?: boolean;
+                delivery?: "single" | "dictionary" | "stream" | "kafka";
+                /** @description In Kafka. Default: 100. */
+                batch?: number | null;
+                /** @description Default: none for `single`, and otherwise zstd. */
+                compression?: ("none" | "gzip" | "zstd" | "brotli" | "snappy" | "lz4") | null;
+                /** @description Seconds to wait for the answer; 60 at most are used. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AdviceList"];
+                };
+            };
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pending"];
+                };
+            };
+            /** @description A problem, as in RFC 9457. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_tuned_files_api_v1_runs__id__advice_files_get: {
+        parameters: {
+            query?: {
+                /** @description Repeatable. Default: all. */
+                path?: string[] | null;
+                /** @description Seconds to wait for the answer; 60 at most are used. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TunedFiles"];
+                };
+            };
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pending"];
+                };
+            };
+            /** @description A problem, as in RFC 9457. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     export_one_run_api_v1_runs__id__exports__kind__get: {
         parameters: {
             query?: {
@@ -5193,6 +6306,8 @@ export interface operations {
                 bandwidth_mbps?: number | null;
                 /** @description Overrides `network`. */
                 round_trip_ms?: number | null;
+                /** @description Reweights a split run's table, as in `GET /orders/{id}=500,/search=20`. An endpoint is named by a glob for its route, or by its run's id. */
+                calls?: string | null;
                 messages_per_second?: number;
                 /** @description Overrides `messages_per_second`. */
                 messages_per_day?: number | null;
@@ -5226,6 +6341,82 @@ export interface operations {
                     "text/csv": unknown;
                     "application/json": unknown;
                     "text/markdown": unknown;
+                };
+            };
+            /** @description A problem, as in RFC 9457. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_endpoints_api_v1_runs__id__endpoints_get: {
+        parameters: {
+            query?: {
+                /** @description Of each Kafka record's key. */
+                key_bytes?: number;
+                /** @description Begin each Kafka record with a schema registry's prefix. */
+                registry?: boolean;
+                payload?: string | null;
+                /** @description The sweep point. */
+                items?: number | null;
+                environment?: string | null;
+                priority?: "bytes" | "time" | "memory" | "end_to_end";
+                /** @description The formats that may be advised, with commas. Default: all. */
+                formats?: string | null;
+                /** @description For time, or memory. Default: the headline. */
+                metric?: string | null;
+                target?: "server" | "mobile";
+                /** @description What is in use now: a format or a codec. Default: the upload's own format. */
+                baseline?: string | null;
+                /** @description The compression in use now. Default: the upload's own, or `compression` where that is given without `travel` or `delivery`. */
+                baseline_compression?: ("none" | "gzip" | "zstd" | "brotli" | "snappy" | "lz4") | null;
+                /** @description Sets `delivery`, `batch`, `compression` and `network`. */
+                travel?: ("http" | "mobile" | "kafka" | "websocket" | "cache") | null;
+                delivery?: ("single" | "dictionary" | "stream" | "kafka") | null;
+                /** @description Messages in a Kafka batch. */
+                batch?: number | null;
+                /** @description For the sizes that are compared. Left out, the verdict may advise one. */
+                compression?: ("none" | "gzip" | "zstd" | "brotli" | "snappy" | "lz4") | null;
+                /** @description Default: by `travel`, or 4G. */
+                network?: ("slow-3g" | "3g" | "4g" | "broadband" | "datacenter") | null;
+                /** @description Overrides `network`. */
+                bandwidth_mbps?: number | null;
+                /** @description Overrides `network`. */
+                round_trip_ms?: number | null;
+                /** @description Reweights a split run's table, as in `GET /orders/{id}=500,/search=20`. An endpoint is named by a glob for its route, or by its run's id. */
+                calls?: string | null;
+                messages_per_second?: number;
+                /** @description Overrides `messages_per_second`. */
+                messages_per_day?: number | null;
+                /** @description How long a message is stored. */
+                retention_days?: number;
+                /** @description Yours, for a GB sent, in any one currency. */
+                price_transfer?: number | null;
+                /** @description Yours, for a GB stored for a month, in any one currency. */
+                price_storage?: number | null;
+                /** @description Yours, for a core for an hour, in any one currency. */
+                price_cpu?: number | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Endpoints"];
                 };
             };
             /** @description A problem, as in RFC 9457. */
@@ -5648,6 +6839,8 @@ export interface operations {
                 bandwidth_mbps?: number | null;
                 /** @description Overrides `network`. */
                 round_trip_ms?: number | null;
+                /** @description Reweights a split run's table, as in `GET /orders/{id}=500,/search=20`. An endpoint is named by a glob for its route, or by its run's id. */
+                calls?: string | null;
                 messages_per_second?: number;
                 /** @description Overrides `messages_per_second`. */
                 messages_per_day?: number | null;
@@ -5785,6 +6978,103 @@ export interface operations {
             };
         };
     };
+    list_advice_api_v1_shared__token__advice_get: {
+        parameters: {
+            query?: {
+                /** @description Of each Kafka record's key. */
+                key_bytes?: number;
+                /** @description Begin each Kafka record with a schema registry's prefix. */
+                registry?: boolean;
+                delivery?: "single" | "dictionary" | "stream" | "kafka";
+                /** @description In Kafka. Default: 100. */
+                batch?: number | null;
+                /** @description Default: none for `single`, and otherwise zstd. */
+                compression?: ("none" | "gzip" | "zstd" | "brotli" | "snappy" | "lz4") | null;
+                /** @description Seconds to wait for the answer; 60 at most are used. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                token: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AdviceList"];
+                };
+            };
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pending"];
+                };
+            };
+            /** @description A problem, as in RFC 9457. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_tuned_files_api_v1_shared__token__advice_files_get: {
+        parameters: {
+            query?: {
+                /** @description Repeatable. Default: all. */
+                path?: string[] | null;
+                /** @description Seconds to wait for the answer; 60 at most are used. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                token: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TunedFiles"];
+                };
+            };
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pending"];
+                };
+            };
+            /** @description A problem, as in RFC 9457. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     export_one_run_api_v1_shared__token__exports__kind__get: {
         parameters: {
             query?: {
@@ -5819,6 +7109,8 @@ export interface operations {
                 bandwidth_mbps?: number | null;
                 /** @description Overrides `network`. */
                 round_trip_ms?: number | null;
+                /** @description Reweights a split run's table, as in `GET /orders/{id}=500,/search=20`. An endpoint is named by a glob for its route, or by its run's id. */
+                calls?: string | null;
                 messages_per_second?: number;
                 /** @description Overrides `messages_per_second`. */
                 messages_per_day?: number | null;
@@ -5852,6 +7144,82 @@ export interface operations {
                     "text/csv": unknown;
                     "application/json": unknown;
                     "text/markdown": unknown;
+                };
+            };
+            /** @description A problem, as in RFC 9457. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_endpoints_api_v1_shared__token__endpoints_get: {
+        parameters: {
+            query?: {
+                /** @description Of each Kafka record's key. */
+                key_bytes?: number;
+                /** @description Begin each Kafka record with a schema registry's prefix. */
+                registry?: boolean;
+                payload?: string | null;
+                /** @description The sweep point. */
+                items?: number | null;
+                environment?: string | null;
+                priority?: "bytes" | "time" | "memory" | "end_to_end";
+                /** @description The formats that may be advised, with commas. Default: all. */
+                formats?: string | null;
+                /** @description For time, or memory. Default: the headline. */
+                metric?: string | null;
+                target?: "server" | "mobile";
+                /** @description What is in use now: a format or a codec. Default: the upload's own format. */
+                baseline?: string | null;
+                /** @description The compression in use now. Default: the upload's own, or `compression` where that is given without `travel` or `delivery`. */
+                baseline_compression?: ("none" | "gzip" | "zstd" | "brotli" | "snappy" | "lz4") | null;
+                /** @description Sets `delivery`, `batch`, `compression` and `network`. */
+                travel?: ("http" | "mobile" | "kafka" | "websocket" | "cache") | null;
+                delivery?: ("single" | "dictionary" | "stream" | "kafka") | null;
+                /** @description Messages in a Kafka batch. */
+                batch?: number | null;
+                /** @description For the sizes that are compared. Left out, the verdict may advise one. */
+                compression?: ("none" | "gzip" | "zstd" | "brotli" | "snappy" | "lz4") | null;
+                /** @description Default: by `travel`, or 4G. */
+                network?: ("slow-3g" | "3g" | "4g" | "broadband" | "datacenter") | null;
+                /** @description Overrides `network`. */
+                bandwidth_mbps?: number | null;
+                /** @description Overrides `network`. */
+                round_trip_ms?: number | null;
+                /** @description Reweights a split run's table, as in `GET /orders/{id}=500,/search=20`. An endpoint is named by a glob for its route, or by its run's id. */
+                calls?: string | null;
+                messages_per_second?: number;
+                /** @description Overrides `messages_per_second`. */
+                messages_per_day?: number | null;
+                /** @description How long a message is stored. */
+                retention_days?: number;
+                /** @description Yours, for a GB sent, in any one currency. */
+                price_transfer?: number | null;
+                /** @description Yours, for a GB stored for a month, in any one currency. */
+                price_storage?: number | null;
+                /** @description Yours, for a core for an hour, in any one currency. */
+                price_cpu?: number | null;
+            };
+            header?: never;
+            path: {
+                token: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Endpoints"];
                 };
             };
             /** @description A problem, as in RFC 9457. */
@@ -6026,6 +7394,41 @@ export interface operations {
             };
         };
     };
+    time_endpoints_api_v1_runs__id__endpoints_timings_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Picked"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Endpoints"];
+                };
+            };
+            /** @description A problem, as in RFC 9457. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_generated_code_api_v1_runs__id__generated_code_get: {
         parameters: {
             query?: never;
@@ -6108,6 +7511,44 @@ export interface operations {
                 };
                 content: {
                     "application/octet-stream": string;
+                };
+            };
+            /** @description A problem, as in RFC 9457. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_tuned_run_api_v1_runs__id__tuned_post: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat of the request gets the same run. A changed one gets 422. */
+                "Idempotency-Key"?: string | null;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Tuning"] | null;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
                 };
             };
             /** @description A problem, as in RFC 9457. */
@@ -7259,7 +8700,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Page_User_"];
+                    "application/json": components["schemas"]["Page_Member_"];
                 };
             };
             /** @description A problem, as in RFC 9457. */
@@ -7295,7 +8736,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["User"];
+                    "application/json": components["schemas"]["Member"];
                 };
             };
             /** @description A problem, as in RFC 9457. */
@@ -7311,7 +8752,10 @@ export interface operations {
     };
     remove_member_api_v1_projects__project__members__user__delete: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Also revoke the keys, shares and device links that they made. */
+                revoke?: boolean;
+            };
             header?: never;
             path: {
                 user: string;
@@ -7328,6 +8772,79 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A problem, as in RFC 9457. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_member_api_v1_projects__project__members__user__patch: {
+        parameters: {
+            query?: {
+                /** @description Also revoke the keys, shares and device links that they made. */
+                revoke?: boolean;
+            };
+            header?: never;
+            path: {
+                user: string;
+                /** @description Its id or name. */
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MemberChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Member"];
+                };
+            };
+            /** @description A problem, as in RFC 9457. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_member_grants_api_v1_projects__project__members__user__grants_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                user: string;
+                /** @description Its id or name. */
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Grant_"];
+                };
             };
             /** @description A problem, as in RFC 9457. */
             default: {
@@ -7722,7 +9239,10 @@ export interface operations {
     };
     delete_user_api_v1_users__user__delete: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Also revoke the keys, shares and device links that they made. */
+                revoke?: boolean;
+            };
             header?: never;
             path: {
                 user: string;
@@ -7771,6 +9291,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["User"];
+                };
+            };
+            /** @description A problem, as in RFC 9457. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_user_grants_api_v1_users__user__grants_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                user: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Grant_"];
                 };
             };
             /** @description A problem, as in RFC 9457. */

@@ -118,12 +118,13 @@ class ProtobufEditor(Editor):
         """Takes the numbers that are free, and then those of the rarest fields."""
         record, declared = columns[0].record, DescriptorProto()
         self.descriptors.message(record.name).CopyToProto(declared)
-        closed = [*declared.reserved_range, *declared.extension_range]
+        closed = [range(span.start, span.end) for span in declared.reserved_range]
+        closed += [range(span.start, span.end) for span in declared.extension_range]
         free = [
             number
             for number in _ONE_BYTE
             if all(field.number != number for field in record.fields)
-            and not any(span.start <= number < span.end for span in closed)
+            and not any(number in span for span in closed)
         ]
         tags = {column: self._tags(column) for column in columns}
         ranked = sorted(columns, key=lambda column: -tags[column])

@@ -1,7 +1,7 @@
 import { Ellipsis, GitBranch } from "lucide-react";
 import Link from "next/link";
 import { useRouter, useSearchParams } from "next/navigation";
-import { type Source, sourceUrl } from "@/api/source";
+import { isShared, type Source, sourceUrl } from "@/api/source";
 import type { Run } from "@/api/types";
 import { RunOnDevice } from "@/features/devices/run-on-device";
 import { ImportResults } from "@/features/imports/import-results";
