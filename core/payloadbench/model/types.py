@@ -171,11 +171,25 @@ class Enum(Struct, frozen=True, tag=True, omit_defaults=True):
 
 Definition: TypeAlias = Record | Enum
 
+# Paths of field names, which pass through lists and maps. Each takes all that lies under its end.
+Picks: TypeAlias = tuple[tuple[str, ...], ...]
+EVERYTHING: Picks = ((),)
 
-class Model(Struct, frozen=True):
+
+def picks_under(picks: Picks, field: Field) -> Picks:
+    """Empty if nothing in the field is picked."""
+    if () in picks:
+        return EVERYTHING
+    found = tuple(path[1:] for path in picks if path[0] == field.name)
+    return EVERYTHING if () in found else found
+
+
+class Model(Struct, frozen=True, omit_defaults=True):
     root: Type
     # By qualified name, with dots between its parts.
     definitions: dict[str, Definition]
+    # What generated code reads of a message.
+    picks: Picks = EVERYTHING
 
     def record(self, type_: Type) -> Record | None:
         found = self.definitions[type_.name] if isinstance(type_, Ref) else None
@@ -212,4 +226,33 @@ class Model(Struct, frozen=True):
                     pending.append(inner)
                 case MapOf(key, value):
                     pending += [value, key]
+        return found
+
+    def records(self) -> list[Record]:
+        return [each for each in self.reachable().values() if isinstance(each, Record)]
+
+    def parts(self, type_: Type) -> list[Type]:
+        """The types of the values that lie directly within one of this type."""
+        match type_:
+            case ListOf(inner) | MapOf(_, inner) | Nullable(inner):
+                return [inner]
+        record = self.record(type_)
+        return [field.type for field in record.fields] if record else []
+
+    def leading_to(self, wanted: Callable[[Type], bool]) -> set[Type]:
+        """The types under the root that are wanted, or hold one that is at any depth."""
+        holders: dict[Type, list[Type]] = {self.root: []}
+        unseen = [self.root]
+        while unseen:
+            holder = unseen.pop()
+            for part in self.parts(holder):
+                if part not in holders:
+                    unseen.append(part)
+                holders.setdefault(part, []).append(holder)
+        found: set[Type] = set()
+        pending = list(filter(wanted, holders))
+        while pending:
+            if (type_ := pending.pop()) not in found:
+                found.add(type_)
+                pending += holders[type_]
         return found
