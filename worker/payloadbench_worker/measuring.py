@@ -29,13 +29,12 @@ from payloadbench_worker.conductor.events import (
     TimedCode,
 )
 from payloadbench_worker.conductor.plan import Case, Plan
+from payloadbench_worker.runtimes.registry import RUNTIMES
 
 # Each write makes every open page fetch the run, on the machine that is being measured.
 _WRITE_SECONDS = 1.0
 # The conductor keeps to the budget itself. The hard cap is for when it cannot.
 _GRACE_SECONDS = 600
-
-_SUFFIXES = {"python": "py", "javascript": "js", "ruby": "rb", "kotlin": "kt"}
 
 
 def measure_run(attempt: Attempt) -> None:
@@ -126,7 +125,7 @@ class _Findings:
             reports.save_report(session, run.id, self._runtime, report)
         # The members of a joint measuring have their code already.
         for code in self._new_code if run.members is None else ():
-            name = f"timed.{_SUFFIXES.get(code.language, code.language)}"
+            name = f"timed.{RUNTIMES[self._runtime].suffix or code.language}"
             reports.save_timed_code(session, run.id, code.codec, code.format, {name: code.code})
         if self._progress is not None:
             task.label, task.fraction = self._progress.activity, self._progress.done

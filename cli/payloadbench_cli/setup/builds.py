@@ -13,6 +13,7 @@ from payloadbench import locations
 from payloadbench_cli.folders import point_link
 from payloadbench_cli.locks import exclusive
 from payloadbench_cli.setup import inputs
+from payloadbench_cli.setup.toolchain import Tool
 
 _KEEP_UNUSED_SECONDS = 30 * 24 * 3600
 
@@ -29,6 +30,12 @@ class Build:
     @property
     def folder(self) -> Path:
         return locations.cache() / "builds" / f"{self.name}-{inputs.digest(self.inputs)}"
+
+
+@dataclass(frozen=True)
+class Part:
+    tools: tuple[Tool, ...]
+    builds: tuple[Build, ...] = ()
 
 
 def provide(*builds: Build) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from payloadbench import locations
 from payloadbench_cli.locks import exclusive
-from payloadbench_cli.setup.builds import Build
+from payloadbench_cli.setup.builds import Build, Part
 from payloadbench_cli.setup.commands import run_command
 from payloadbench_cli.setup.toolchain import Tool
 from payloadbench_cli.terminal import step
@@ -71,3 +71,4 @@ def _ask(*arguments: str) -> list[str]:
 
 
 RUNNER = Build("go", ("worker/runners/go",), _make)
+PART = Part((GO,), (RUNNER,))

@@ -10,9 +10,9 @@ from pathlib import Path
 from payloadbench import locations
 from payloadbench_cli.locks import exclusive
 from payloadbench_cli.setup import maven
-from payloadbench_cli.setup.builds import Build
+from payloadbench_cli.setup.builds import Build, Part
 from payloadbench_cli.setup.commands import run_command
-from payloadbench_cli.setup.toolchain import Tool
+from payloadbench_cli.setup.toolchain import FLATC, THRIFT, Tool
 from payloadbench_cli.terminal import step
 
 JDK = Tool("the JDK and Maven", ("openjdk 21.*", "maven 3.9.*"), "javac")
@@ -45,3 +45,4 @@ def _classifier() -> str:
 
 
 RUNNER = Build("jvm", ("worker/runners/jvm", _ANDROID), _make)
+PART = Part((JDK, THRIFT, FLATC), (RUNNER,))

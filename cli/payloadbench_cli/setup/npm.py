@@ -11,8 +11,9 @@ from pathlib import Path
 from payloadbench import locations
 from payloadbench_cli.locks import exclusive
 from payloadbench_cli.setup import inputs
-from payloadbench_cli.setup.builds import Build
+from payloadbench_cli.setup.builds import Build, Part
 from payloadbench_cli.setup.commands import run_command
+from payloadbench_cli.setup.toolchain import NODE
 from payloadbench_cli.terminal import step
 
 _WEB = "web"
@@ -76,3 +77,4 @@ def _make_js_runner(output: Path) -> None:
 
 WEB = Build("web", (*_MANIFESTS, *_WEB_SOURCES), _make_web)
 JS_RUNNER = Build("js", (*_MANIFESTS, *_JS_SOURCES), _make_js_runner)
+PART = Part((NODE,), (JS_RUNNER,))

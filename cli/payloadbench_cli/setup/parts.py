@@ -3,21 +3,13 @@
 import compileall
 import importlib.util
 import os
-from dataclasses import dataclass
 
 from payloadbench import locations
 from payloadbench.errors import PayloadbenchError
+from payloadbench.runtimes import REGISTERED
 from payloadbench_cli.folders import prepare_home
-from payloadbench_cli.setup import builds, go, jvm, npm, ruby, toolchain
-from payloadbench_cli.setup.builds import Build
-from payloadbench_cli.setup.toolchain import Tool
-
-
-@dataclass(frozen=True)
-class Part:
-    tools: tuple[Tool, ...]
-    builds: tuple[Build, ...] = ()
-
+from payloadbench_cli.setup import builds, npm, toolchain
+from payloadbench_cli.setup.builds import Part as Part
 
 DATABASE = Part((toolchain.POSTGRES,))
 BROKER = Part((toolchain.REDIS,))
@@ -25,14 +17,19 @@ ENCODERS = Part((toolchain.FLATC,))
 SANDBOX = Part(toolchain.SANDBOX)
 WEB = Part((toolchain.NODE,), (npm.WEB,))
 
-RUNTIMES = {"node": Part((toolchain.NODE,), (npm.JS_RUNNER,))}
+
+def _runtimes(*, optional: bool) -> dict[str, Part]:
+    return {
+        name: importlib.import_module(f"{__package__}.{runtime.setup}").PART
+        for name, runtime in REGISTERED.items()
+        if runtime.setup and runtime.optional == optional
+    }
+
+
+RUNTIMES = _runtimes(optional=False)
 """The runtimes that need more than Python."""
 
-OPTIONAL_RUNTIMES = {
-    "jvm": Part((jvm.JDK, toolchain.THRIFT, toolchain.FLATC), (jvm.RUNNER,)),
-    "go": Part((go.GO,), (go.RUNNER,)),
-    "ruby": Part((ruby.PROTOC,), (ruby.RUNNER,)),
-}
+OPTIONAL_RUNTIMES = _runtimes(optional=True)
 """Set up only when asked for. Each has a build of its own name."""
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from payloadbench import locations
 from payloadbench.errors import PayloadbenchError
-from payloadbench_cli.setup.builds import Build
+from payloadbench_cli.setup.builds import Build, Part
 from payloadbench_cli.setup.toolchain import Tool
 
 # For the download of generated code. The protoc that comes with Python's gRPC writes only Python.
@@ -41,3 +41,4 @@ def _make(output: Path) -> None:
 
 
 RUNNER = Build("ruby", ("worker/runners/ruby",), _make)
+PART = Part((PROTOC,), (RUNNER,))

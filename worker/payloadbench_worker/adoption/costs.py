@@ -10,12 +10,8 @@ from payloadbench.errors import UnsupportedError
 from payloadbench.formats.base import Schema
 from payloadbench.formats.registry import FORMATS
 from payloadbench.results import Adoption
-from payloadbench_worker.adoption import generators
-from payloadbench_worker.adoption.libraries import SCALES
 from payloadbench_worker.conductor.plan import Plan, select_codecs
-from payloadbench_worker.runtimes.base import Codec
-from payloadbench_worker.runtimes.jvm import catalog as jvm_catalog
-from payloadbench_worker.runtimes.jvm.toolbox import Files
+from payloadbench_worker.runtimes.base import Codec, Runtime
 from payloadbench_worker.runtimes.registry import RUNTIMES
 
 
@@ -24,61 +20,36 @@ class Weighed(BaseModel):
     costs: dict[str, Adoption]
 
 
-def _as_measured(name: str, schema: Schema) -> Files:
-    return jvm_catalog.CODECS[name].write(schema, "schema").generated
-
-
-# Every codec that a project uses through generated code. None: workers lack that generator.
-_GENERATORS: dict[str, Callable[[Schema], Files] | None] = {
-    "python/protobuf": lambda schema: generators.protoc(schema, "python"),
-    "python/flatbuffers": partial(generators.flatc, language="python"),
-    "node/protobuf-es": None,
-    "node/flatbuffers": partial(generators.flatc, language="ts"),
-    "jvm/protobuf": lambda schema: generators.protoc(schema, "java"),
-    "jvm/protobuf-lite": lambda schema: generators.protoc(schema, "java", options="lite"),
-    "jvm/wire": partial(generators.wire, language="java"),
-    "jvm/flatbuffers": partial(generators.flatc, language="java"),
-    **{
-        f"jvm/{name}": partial(_as_measured, name)
-        for name in ("avro", "thrift-compact", "thrift-binary")
-    },
-    "go/protobuf": generators.go,
-    "go/vtprotobuf": partial(generators.go, vt=True),
-    "go/flatbuffers": partial(generators.flatc, language="go"),
-    "ruby/protobuf": lambda schema: generators.protoc(schema, "ruby"),
-}
-
-
 def weigh(plan: Plan) -> Weighed:
+    runtime = RUNTIMES[plan.runtime]
     schemas = {case.bundle.format: case.schema for case in plan.cases}
     return Weighed(
         costs={
-            codec.id: _cost(plan.runtime, codec, schemas[codec.format])
-            for codec in select_codecs(RUNTIMES[plan.runtime], plan.codecs)
+            codec.id: _cost(runtime, codec, schemas[codec.format])
+            for codec in select_codecs(runtime, plan.codecs)
             if codec.format in schemas and not codec.transport
         }
     )
 
 
-def _cost(runtime: str, codec: Codec, schema: Schema) -> Adoption:
+def _cost(runtime: Runtime, codec: Codec, schema: Schema) -> Adoption:
     assert codec.format
-    counted_as, library_bytes = SCALES[runtime]
     # Arrays as bytes change the schema, and not the library.
-    plain = codec.id.removesuffix("-bytes")
+    plain = codec.name.removesuffix("-bytes")
     generated: int | None = 0
-    if plain in _GENERATORS:
-        generate = _GENERATORS[plain]
+    if plain in runtime.generators:
+        generate = runtime.generators[plain]
         generated = _unless_it_fails(lambda: _size(generate(schema))) if generate else None
     return Adoption(
-        library_bytes=_unless_it_fails(partial(library_bytes, codec)),
-        library_counted_as=counted_as,
+        library_bytes=_unless_it_fails(partial(runtime.library_bytes, codec)),
+        library_counted_as=runtime.library_counted_as,
         generated_bytes=generated,
         needs_schema=FORMATS[codec.format].language is not None,
-        needs_compile_step=plain in _GENERATORS,
+        needs_compile_step=plain in runtime.generators,
     )
 
 
-def _size(files: Files) -> int:
+def _size(files: dict[str, str]) -> int:
     return sum(len(text.encode()) for text in files.values())
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from payloadbench import locations
 from payloadbench.errors import PayloadbenchError
 from payloadbench.settings import Settings
+from payloadbench_worker.runtimes.registry import RUNTIMES
 
 log = logging.getLogger(__name__)
 
@@ -97,7 +98,8 @@ def _readable() -> Iterator[str | Path]:
     yield from (link.resolve() for link in links.glob("*"))
     for entry in filter(os.path.isabs, os.get_exec_path()):
         yield from (entry, Path(entry).parent / "lib")
-    for program in filter(None, map(shutil.which, (sys.executable, "flatc", "node", "ruby"))):
+    programs = [name for runtime in RUNTIMES.values() for name in runtime.programs]
+    for program in filter(None, map(shutil.which, (sys.executable, "flatc", *programs))):
         real = Path(program).resolve()
         yield from (real.parent, real.parent.parent / "lib")
 

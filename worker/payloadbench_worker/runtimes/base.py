@@ -1,9 +1,12 @@
 """What the conductor needs from a runtime. The runner's side is in `protos/runner.proto`."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar, TypeAlias
 
+from payloadbench.errors import UnsupportedError
 from payloadbench.formats.base import Schema
 
 
@@ -20,6 +23,10 @@ class Codec:
     modules: tuple[str, ...] = ()
     # Such as "HTTP/2". Such a codec has only `round_trip`, and runs only when it is named.
     transport: str | None = None
+
+    @property
+    def name(self) -> str:
+        return self.id.partition("/")[2]
 
 
 @dataclass(frozen=True)
@@ -50,11 +57,24 @@ class Pace:
     close_calls: float = 12
 
 
+# Gives a schema's source files, by path.
+Generator: TypeAlias = Callable[[Schema], dict[str, str]]
+
+
 class Runtime(ABC):
     # The first part of its codecs' ids.
     id: str
-    # Of its generated code, for syntax highlighting.
+    # Of its generated code.
     language: str
+    # Of that code's files, by which pages highlight it. The language's name, if empty.
+    suffix = ""
+    # Programs on PATH that may be the system's own, and that the sandbox must therefore show.
+    programs: tuple[str, ...] = ()
+    # The form in which a library ships, which `library_bytes` weighs.
+    library_counted_as = ""
+    # Every codec that a project uses through generated code, by name. None: workers lack its
+    # generator.
+    generators: ClassVar[Mapping[str, Generator | None]] = {}
 
     @abstractmethod
     def version(self) -> str | None:
@@ -84,3 +104,7 @@ class Runtime(ABC):
     def stage_values(self, values: bytes) -> bytes:
         """Turn a bundle's values into the file that this runtime's runner loads."""
         return values
+
+    def library_bytes(self, codec: Codec) -> int:
+        """The size of a codec's library with its dependencies."""
+        raise UnsupportedError(f"The {self.id} runtime does not weigh libraries.")

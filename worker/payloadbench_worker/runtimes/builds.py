@@ -1,23 +1,18 @@
 """Where `payloadbench setup` left each runner."""
 
 from pathlib import Path
-from typing import Literal
 
 from payloadbench import locations
 from payloadbench.errors import PayloadbenchError
-
-_RUNNERS = {
-    "js": ("JavaScript", "payloadbench setup"),
-    "jvm": ("JVM", "payloadbench setup --runtime jvm"),
-    "go": ("Go", "payloadbench setup --runtime go"),
-}
+from payloadbench.runtimes import REGISTERED
 
 
-def build_folder(runner: Literal["js", "jvm", "go"]) -> Path:
+def build_folder(runner: str) -> Path:
     folder = locations.built(runner)
     if folder is None:
-        label, command = _RUNNERS[runner]
+        [(name, runtime)] = [pair for pair in REGISTERED.items() if pair[1].folder == runner]
+        command = "payloadbench setup" + f" --runtime {name}" * runtime.optional
         raise PayloadbenchError(
-            f"The {label} runner is not built", f"Run `{command}` on the worker."
+            f"The {runtime.label} runner is not built", f"Run `{command}` on the worker."
         )
     return folder

@@ -1,9 +1,10 @@
 import { StreamLanguage, type StreamParser } from "@codemirror/language";
-import { clike, java } from "@codemirror/legacy-modes/mode/clike";
+import { clike, cpp, java } from "@codemirror/legacy-modes/mode/clike";
 import { go } from "@codemirror/legacy-modes/mode/go";
 import { javascript, json } from "@codemirror/legacy-modes/mode/javascript";
 import { python } from "@codemirror/legacy-modes/mode/python";
 import { ruby } from "@codemirror/legacy-modes/mode/ruby";
+import { rust } from "@codemirror/legacy-modes/mode/rust";
 import type { Extension } from "@codemirror/state";
 
 function words(text: string): Record<string, true> {
@@ -30,6 +31,9 @@ const BY_EXTENSION: [RegExp, StreamParser<unknown>][] = [
   [/\.java$/, java],
   [/\.go$/, go],
   [/\.rb$/, ruby],
+  [/\.rs$/, rust],
+  // A runtime's code in a language that has no line here.
+  [/^timed\./, cpp],
 ];
 
 export function languageOf(fileName: string): Extension {

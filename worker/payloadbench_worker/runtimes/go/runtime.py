@@ -1,9 +1,12 @@
 """Go, as the conductor sees it."""
 
+from functools import partial
 from pathlib import Path
+from typing import ClassVar
 
 from payloadbench.formats.base import Schema
-from payloadbench_worker.runtimes.base import Codec, Pace, Program, Runtime
+from payloadbench_worker.adoption import generators
+from payloadbench_worker.runtimes.base import Codec, Generator, Pace, Program, Runtime
 from payloadbench_worker.runtimes.go import toolbox
 from payloadbench_worker.runtimes.go.catalog import CODECS
 from payloadbench_worker.runtimes.go.program import compression_program, format_program
@@ -13,6 +16,12 @@ from payloadbench_worker.runtimes.go.transports import TRANSPORTS
 class GoRuntime(Runtime):
     id = "go"
     language = "go"
+    library_counted_as = "growth of a stripped executable"
+    generators: ClassVar[dict[str, Generator | None]] = {
+        "protobuf": generators.go,
+        "vtprotobuf": partial(generators.go, vt=True),
+        "flatbuffers": partial(generators.flatc, language="go"),
+    }
 
     def version(self) -> str | None:
         found = _version_of("go")
@@ -58,6 +67,14 @@ class GoRuntime(Runtime):
 
     def compile(self, codec: Codec, folder: Path) -> None:
         toolbox.build_program(folder)
+
+    def library_bytes(self, codec: Codec) -> int:
+        library = codec.name.partition("-")[0]
+        full, empty = (toolbox.executable(f"weigh-{name}").stat() for name in (library, "nothing"))
+        return full.st_size - empty.st_size
+
+
+RUNTIME = GoRuntime()
 
 
 def _version_of(library: str) -> str:

@@ -3,11 +3,13 @@
 import json
 import shutil
 import subprocess
-from functools import cache
+from functools import cache, partial
+from typing import ClassVar
 
 from payloadbench import locations
 from payloadbench.formats.base import Schema
-from payloadbench_worker.runtimes.base import Codec, Pace, Program, Runtime
+from payloadbench_worker.adoption import generators
+from payloadbench_worker.runtimes.base import Codec, Generator, Pace, Program, Runtime
 from payloadbench_worker.runtimes.builds import build_folder
 from payloadbench_worker.runtimes.js.catalog import CODECS
 from payloadbench_worker.runtimes.js.program import compression_program
@@ -20,6 +22,13 @@ _COMPRESSIONS = {"gzip": "zlib", "zstd": "zstd", "brotli": "brotli"}
 class NodeRuntime(Runtime):
     id = "node"
     language = "javascript"
+    suffix = "js"
+    programs = ("node",)
+    library_counted_as = "a minified bundle for browsers"
+    generators: ClassVar[dict[str, Generator | None]] = {
+        "protobuf-es": None,
+        "flatbuffers": partial(generators.flatc, language="ts"),
+    }
 
     def version(self) -> str | None:
         node = _node_versions().get("node")
@@ -61,6 +70,14 @@ class NodeRuntime(Runtime):
 
     def stage_values(self, values: bytes) -> bytes:
         return stage(values)
+
+    def library_bytes(self, codec: Codec) -> int:
+        if CODECS[codec.name].package is None:
+            return 0
+        return (build_folder("js") / "browser" / f"{codec.name}.js").stat().st_size
+
+
+RUNTIME = NodeRuntime()
 
 
 def package_versions() -> dict[str, str]:

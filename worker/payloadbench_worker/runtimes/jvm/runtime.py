@@ -3,13 +3,15 @@
 import re
 import resource
 import subprocess
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from typing import ClassVar
 
 from payloadbench import locations
 from payloadbench.formats.base import Schema
 from payloadbench.limits import MIB
-from payloadbench_worker.runtimes.base import Codec, Pace, Program, Runtime
+from payloadbench_worker.adoption import generators
+from payloadbench_worker.runtimes.base import Codec, Generator, Pace, Program, Runtime
 from payloadbench_worker.runtimes.builds import build_folder
 from payloadbench_worker.runtimes.jvm import toolbox
 from payloadbench_worker.runtimes.jvm.catalog import CODECS, write_program
@@ -30,9 +32,24 @@ _OPTIONS = (
 )
 
 
+def _as_measured(name: str, schema: Schema) -> toolbox.Files:
+    return CODECS[name].write(schema, "schema").generated
+
+
 class JvmRuntime(Runtime):
     id = "jvm"
     language = "java"
+    library_counted_as = "jars, before any shrinking"
+    generators: ClassVar[dict[str, Generator | None]] = {
+        "protobuf": lambda schema: generators.protoc(schema, "java"),
+        "protobuf-lite": lambda schema: generators.protoc(schema, "java", options="lite"),
+        "wire": partial(generators.wire, language="java"),
+        "flatbuffers": partial(generators.flatc, language="java"),
+        **{
+            name: partial(_as_measured, name)
+            for name in ("avro", "thrift-compact", "thrift-binary")
+        },
+    }
 
     def version(self) -> str | None:
         return f"Java {number}" if (number := _java_version()) else None
@@ -65,6 +82,12 @@ class JvmRuntime(Runtime):
     def compile(self, codec: Codec, folder: Path) -> None:
         libraries = [] if codec.compression else [CODECS[codec.id.removeprefix("jvm/")].library]
         toolbox.javac(libraries, sorted(folder.rglob("*.java")), folder / "classes")
+
+    def library_bytes(self, codec: Codec) -> int:
+        return sum((build_folder("jvm") / "lib" / jar).stat().st_size for jar in codec.modules)
+
+
+RUNTIME = JvmRuntime()
 
 
 def _heap_cap() -> list[str]:

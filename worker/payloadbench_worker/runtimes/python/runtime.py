@@ -4,15 +4,20 @@ import marshal
 import platform
 import sys
 import zlib
-from functools import cache
-from importlib.metadata import PackageNotFoundError, version
+from contextlib import suppress
+from functools import cache, partial
+from importlib.metadata import PackageNotFoundError, distribution, version
 from pathlib import Path
+from typing import ClassVar
 
 import msgpack
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from payloadbench.formats.base import Schema
 from payloadbench.locations import runner_sources
-from payloadbench_worker.runtimes.base import Codec, Pace, Program, Runtime
+from payloadbench_worker.adoption import generators
+from payloadbench_worker.runtimes.base import Codec, Generator, Pace, Program, Runtime
 from payloadbench_worker.runtimes.python.codec import CompressionCodec, FormatCodec
 from payloadbench_worker.runtimes.python.registry import CODECS
 from payloadbench_worker.runtimes.python.source import module
@@ -26,6 +31,12 @@ _COMPRESSION_PACE = Pace(warm_up=0.001, warm_up_cap=0.005, batch=0.002, timed=0.
 class PythonRuntime(Runtime):
     id = "python"
     language = "python"
+    suffix = "py"
+    library_counted_as = "installed packages"
+    generators: ClassVar[dict[str, Generator | None]] = {
+        "protobuf": lambda schema: generators.protoc(schema, "python"),
+        "flatbuffers": partial(generators.flatc, language="python"),
+    }
 
     def version(self) -> str:
         return f"{platform.python_implementation()} {platform.python_version()}"
@@ -63,6 +74,25 @@ class PythonRuntime(Runtime):
         # marshal is built in, so a runner needs no second library.
         return marshal.dumps(msgpack.unpackb(values, strict_map_key=False))
 
+    def library_bytes(self, codec: Codec) -> int:
+        pending = [codec.library, *(module.partition(".")[0] for module in codec.modules)]
+        sizes: dict[str, int] = {}
+        for name in pending:
+            if name in sys.stdlib_module_names or canonicalize_name(name) in sizes:
+                continue
+            # A module need not have its package's name.
+            with suppress(PackageNotFoundError):
+                package = distribution(name)
+                files = [file for file in package.files or () if file.suffix != ".pyc"]
+                sizes[canonicalize_name(name)] = sum(file.size or 0 for file in files)
+                for need in map(Requirement, package.requires or ()):
+                    if not need.marker or need.marker.evaluate({"extra": ""}):
+                        pending.append(need.name)
+        return sum(sizes.values())
+
+
+RUNTIME = PythonRuntime()
+
 
 def _find(codec: Codec) -> FormatCodec | CompressionCodec:
     return CODECS[codec.id.partition("/")[2]]
@@ -82,10 +112,10 @@ def _describe(codec: FormatCodec | CompressionCodec) -> Codec:
     )
 
 
-def _version(library: str, distribution: str | None) -> str:
-    if distribution is None:
+def _version(library: str, package: str | None) -> str:
+    if package is None:
         return zlib.ZLIB_RUNTIME_VERSION if library == "zlib" else platform.python_version()
     try:
-        return version(distribution)
+        return version(package)
     except PackageNotFoundError:
         return ""

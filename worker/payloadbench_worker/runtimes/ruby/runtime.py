@@ -5,10 +5,12 @@ import subprocess
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import ClassVar
 
 from payloadbench import locations
 from payloadbench.formats.base import Schema
-from payloadbench_worker.runtimes.base import Codec, Pace, Program, Runtime
+from payloadbench_worker.adoption import generators
+from payloadbench_worker.runtimes.base import Codec, Generator, Pace, Program, Runtime
 from payloadbench_worker.runtimes.routines import render
 from payloadbench_worker.runtimes.ruby.documents import document_program
 from payloadbench_worker.runtimes.ruby.program import FILE
@@ -38,6 +40,12 @@ _LIBRARIES = {
 class RubyRuntime(Runtime):
     id = "ruby"
     language = "ruby"
+    suffix = "rb"
+    programs = ("ruby",)
+    library_counted_as = "files loaded beyond the standard library"
+    generators: ClassVar[dict[str, Generator | None]] = {
+        "protobuf": lambda schema: generators.protoc(schema, "ruby")
+    }
 
     def version(self) -> str | None:
         found = _versions().get("ruby")
@@ -77,6 +85,13 @@ class RubyRuntime(Runtime):
 
     def stage_values(self, values: bytes) -> bytes:
         return stage(values)
+
+    def library_bytes(self, codec: Codec) -> int:
+        script = locations.build_link("ruby") / "weigh.rb"
+        return int(subprocess.check_output(["ruby", script, *codec.modules]))
+
+
+RUNTIME = RubyRuntime()
 
 
 def _versions() -> dict[str, str]:
