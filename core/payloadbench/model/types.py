@@ -130,6 +130,11 @@ class Field(Struct, frozen=True, omit_defaults=True):
     def key(self) -> str:
         return self.name if self.json_name is None else self.json_name
 
+    @property
+    def held(self) -> Type:
+        """Its type where absence is null."""
+        return self.type if self.presence == "required" else Nullable(self.type)
+
 
 class Record(_HasLogical, frozen=True, tag=True, omit_defaults=True):
     name: str
@@ -143,6 +148,10 @@ class Record(_HasLogical, frozen=True, tag=True, omit_defaults=True):
     layout: Literal["table", "struct", "union", "choice", "wrapper", "entry"] = "table"
     # Spelled as in Protobuf's JSON, and with the fields of its well-known type.
     logical: Logical | None = None
+
+    @property
+    def is_union(self) -> bool:
+        return self.layout in ("union", "choice")
 
 
 class Member(Struct, frozen=True, omit_defaults=True):

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 
-from payloadbench.model.types import Record, Type
+from payloadbench.model.types import Field, Record, Type
 from payloadbench_worker.runtimes.plan import (
     Call,
     Each,
@@ -52,6 +52,11 @@ class Printer(Routines[Step]):
 
     def switch(self, switch: Switch) -> Lines:
         return [line for member in switch.branches for line in self.field(member)]
+
+    def branches(self, switch: Switch, at: str) -> list[tuple[Field, Lines]]:
+        """For a union that is told by its class: a branch that is not read must still be told."""
+        read = {member.field.name: self.read(member.step, at) for member in switch.branches}
+        return [(field, read.get(field.name, [])) for field in switch.record.fields]
 
     def record(self, record: Record, read: list[Member]) -> Lines:
         return [line for lines in self.parts(record, read) for line in lines]

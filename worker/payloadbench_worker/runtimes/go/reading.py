@@ -1,10 +1,11 @@
-"""What every `read` and its twin `visit` share. They differ only in who gets the leaves."""
+"""Prints `read` and `visit` in Go. They differ only in the package that gets the leaves."""
 
-from payloadbench.model.types import Model, Scalar, ScalarKind, Type
+from payloadbench.model.types import Ref
 from payloadbench_worker.runtimes.go.syntax import block
-from payloadbench_worker.runtimes.routines import Lines, Routines
+from payloadbench_worker.runtimes.plan import Each, Entries, IfPresent, Leaf, Step
+from payloadbench_worker.runtimes.printer import Printer
+from payloadbench_worker.runtimes.routines import Lines, numbered
 
-VERBS = ("read", "visit")
 # By a kind without its width: the function for it, and the type that this takes.
 _LEAVES = {
     "int": ("Int", "int64"),
@@ -16,26 +17,33 @@ _LEAVES = {
 }
 
 
-class Reader(Routines):
-    def __init__(self, model: Model, verb: str) -> None:
-        super().__init__(model, verb)
-        self.leaves = "report" if verb == "visit" else "touch"
+class Reader(Printer):
+    @property
+    def leaves(self) -> str:
+        return "report" if self.verb == "visit" else "touch"
 
     def summing(self, name: str, parameters: str, body: Lines) -> Lines:
         return block(f"func {name}({parameters}) (sum uint64)", [*body, "return sum"])
 
-    def leaf(self, type_: Type, expression: str) -> Lines:
-        enum = self.model.enum(type_)
-        kind: ScalarKind = (
-            type_.kind if isinstance(type_, Scalar) else enum.base if enum else "null"
-        )
-        function, taken = _LEAVES[kind.rstrip("0123456789")]
-        if enum or kind != taken:
-            expression = f"{taken}({expression})"
-        return [f"sum += {self.leaves}.{function}({expression})"]
+    def leaf(self, step: Leaf, at: str) -> Lines:
+        function, taken = _LEAVES[step.kind.rstrip("0123456789")]
+        if isinstance(step.type, Ref) or step.kind != taken:
+            at = f"{taken}({at})"
+        return [f"sum += {self.leaves}.{function}({at})"]
 
-    def block_of(self, item: Type, expression: str) -> Lines:
-        """Read a list of numbers that travels as bytes."""
-        assert isinstance(item, Scalar)
-        numbers = f"blocks.Unpack[{item.kind}]({expression})"
-        return block(f"for _, number := range {numbers}", self.leaf(item, "number"))
+    def call(self, step: Step, at: str) -> Lines:
+        return [f"sum += {self.function(step)}({at})"]
+
+    def if_present(self, step: IfPresent, at: str, depth: int) -> Lines:
+        return block(f"if {at} != nil", self.read(step.then, f"*{at}", depth))
+
+    def each(self, step: Each, at: str, depth: int) -> Lines:
+        item = numbered("item", depth)
+        if step.type.blob and isinstance(step.item, Leaf):
+            item, at = "number", f"blocks.Unpack[{step.item.kind}]({at})"
+        return block(f"for _, {item} := range {at}", self.read(step.item, item, depth + 1))
+
+    def entries(self, step: Entries, at: str, depth: int) -> Lines:
+        key, item = numbered("key", depth), numbered("item", depth)
+        body = self.read(step.key, key) + self.read(step.value, item, depth + 1)
+        return block(f"for {key}, {item} := range {at}", body)

@@ -21,11 +21,7 @@ class Structs:
 
     def __init__(self, model: Model, suffix: str = "") -> None:
         self.model = model
-        self._records = [
-            each
-            for each in model.reachable().values()
-            if isinstance(each, Record) and self.is_struct(Ref(each.name))
-        ]
+        self._records = [each for each in model.records() if self.is_struct(Ref(each.name))]
         namer = Namer(separator="")
         self._names = {
             record.name: namer.claim(pascal_case(record.name.rpartition(".")[2])) + suffix
@@ -65,6 +61,10 @@ class Structs:
         """Each with its name in Go."""
         namer = Namer(separator="")
         return [(namer.claim(pascal_case(each.name, "Field")), each) for each in record.fields]
+
+    def places(self, record: Record) -> dict[str, str]:
+        """By the field's name, where the struct is in `value`."""
+        return {field.name: f"value.{name}" for name, field in self.fields(record)}
 
     def text(self) -> str:
         return "\n\n".join("\n".join(self._declare(record)) for record in self._records)

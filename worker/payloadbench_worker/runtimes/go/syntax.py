@@ -58,7 +58,3 @@ def number(value: bool | int | float, kind: ScalarKind) -> str:
     if math.isfinite(value):
         return repr(value)
     return f"{kind}(math.{'NaN()' if math.isnan(value) else f'Inf({1 if value > 0 else -1})'})"
-
-
-def numbered(name: str, depth: int) -> str:
-    return f"{name}{depth + 1}" if depth else name

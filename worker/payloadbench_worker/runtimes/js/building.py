@@ -21,7 +21,6 @@ from payloadbench_worker.runtimes.js.syntax import (
     indent,
     member,
     paragraphs,
-    records_of,
 )
 
 
@@ -35,7 +34,7 @@ class Builder:
         self.changed: set[str] = set()
 
     def source(self) -> str:
-        records = records_of(self.model)
+        records = self.model.records()
         # Inner records come last, and going backwards mostly settles this in one pass.
         settled = False
         while not settled:
@@ -69,8 +68,7 @@ class Builder:
         return self.key(field)
 
     def field(self, record: Record, field: Field, at: str) -> str:
-        type_ = field.type if field.presence == "required" else Nullable(field.type)
-        return self.value(type_, at)
+        return self.value(field.held, at)
 
     def value(self, type_: Type, at: str) -> str:
         match type_:

@@ -25,13 +25,13 @@ def assemble(
     `definition` is the schema in the library's own form, which is too long to show as timed code.
     `plain` takes the optional members of program.ts, which say how plain values are held.
     """
-    read = reader(model, "read").source()
+    read = reader(model, "read").text()
     helpers = [render(name) for call, name in _HELPERS.items() if call in build or call in read]
     timed = "\n\n".join([render(template, **parts), build, read, *helpers])
     # An object literal would take a key called __proto__ for its prototype.
     head = f"const definition = JSON.parse({literal(json.dumps(definition))}), plain = {{}};"
     tail = "return { build, encode, decode, read, visit, ...plain };"
-    source = "\n\n".join([head, timed, reader(model, "visit").source(), tail])
+    source = "\n\n".join([head, timed, reader(model, "visit").text(), tail])
     return Program({FILE: source.encode()}, timed + "\n")
 
 

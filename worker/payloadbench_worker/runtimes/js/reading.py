@@ -1,34 +1,26 @@
-"""Writes `read`, which uses every value of a decoded message, and `visit`, which reports each.
+"""Prints `read` and `visit` in JavaScript."""
 
-One walk writes both, so verifying `visit` shows that `read` misses nothing.
-"""
-
-from typing import Literal
-
-from payloadbench.model.types import (
-    Enum,
-    Field,
-    ListOf,
-    MapOf,
-    Model,
-    Nullable,
-    Record,
-    Ref,
-    Scalar,
-    Type,
-)
+from payloadbench.model.types import Field, ListOf, Model, Scalar
+from payloadbench_worker.runtimes.js import syntax
 from payloadbench_worker.runtimes.js.syntax import (
     INHERITED,
     Lines,
     block,
     identifiers,
-    member,
+    indent,
     paragraphs,
-    records_of,
     when,
 )
-
-Verb = Literal["read", "visit"]
+from payloadbench_worker.runtimes.plan import (
+    Each,
+    Entries,
+    IfPresent,
+    Leaf,
+    Member,
+    Step,
+    if_present,
+)
+from payloadbench_worker.runtimes.printer import Printer
 
 TYPED_ARRAYS = {
     "int8": "Int8Array",
@@ -50,36 +42,38 @@ def blob_array(type_: ListOf) -> str:
     return TYPED_ARRAYS[type_.item.kind]
 
 
-class Reader:
-    """Reads plain objects and arrays. A subclass says where its library differs.
+class Reader(Printer):
+    """Reads plain objects and arrays. A record is held in `m`."""
 
-    Methods take `at`, the expression that holds a value, and `depth`, which numbers loop variables.
-    """
+    # Where the root is in what `decode` gives.
+    message = "m"
 
-    def __init__(self, model: Model, verb: Verb) -> None:
-        self.model = model
-        self.verb = verb
+    def __init__(self, model: Model, verb: str) -> None:
+        super().__init__(model, verb)
         self.names = identifiers(model.reachable())
 
-    def source(self) -> str:
-        functions = [self.function("", self.root())]
-        functions += [self.function(self.names[r.name], self.record(r)) for r in self.records()]
-        return paragraphs(functions)
+    def text(self) -> str:
+        root = self.summing(self.verb, self.read(self.root(), self.message))
+        return f"{paragraphs([root])}\n\n{self.worklist.text()}".rstrip()
 
-    def records(self) -> list[Record]:
-        return records_of(self.model)
+    def define(self, name: str, step: Step) -> Lines:
+        return self.summing(name, self.content(step, "m"))
 
-    def function(self, suffix: str, body: Lines) -> Lines:
+    def summing(self, name: str, body: Lines) -> Lines:
         if self.verb == "visit":
-            return block(f"function visit{suffix}(m, leaf)", body)
-        return block(f"function read{suffix}(m)", ["let sum = 0;", *body, "return sum;"])
+            return block(f"function {name}(m, leaf)", body)
+        return block(f"function {name}(m)", ["let sum = 0;", *body, "return sum;"])
 
-    def call(self, suffix: str, at: str) -> Lines:
-        if self.verb == "visit":
-            return [f"visit{suffix}({at}, leaf);"]
-        return [f"sum ^= read{suffix}({at});"]
+    def call(self, step: Step, at: str) -> Lines:
+        return self.invoke(self.function(step), at)
 
-    def leaf(self, kind: str, at: str) -> Lines:
+    def invoke(self, name: str, at: str) -> Lines:
+        return [f"{name}({at}, leaf);" if self.verb == "visit" else f"sum ^= {name}({at});"]
+
+    def leaf(self, step: Leaf, at: str) -> Lines:
+        return self.use(step.kind, at)
+
+    def use(self, kind: str, at: str) -> Lines:
         """Folds a value into a small integer, which costs next to nothing and allocates nothing."""
         if kind == "null":
             return []
@@ -90,64 +84,41 @@ class Reader:
         # The others may be a double or a BigInt, and a test for zero takes either.
         return [f"sum ^= {at};" if kind in _SMALL else f"sum ^= {at} ? 1 : 0;"]
 
-    def root(self) -> Lines:
-        return self.value(self.model.root, "m", 1)
-
-    def record(self, record: Record) -> Lines:
-        return [line for field in record.fields for line in self.field(record, field)]
-
-    def field(self, record: Record, field: Field) -> Lines:
-        at = member("m", self.key(field))
-        lines = self.value(field.type, at, 1)
+    def field(self, member: Member) -> Lines:
+        key = self.key(member.field)
         # Some libraries drop or rename a key such as __proto__.
-        if self.may_be_absent(field) or self.key(field) in INHERITED:
-            return when(f"{at} != null", lines)
-        return lines
+        may_be_absent = member.field.presence == "optional" or key in INHERITED
+        step = if_present(member.step) if may_be_absent else member.step
+        return self.read(step, syntax.member("m", key))
 
     def key(self, field: Field) -> str:
         return field.name
 
-    def may_be_absent(self, field: Field) -> bool:
-        return field.presence == "optional"
+    def if_present(self, step: IfPresent, at: str, depth: int) -> Lines:
+        return when(f"{at} != null", self.read(step.then, at, depth))
 
-    def value(self, type_: Type, at: str, depth: int) -> Lines:
-        match type_:
-            case Scalar():
-                return self.scalar(type_, at)
-            case Nullable(inner):
-                return when(f"{at} != null", self.value(inner, at, depth))
-            case ListOf(Scalar(kind), blob=True):
-                numbers = f"unpack({blob_array(type_)}, {self.blob(at)})"
-                return each(numbers, depth, self.leaf(kind, item_at(depth)))
-            case ListOf(item):
-                return each(at, depth, self.value(item, item_at(depth), depth + 1))
-            case MapOf(_, value):
-                key, owner = f"key{depth}", f"map{depth}"
-                body = self.leaf("string", key) + self.value(value, f"{owner}[{key}]", depth + 1)
-                loop = block(f"for (const {key} in {owner})", body)
-                return ["{", f"  const {owner} = {at};", *(f"  {line}" for line in loop), "}"]
-        return self.named(type_, at)
+    def each(self, step: Each, at: str, depth: int) -> Lines:
+        if step.type.blob and isinstance(step.item, Leaf):
+            numbers = f"unpack({blob_array(step.type)}, {self.blob(at)})"
+            return loop(numbers, depth, self.use(step.item.kind, item_at(depth)))
+        return loop(at, depth, self.read(step.item, item_at(depth), depth + 1))
 
-    def scalar(self, type_: Scalar, at: str) -> Lines:
-        return self.leaf(type_.kind, at)
+    def entries(self, step: Entries, at: str, depth: int) -> Lines:
+        key, owner = f"key{depth + 1}", f"map{depth + 1}"
+        body = self.use("string", key) + self.read(step.value, f"{owner}[{key}]", depth + 1)
+        lines = [f"const {owner} = {at};", *block(f"for (const {key} in {owner})", body)]
+        return ["{", *indent(lines), "}"]
 
     def blob(self, at: str) -> str:
         """The bytes of a packed list."""
         return at
 
-    def named(self, type_: Ref, at: str) -> Lines:
-        enum = self.model.enum(type_)
-        return self.enum(enum, at) if enum else self.call(self.names[type_.name], at)
-
-    def enum(self, enum: Enum, at: str) -> Lines:
-        return self.leaf(enum.base, at)
-
 
 def item_at(depth: int) -> str:
-    return f"list{depth}[i{depth}]"
+    return f"list{depth + 1}[i{depth + 1}]"
 
 
-def each(items: str, depth: int, body: Lines) -> Lines:
+def loop(items: str, depth: int, body: Lines) -> Lines:
     """A loop in which `item_at(depth)` is each of the items."""
-    i, name = f"i{depth}", f"list{depth}"
+    i, name = f"i{depth + 1}", f"list{depth + 1}"
     return block(f"for (let {i} = 0, {name} = {items}; {i} < {name}.length; {i}++)", body)

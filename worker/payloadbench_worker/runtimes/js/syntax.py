@@ -5,15 +5,11 @@ import json
 import math
 import re
 from collections.abc import Iterable
-from functools import cache
-from typing import TypeAlias
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from payloadbench.model.names import Namer, pascal_case
-from payloadbench.model.types import Model, Record, Value
-
-Lines: TypeAlias = list[str]
+from payloadbench.model.types import Value
+from payloadbench_worker.runtimes import routines
+from payloadbench_worker.runtimes.routines import Lines as Lines
 
 _IDENTIFIER = re.compile(r"[A-Za-z_$][A-Za-z0-9_$]*")
 # Every object seems to have these, through Object.prototype.
@@ -97,21 +93,5 @@ def identifiers(names: Iterable[str]) -> dict[str, str]:
     }
 
 
-def records_of(model: Model) -> list[Record]:
-    return [found for found in model.reachable().values() if isinstance(found, Record)]
-
-
-@cache
-def _templates() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("payloadbench_worker.runtimes.js"),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters["literal"] = literal
-    return environment
-
-
 def render(template: str, **parts: object) -> str:
-    return _templates().get_template(f"{template}.js.jinja").render(parts).strip()
+    return routines.render("js", f"{template}.js", literal=literal, **parts)

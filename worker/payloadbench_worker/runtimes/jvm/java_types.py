@@ -1,6 +1,6 @@
 """The Java type in which a library's classes hold each type of a Model."""
 
-from payloadbench.model.types import ListOf, MapOf, Model, Nullable, Record, Scalar, Type
+from payloadbench.model.types import ListOf, MapOf, Model, Nullable, Scalar, Type
 from payloadbench_worker.runtimes.jvm.syntax import Names
 
 _BOXES = {
@@ -48,6 +48,3 @@ class JavaTypes:
 
     def erased(self, type_: Type) -> str:
         return self.of(type_).partition("<")[0]
-
-    def records(self) -> list[Record]:
-        return [each for each in self.model.reachable().values() if isinstance(each, Record)]

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, count
 
+from payloadbench.model.names import Namer
 from payloadbench.model.types import ListOf, Ref, Type
 from payloadbench_worker.runtimes.jvm.syntax import Lines, Names, block
+from payloadbench_worker.runtimes.routines import Worklist
 
 # HotSpot never compiles a method of over 8,000 bytes, so a wide record is handled in parts.
 FIELDS_A_METHOD = 40
@@ -18,29 +21,28 @@ class Method:
     body: Lines
 
 
-class Methods:
+class Methods(Worklist):
     def __init__(self, names: Names, throws: str = "") -> None:
+        super().__init__()
         self._throws = f" throws {throws}" if throws else ""
-        self._names = names
-        self._known: dict[tuple[str, Type], str] = {}
-        self._pending: list[tuple[str, Callable[[], Method]]] = []
+        self._classes = names
+        self._namer = Namer(separator="")
         self._numbers = count(1)
 
     def of(self, verb: str, type_: Type, write: Callable[[], Method]) -> str:
         """The name of a type's method, which will be written in its turn."""
-        if (verb, type_) not in self._known:
-            if isinstance(type_, Ref):
-                name = verb + self._names.of(type_.name)
-            else:
-                name = self._numbered(verb + ("List" if isinstance(type_, ListOf) else "Map"))
-            self._known[verb, type_] = name
-            self._pending.append((name, write))
-        return self._known[verb, type_]
+        claim = partial(self.claim, verb, type_)
+        return self.name((verb, type_), claim, lambda name: self._lines(name, write()))
+
+    def claim(self, verb: str, type_: Type) -> str:
+        if isinstance(type_, Ref):
+            return self._namer.claim(verb + self._classes.of(type_.name))
+        return f"{verb}{'List' if isinstance(type_, ListOf) else 'Map'}{next(self._numbers)}"
 
     def call_part(self, parameters: str, body: Lines) -> str:
         """A call to a new method, which passes on the variables that `parameters` declares."""
-        name = self._numbered("part")
-        self._pending.append((name, lambda: Method("void", parameters, body)))
+        name = f"part{next(self._numbers)}"
+        self.name(name, lambda: name, partial(self._lines, method=Method("void", parameters, body)))
         arguments = (parameter.split()[-1] for parameter in parameters.split(", "))
         return f"{name}({', '.join(arguments)});"
 
@@ -52,14 +54,6 @@ class Methods:
         ]
         return parts[0] if len(parts) == 1 else [self.call_part(parameters, part) for part in parts]
 
-    def text(self) -> str:
-        written = []
-        # The list grows as bodies name more methods, so deep Models need no deep stack.
-        for name, write in self._pending:
-            method = write()
-            header = f"static {method.returns} {name}({method.parameters}){self._throws}"
-            written.append("\n".join(block(header, method.body)))
-        return "\n\n".join(written)
-
-    def _numbered(self, name: str) -> str:
-        return f"{name}{next(self._numbers)}"
+    def _lines(self, name: str, method: Method) -> Lines:
+        header = f"static {method.returns} {name}({method.parameters}){self._throws}"
+        return block(header, method.body)

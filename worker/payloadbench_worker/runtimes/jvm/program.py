@@ -4,18 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from payloadbench_worker.runtimes.base import Program
 from payloadbench_worker.runtimes.jvm.toolbox import Files
-
-TEMPLATES = Environment(
-    loader=PackageLoader(__package__),
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    keep_trailing_newline=True,
-)
+from payloadbench_worker.runtimes.routines import render
 
 
 @dataclass(frozen=True)
@@ -43,12 +34,12 @@ def package_of(codec: str) -> str:
 
 def assemble(package: str, parts: Parts) -> Program:
     own = {"Build": parts.build, "Read": parts.read("Sink"), **parts.classes}
-    render = partial(_render, package=package, has_classes="Classes" in parts.classes)
+    source = partial(_render, package=package, has_classes="Classes" in parts.classes)
     shown = {
-        "Program": render(parts.template, **parts.settings),
-        **{name: render("class", name=name, members=members) for name, members in own.items()},
+        "Program": source(parts.template, **parts.settings),
+        **{name: source("class", name=name, members=members) for name, members in own.items()},
     }
-    sources = {**shown, "Visit": render("class", name="Visit", members=parts.read("Witness"))}
+    sources = {**shown, "Visit": source("class", name="Visit", members=parts.read("Witness"))}
     files = {_path(package, name): text for name, text in sources.items()} | parts.generated
     # The classes after the first have the same few imports.
     program, *others = shown.values()
@@ -65,7 +56,7 @@ def gzip_program(level: int) -> Program:
 
 
 def _render(template: str, **settings: object) -> str:
-    return TEMPLATES.get_template(f"{template}.java.jinja").render(settings)
+    return render("jvm", f"{template}.java", **settings) + "\n"
 
 
 def _path(package: str, name: str) -> str:

@@ -1,88 +1,91 @@
-"""Writes `read`, which hands every value of a decoded message to a Sink or a Witness."""
+"""Prints `read` in Java, which hands each value to a Sink or, as `visit`, to a Witness."""
 
-from abc import ABC, abstractmethod
-from functools import partial
-
-from payloadbench.model.types import Field, ListOf, MapOf, Nullable, Record, Scalar, Type
+from payloadbench.model.types import Record, Scalar
 from payloadbench_worker.runtimes.jvm.java_types import JavaTypes
-from payloadbench_worker.runtimes.jvm.methods import Method, Methods
+from payloadbench_worker.runtimes.jvm.methods import Methods
 from payloadbench_worker.runtimes.jvm.syntax import Lines, block
+from payloadbench_worker.runtimes.plan import (
+    Call,
+    Each,
+    Entries,
+    IfPresent,
+    Leaf,
+    Member,
+    Step,
+    Switch,
+)
+from payloadbench_worker.runtimes.printer import Printer
 
 
-class Reader(ABC):
-    """Handles scalars, lists, maps and nulls. Subclasses say how fields and enums are read."""
+class Reader(Printer):
+    """Each record, list and map has a method, which holds it in `value`."""
 
     def __init__(self, types: JavaTypes, sink: str) -> None:
+        super().__init__(types.model, "read")
         self.types = types
-        self.model = types.model
         self.names = types.names
-        self.methods = Methods(types.names)
+        self.worklist = self.methods = Methods(types.names)
         self.sink = f"{sink} sink"
 
-    @abstractmethod
-    def field(self, record: Record, field: Field) -> Lines:
-        """Read one field of the record held in `value`."""
-
-    def enum_number(self, expression: str) -> str:
-        return f"{expression}.getValue()"
-
-    def members(self) -> str:
+    def text(self) -> str:
         """The contents of the class `Read` or `Visit`."""
-        root = self.model.root
-        cast = f"{self.types.of(root)} value = cast(message);"
-        start = block(
-            f"static void read(Object message, {self.sink})", [cast, *self.read(root, "value")]
-        )
+        cast = f"{self.types.of(self.model.root)} value = cast(message);"
+        body = [cast, *self.read(self.root(), "value")]
+        start = block(f"static void read(Object message, {self.sink})", body)
         return "\n\n".join(filter(None, ["\n".join(start), self.methods.text()]))
 
-    def read(self, type_: Type, expression: str) -> Lines:
-        if isinstance(type_, Nullable):
-            return block(f"if ({expression} != null)", self.read(type_.inner, expression))
-        if isinstance(type_, Scalar):
-            return self.scalar(type_, expression)
-        if self.model.enum(type_):
-            return [f"sink.take({self.enum_number(expression)});"]
-        name = self.methods.of("read", type_, partial(self._method, type_))
-        return [f"{name}({expression}, sink);"]
+    def claim(self, step: Step) -> str:
+        return self.methods.claim("read", step.type)
 
-    def scalar(self, scalar: Scalar, expression: str) -> Lines:
-        match scalar.kind, self.types.of(scalar):
+    def define(self, name: str, step: Step) -> Lines:
+        body = (
+            self.content(step, "value") if isinstance(step, Call) else super().read(step, "value")
+        )
+        return block(f"static void {name}({self.types.of(step.type)} value, {self.sink})", body)
+
+    def read(self, step: Step, at: str, depth: int = 0) -> Lines:
+        return self.call(step, at) if isinstance(step, Each | Entries) else super().read(step, at)
+
+    def call(self, step: Step, at: str) -> Lines:
+        return [f"{self.function(step)}({at}, sink);"]
+
+    def leaf(self, step: Leaf, at: str) -> Lines:
+        match step.kind, self.types.of(step.type):
+            case _ if not isinstance(step.type, Scalar):
+                at = self.enum_number(at)
             case "null", _:
                 return []
             case "bytes", _:
-                return [f"sink.takeBytes({expression});"]
+                return [f"sink.takeBytes({at});"]
             case "uint32", "Integer":
-                return [f"sink.take(Integer.toUnsignedLong({expression}));"]
+                at = f"Integer.toUnsignedLong({at})"
             case "uint64", "Long":
-                return [f"sink.takeUnsigned({expression});"]
-        return [f"sink.take({expression});"]
+                return [f"sink.takeUnsigned({at});"]
+        return [f"sink.take({at});"]
 
-    def record(self, record: Record) -> Lines:
-        steps = [self.field(record, field) for field in record.fields]
-        return self.methods.in_parts(steps, f"{self.names.of(record.name)} value, {self.sink}")
+    def enum_number(self, at: str) -> str:
+        return f"{at}.getValue()"
 
-    def by_class(self, branches: list[Type]) -> Lines:
-        """Read the Object in `value`, which is one of these."""
+    def if_present(self, step: IfPresent, at: str, depth: int) -> Lines:
+        return block(f"if ({at} != null)", self.read(step.then, at))
+
+    def each(self, step: Each, at: str, depth: int) -> Lines:
+        header = f"for ({self.types.of(step.item.type)} item : {at})"
+        return block(header, self.read(step.item, "item"))
+
+    def entries(self, step: Entries, at: str, depth: int) -> Lines:
+        entry = f"Map.Entry<{self.types.of(step.key.type)}, {self.types.of(step.value.type)}> entry"
+        both = self.read(step.key, "entry.getKey()") + self.read(step.value, "entry.getValue()")
+        return block(f"for ({entry} : {at}.entrySet())", both)
+
+    def record(self, record: Record, read: list[Member]) -> Lines:
+        parameters = f"{self.names.of(record.name)} value, {self.sink}"
+        return self.methods.in_parts(self.parts(record, read), parameters)
+
+    def switch(self, switch: Switch) -> Lines:
+        """Reads the Object in `value` by its class."""
         lines: Lines = []
-        for branch in branches:
-            read = self.read(branch, f"(({self.types.of(branch)}) value)")
-            lines += block(f"if (value instanceof {self.types.erased(branch)})", [*read, "return;"])
+        for step in (branch.step for branch in switch.branches):
+            body = [*self.read(step, f"(({self.types.of(step.type)}) value)"), "return;"]
+            lines += block(f"if (value instanceof {self.types.erased(step.type)})", body)
         return lines
-
-    def entries(self, key: Type, value: Type, expression: str) -> Lines:
-        entry = f"Map.Entry<{self.types.of(key)}, {self.types.of(value)}> entry"
-        both = [*self.read(key, "entry.getKey()"), *self.read(value, "entry.getValue()")]
-        return block(f"for ({entry} : {expression}.entrySet())", both)
-
-    def collection(self, type_: ListOf | MapOf) -> Lines:
-        if isinstance(type_, MapOf):
-            return self.entries(type_.key, type_.value, "value")
-        header = f"for ({self.types.of(type_.item)} item : value)"
-        return block(header, self.read(type_.item, "item"))
-
-    def _method(self, type_: Type) -> Method:
-        parameters = f"{self.types.of(type_)} value, {self.sink}"
-        if record := self.model.record(type_):
-            return Method("void", parameters, self.record(record))
-        assert isinstance(type_, ListOf | MapOf)
-        return Method("void", parameters, self.collection(type_))

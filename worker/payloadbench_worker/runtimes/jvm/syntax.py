@@ -6,8 +6,7 @@ from collections.abc import Iterable
 
 from payloadbench.model.names import Namer, pascal_case, snake_case
 from payloadbench.model.types import Field, Model, Record
-
-Lines = list[str]
+from payloadbench_worker.runtimes.routines import Lines as Lines
 
 
 def literal(text: str) -> str:

@@ -1,11 +1,11 @@
 """Writes `build`, which turns a plain value into what a library encodes."""
 
 from abc import abstractmethod
-from collections.abc import Callable
 
-from payloadbench.model.types import ListOf, MapOf, Model, Nullable, Record, Ref, Type
-from payloadbench_worker.runtimes.python.functions import DEEPEST_LOOP, Functions, numbered
+from payloadbench.model.types import ListOf, MapOf, Model, Nullable, Record, Type
+from payloadbench_worker.runtimes.python.functions import DEEPEST_LOOP, Functions
 from payloadbench_worker.runtimes.python.source import Lines
+from payloadbench_worker.runtimes.routines import numbered
 
 UNCHANGED = '''
 def build(value):
@@ -14,12 +14,12 @@ def build(value):
 '''
 
 
-class Builder(Functions):
+class Builder(Functions[Type]):
     """Copies only the parts of a value that lead to something the library cannot take as it is."""
 
     def __init__(self, model: Model) -> None:
         super().__init__(model, "build")
-        self._changing = leading_to(model, self.is_special)
+        self._changing = model.leading_to(self.is_special)
 
     @abstractmethod
     def is_special(self, type_: Type) -> bool:
@@ -58,31 +58,3 @@ class Builder(Functions):
                 built = self.build(inner, item, depth + 1)
                 return f"{{{key}: {built} for {key}, {item} in {expression}.items()}}"
         return f"{self.function(type_)}({expression})"
-
-
-def leading_to(model: Model, wanted: Callable[[Type], bool]) -> set[Type]:
-    """The types under the root that are wanted, or hold one that is at any depth."""
-    holders: dict[Type, list[Type]] = {model.root: []}
-    unseen = [model.root]
-    while unseen:
-        holder = unseen.pop()
-        for part in _parts(model, holder):
-            if part not in holders:
-                unseen.append(part)
-            holders.setdefault(part, []).append(holder)
-    found: set[Type] = set()
-    pending = list(filter(wanted, holders))
-    while pending:
-        if (type_ := pending.pop()) not in found:
-            found.add(type_)
-            pending += holders[type_]
-    return found
-
-
-def _parts(model: Model, type_: Type) -> list[Type]:
-    match type_:
-        case ListOf(inner) | MapOf(_, inner) | Nullable(inner):
-            return [inner]
-        case Ref() if record := model.record(type_):
-            return [field.type for field in record.fields]
-    return []

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from payloadbench.formats.base import Schema
-from payloadbench_worker.runtimes.python.reading import ReaderFactory
+from payloadbench_worker.runtimes.python.reading import Reader
 from payloadbench_worker.runtimes.python.source import Source
 
 
@@ -19,7 +19,7 @@ class FormatCodec:
     # Writes the set-up, `build`, `encode` and `decode`.
     write: Callable[[Schema], Source]
     # Writes `read` and `visit`.
-    reader: ReaderFactory
+    reader: Callable[[Schema, str], Reader]
 
 
 @dataclass(frozen=True)

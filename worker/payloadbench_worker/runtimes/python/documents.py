@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from payloadbench.formats.base import Schema
-from payloadbench.model.types import ListOf, Record, Type
+from payloadbench.model.types import ListOf, Record, Scalar, Type
+from payloadbench_worker.runtimes.plan import Member, Switch
 from payloadbench_worker.runtimes.python import blobs
 from payloadbench_worker.runtimes.python.building import Builder
 from payloadbench_worker.runtimes.python.reading import Reader
@@ -31,20 +32,21 @@ def class_test(type_: Type) -> str:
 
 
 class DocumentReader(Reader):
-    def block_bytes(self, expression: str) -> str:
-        return f"b64decode({expression})"
+    switches = ("choice",)
 
-    def record(self, record: Record) -> Lines:
-        if record.layout == "choice":
-            types = [field.type for field in record.fields if not self.is_leaf(field.type)]
-            return self.read_by_class([(class_test(type_), type_) for type_ in types])
-        lines: Lines = []
-        for field in record.fields:
-            if field.presence == "required":
-                lines += self.read(field.type, f"value[{literal(field.key)}]")
-            else:
-                lines += self.read_unless_none(field.type, f"value.get({literal(field.key)})")
-        return lines
+    def block_bytes(self, at: str) -> str:
+        return f"b64decode({at})"
+
+    def field(self, member: Member) -> Lines:
+        key, required = literal(member.field.key), member.field.presence == "required"
+        return self.read(member.guarded, f"value[{key}]" if required else f"value.get({key})")
+
+    def switch(self, switch: Switch) -> Lines:
+        fields = [each for each in switch.record.fields if not isinstance(each.type, Scalar)]
+        return self.by_class(switch, {field.name: self.test(field.type) for field in fields})
+
+    def test(self, type_: Type) -> str:
+        return class_test(type_)
 
 
 class DocumentBuilder(Builder):

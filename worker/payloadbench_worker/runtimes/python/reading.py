@@ -1,73 +1,62 @@
-"""Writes `read`, which touches every value of a decoded message, and its twin `visit`."""
-
-from abc import abstractmethod
-from collections.abc import Callable
+"""Prints `read` and `visit` in Python, for libraries whose lists and maps behave as its own."""
 
 from payloadbench.formats.base import Schema
-from payloadbench.model.types import ListOf, MapOf, Nullable, Record, Type
+from payloadbench_worker.runtimes.plan import Each, Entries, IfPresent, Leaf, Step, Switch
+from payloadbench_worker.runtimes.printer import Printer
 from payloadbench_worker.runtimes.python import blobs
-from payloadbench_worker.runtimes.python.functions import DEEPEST_LOOP, Functions, numbered
+from payloadbench_worker.runtimes.python.functions import DEEPEST_LOOP, Functions
 from payloadbench_worker.runtimes.python.source import Lines, block
+from payloadbench_worker.runtimes.routines import numbered
 
 
-class LeafFunctions(Functions):
-    """`read` and `visit` differ in `leaf` alone, so checking one checks the other."""
+class Reader(Functions[Step], Printer):
+    """A record is held in `value`."""
 
-    def __init__(self, schema: Schema, visiting: bool) -> None:
-        super().__init__(schema.model, "visit" if visiting else "read")
-        self._visiting = visiting
+    def __init__(self, schema: Schema, verb: str) -> None:
+        super().__init__(schema.model, verb)
 
-    def leaf(self, expression: str) -> Lines:
-        return [f"leaf({expression})" if self._visiting else f"_ = {expression}"]
+    def body(self, step: Step) -> Lines:
+        return self.content(step, self.parameters)
 
+    def use(self, at: str) -> Lines:
+        return [f"leaf({at})" if self.verb == "visit" else f"_ = {at}"]
 
-ReaderFactory = Callable[[Schema, bool], LeafFunctions]
+    def leaf(self, step: Leaf, at: str) -> Lines:
+        return self.use(at)
 
+    def call(self, step: Step, at: str) -> Lines:
+        return [f"{self.function(step)}({at})"]
 
-class Reader(LeafFunctions):
-    """For libraries whose lists and maps behave as Python's. Subclasses say how records do."""
+    def if_present(self, step: IfPresent, at: str, depth: int) -> Lines:
+        if isinstance(step.then, Leaf):
+            return self.use(at)
+        if at.isidentifier():
+            return block(f"if {at} is not None", self.read(step.then, at, depth))
+        return block(f"if (field := {at}) is not None", self.read(step.then, "field", depth))
 
-    @abstractmethod
-    def record(self, record: Record) -> Lines:
-        """Read the record held in `value`."""
-
-    def block_bytes(self, expression: str) -> str:
-        """The bytes of a list that travels as one block."""
-        return expression
-
-    def body(self, type_: Type) -> Lines:
-        record = self.model.record(type_)
-        return self.record(record) if record else self.read(type_, "value")
-
-    def is_leaf(self, type_: Type) -> bool:
-        return not (isinstance(type_, ListOf | MapOf | Nullable) or self.model.record(type_))
-
-    def read(self, type_: Type, expression: str, depth: int = 0) -> Lines:
-        if self.is_leaf(type_):
-            return self.leaf(expression)
+    def each(self, step: Each, at: str, depth: int) -> Lines:
+        if depth >= DEEPEST_LOOP:
+            return self.call(step, at)
         item = numbered("item", depth)
-        match type_:
-            case Nullable(inner):
-                return self.read_unless_none(inner, expression, depth)
-            case ListOf(inner) if depth < DEEPEST_LOOP:
-                if type_.blob:
-                    expression = blobs.unpack(inner, self.block_bytes(expression))
-                return block(f"for {item} in {expression}", self.read(inner, item, depth + 1))
-            case MapOf(_, inner) if depth < DEEPEST_LOOP:
-                header = f"for {numbered('key', depth)}, {item} in {expression}.items()"
-                return block(header, self.read(inner, item, depth + 1))
-        return [f"{self.function(type_)}({expression})"]
+        items = blobs.unpack(step.type.item, self.block_bytes(at)) if step.type.blob else at
+        return block(f"for {item} in {items}", self.read(step.item, item, depth + 1))
 
-    def read_unless_none(self, type_: Type, expression: str, depth: int = 0) -> Lines:
-        if self.is_leaf(type_):
-            return self.leaf(expression)
-        if expression.isidentifier():
-            return block(f"if {expression} is not None", self.read(type_, expression, depth))
-        return block(f"if (field := {expression}) is not None", self.read(type_, "field", depth))
+    def entries(self, step: Entries, at: str, depth: int) -> Lines:
+        if depth >= DEEPEST_LOOP:
+            return self.call(step, at)
+        key, item = numbered("key", depth), numbered("item", depth)
+        body = self.read(step.key, key, depth + 1) + self.read(step.value, item, depth + 1)
+        return block(f"for {key}, {item} in {at}.items()", body)
 
-    def read_by_class(self, branches: list[tuple[str, Type]]) -> Lines:
-        """Read a bare union, given a test for each branch that is not a leaf."""
+    def block_bytes(self, at: str) -> str:
+        """The bytes of a list that travels as one block."""
+        return at
+
+    def by_class(self, switch: Switch, tests: dict[str, str]) -> Lines:
+        """Reads a bare union, given by name a test for each branch that is not a leaf."""
+        bodies = {field.name: body for field, body in self.branches(switch, "value")}
         lines: Lines = []
-        for test, type_ in branches:
-            lines += block(f"{'elif' if lines else 'if'} {test}", self.read(type_, "value"))
-        return [*lines, *block("else", self.leaf("value"))] if lines else self.leaf("value")
+        for name, test in tests.items():
+            lines += block(f"{'elif' if lines else 'if'} {test}", bodies.pop(name))
+        rest = self.use("value") if any(bodies.values()) else []
+        return lines + block("else", rest) if lines and rest else lines + rest

@@ -54,8 +54,8 @@ class PythonRuntime(Runtime):
         ours = _find(codec)
         assert isinstance(ours, FormatCodec)
         source = ours.write(schema)
-        timed = module(source.text, ours.reader(schema, False).text())
-        whole = module(timed, ours.reader(schema, True).text())
+        timed = module(source.text, ours.reader(schema, "read").text())
+        whole = module(timed, ours.reader(schema, "visit").text())
         # Data, not source: a deep schema would pass the parser's limit on nested brackets.
         files = {"program.py": whole.encode(), "constants": marshal.dumps(source.constants)}
         return Program(files, timed)

@@ -5,9 +5,9 @@ import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any
 
-Lines: TypeAlias = list[str]
+from payloadbench_worker.runtimes.routines import Lines as Lines
 
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 

@@ -1,7 +1,7 @@
 """Programs for the libraries that work on hashes and arrays, with no schema."""
 
 from payloadbench.formats.base import Schema
-from payloadbench.model.types import ListOf, MapOf, Model, Nullable, Type
+from payloadbench.model.types import Model
 from payloadbench_worker.runtimes.base import Program
 from payloadbench_worker.runtimes.routines import render
 from payloadbench_worker.runtimes.ruby.program import assemble
@@ -20,16 +20,5 @@ def document_program(name: str, schema: Schema) -> Program:
 def _may_nest_beyond(model: Model, depth: int) -> bool:
     level = {model.root}
     for _ in range(depth):
-        level = {part for type_ in level for part in _parts(model, type_)}
+        level = {part for type_ in level for part in model.parts(type_)}
     return bool(level)
-
-
-def _parts(model: Model, type_: Type) -> list[Type]:
-    if isinstance(type_, ListOf):
-        return [type_.item]
-    if isinstance(type_, MapOf):
-        return [type_.value]
-    if isinstance(type_, Nullable):
-        return [type_.inner]
-    record = model.record(type_)
-    return [field.type for field in record.fields] if record else []

@@ -3,12 +3,11 @@
 import base64
 import re
 
-from google.protobuf.descriptor_pb2 import FileDescriptorSet
-
 from payloadbench.errors import UnsupportedError
 from payloadbench.formats.base import Schema
-from payloadbench.model.types import Field, Record
 from payloadbench_worker.runtimes.base import Program
+from payloadbench_worker.runtimes.plan import Call, Member, Switch, if_present
+from payloadbench_worker.runtimes.protobuf import embedded_files
 from payloadbench_worker.runtimes.routines import Lines, render
 from payloadbench_worker.runtimes.ruby.program import assemble
 from payloadbench_worker.runtimes.ruby.reading import Reader
@@ -34,37 +33,31 @@ def _is_accessor(name: str) -> bool:
 
 
 class _MessageReader(Reader):
-    def record(self, record: Record) -> Lines:
-        lines: Lines = []
-        oneofs: dict[str, Lines] = {}
-        for field in record.fields:
-            if field.extension:
-                continue
-            if field.oneof and _is_accessor(field.oneof):
-                branch = [f"when :{literal(field.name)}", *indented(self._field(field))]
-                oneofs.setdefault(field.oneof, []).extend(branch)
-            else:
-                lines += self._field(field)
-        for oneof, branches in oneofs.items():
-            lines += [f"case value.{oneof}", *branches, "end"]
-        return lines
+    switches = ("oneof",)
 
-    def _field(self, field: Field) -> Lines:
-        name = field.name
+    def field(self, member: Member) -> Lines:
+        name, step = member.field.name, member.step
+        if member.field.extension:
+            return []
         place = f"value.{name}" if _is_accessor(name) else f"value[{literal(name)}]"
-        read = self.read_unless_nil if self.model.record(field.type) else self.read
-        return read(field.type, place)
+        return self.read(if_present(step) if isinstance(step, Call) else step, place)
+
+    def switch(self, switch: Switch) -> Lines:
+        if not _is_accessor(switch.oneof):
+            return super().switch(switch)
+        lines = [f"case value.{switch.oneof}"]
+        for branch in switch.branches:
+            lines += [f"when :{literal(branch.field.name)}", *indented(self.field(branch))]
+        return [*lines, "end"]
 
 
 def protobuf_program(schema: Schema, version: str) -> Program:
-    files = FileDescriptorSet.FromString(schema.compiled).file
+    files = embedded_files(schema)
     too_old = tuple(map(int, re.findall(r"\d+", version))) < _FIRST_WITH_EDITIONS
     if too_old and any(file.syntax == "editions" for file in files):
         raise UnsupportedError(f"google-protobuf {version} cannot load editions. 4.27 can.")
-    for file in files:
-        file.ClearField("source_code_info")
     encoded = [base64.b64encode(file.SerializeToString()).decode() for file in files]
-    records = [each for each in schema.model.reachable().values() if isinstance(each, Record)]
+    records = schema.model.records()
     setup = render(
         "ruby",
         "protobuf.rb",

@@ -1,70 +1,54 @@
-"""Writes `read`, which touches every value of a decoded message, and its twin `visit`."""
-
-from abc import abstractmethod
+"""Prints `read` and `visit` in Ruby. A record is held in `value`."""
 
 from payloadbench.model.names import snake_case
-from payloadbench.model.types import ListOf, MapOf, Nullable, Record, Type
-from payloadbench_worker.runtimes.routines import Lines, Routines
+from payloadbench.model.types import ListOf, Scalar
+from payloadbench_worker.runtimes.plan import Each, Entries, IfPresent, Leaf, Member, Step, Switch
+from payloadbench_worker.runtimes.printer import Printer
+from payloadbench_worker.runtimes.routines import Lines
 from payloadbench_worker.runtimes.ruby.syntax import block, indented, literal
 
 
-class Reader(Routines):
-    """The two differ in `leaf` alone, so checking one checks the other."""
-
-    @abstractmethod
-    def record(self, record: Record) -> Lines:
-        """Read the record held in `value`."""
-
+class Reader(Printer):
     def spell(self, noun: str) -> str:
         return f"{self.verb}_{snake_case(noun)}"
 
-    def define(self, name: str, type_: Type) -> Lines:
-        record = self.model.record(type_)
-        body = self.record(record) if record else self.read(type_, "value")
-        return block(f"def {name}(value)", body)
+    def define(self, name: str, step: Step) -> Lines:
+        return block(f"def {name}(value)", self.content(step, "value"))
 
-    def leaf(self, expression: str) -> Lines:
-        return [f"leaf({expression})" if self.verb == "visit" else f"_ = {expression}"]
+    def leaf(self, step: Leaf, at: str) -> Lines:
+        return [f"leaf({at})" if self.verb == "visit" else f"_ = {at}"]
 
-    def is_leaf(self, type_: Type) -> bool:
-        return not (isinstance(type_, ListOf | MapOf | Nullable) or self.model.record(type_))
+    def call(self, step: Step, at: str) -> Lines:
+        return [f"{self.function(step)}({at})"]
 
-    def read(self, type_: Type, expression: str) -> Lines:
-        match type_:
-            case Nullable(inner):
-                return self.read_unless_nil(inner, expression)
-            case ListOf(inner):
-                return block(f"{expression}.each do |item|", self.read(inner, "item"))
-            case MapOf(_, inner):
-                return block(f"{expression}.each do |_key, item|", self.read(inner, "item"))
-        if self.is_leaf(type_):
-            return self.leaf(expression)
-        return [f"{self.function(type_)}({expression})"]
+    def if_present(self, step: IfPresent, at: str, depth: int) -> Lines:
+        if isinstance(step.then, Leaf):
+            return self.leaf(step.then, at)
+        return block(f"if (field = {at})", self.read(step.then, "field"))
 
-    def read_unless_nil(self, type_: Type, expression: str) -> Lines:
-        if self.is_leaf(type_):
-            return self.leaf(expression)
-        return block(f"if (field = {expression})", self.read(type_, "field"))
+    def each(self, step: Each, at: str, depth: int) -> Lines:
+        return block(f"{at}.each do |item|", self.read(step.item, "item"))
+
+    def entries(self, step: Entries, at: str, depth: int) -> Lines:
+        body = self.read(step.key, "key") + self.read(step.value, "item")
+        return block(f"{at}.each do |key, item|", body)
 
 
 class DocumentReader(Reader):
     """For libraries that give hashes and arrays."""
 
-    def record(self, record: Record) -> Lines:
-        if record.layout == "choice":
-            return self._choice(record)
-        lines: Lines = []
-        for field in record.fields:
-            read = self.read if field.presence == "required" else self.read_unless_nil
-            lines += read(field.type, f"value[{literal(field.key)}]")
-        return lines
+    switches = ("choice",)
 
-    def _choice(self, choice: Record) -> Lines:
-        branches: Lines = []
-        for field in choice.fields:
-            if not self.is_leaf(field.type):
-                branches.append(f"when {'Array' if isinstance(field.type, ListOf) else 'Hash'}")
-                branches += indented(self.read(field.type, "value"))
-        if not branches:
-            return self.leaf("value")
-        return ["case value", *branches, "else", *indented(self.leaf("value")), "end"]
+    def field(self, member: Member) -> Lines:
+        return self.read(member.guarded, f"value[{literal(member.field.key)}]")
+
+    def switch(self, switch: Switch) -> Lines:
+        cases: Lines = []
+        rest: Lines = []
+        for field, body in self.branches(switch, "value"):
+            if isinstance(field.type, Scalar):
+                rest = body
+            else:
+                cases.append(f"when {'Array' if isinstance(field.type, ListOf) else 'Hash'}")
+                cases += indented(body)
+        return ["case value", *cases, "else", *indented(rest), "end"] if cases else rest

@@ -5,7 +5,7 @@ from payloadbench_worker.runtimes.go.documents.building import BlockBuilder
 from payloadbench_worker.runtimes.go.documents.reading import StructReader
 from payloadbench_worker.runtimes.go.documents.structs import BlockStructs, TaggedStructs
 from payloadbench_worker.runtimes.go.program import Source
-from payloadbench_worker.runtimes.go.reading import VERBS
+from payloadbench_worker.runtimes.printer import VERBS
 from payloadbench_worker.runtimes.routines import render
 
 _BUILD = "// The library takes the app's own structs.\nfunc build(value {0}) {0} {{ return value }}"

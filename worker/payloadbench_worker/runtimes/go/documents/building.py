@@ -4,18 +4,17 @@ from payloadbench.errors import UnsupportedError
 from payloadbench.model.types import ListOf, MapOf, Nullable, Type
 from payloadbench_worker.runtimes.go.structs import Structs
 from payloadbench_worker.runtimes.go.syntax import block
-from payloadbench_worker.runtimes.python.building import leading_to
 from payloadbench_worker.runtimes.routines import Lines, Routines
 
 
-class BlockBuilder(Routines):
+class BlockBuilder(Routines[Type]):
     """Each function takes a pointer to a plain value, and gives one to its copy."""
 
     def __init__(self, plain: Structs, wired: Structs) -> None:
         super().__init__(plain.model, "build")
         self._plain = plain
         self._wired = wired
-        holders = leading_to(self.model, lambda type_: isinstance(type_, ListOf) and type_.blob)
+        holders = self.model.leading_to(lambda type_: isinstance(type_, ListOf) and type_.blob)
         if any(plain.type(holder) == "any" for holder in holders):
             raise UnsupportedError(
                 "A long array lies among mixed types or keys that no struct's tag can spell."

@@ -1,10 +1,11 @@
 """Writes `read` and `visit` for tagged structs."""
 
-from payloadbench.model.types import ListOf, MapOf, Nullable, Type
+from payloadbench.model.types import Record
 from payloadbench_worker.runtimes.go.reading import Reader
 from payloadbench_worker.runtimes.go.structs import Structs
-from payloadbench_worker.runtimes.go.syntax import block, numbered
-from payloadbench_worker.runtimes.routines import Lines, render
+from payloadbench_worker.runtimes.go.syntax import block
+from payloadbench_worker.runtimes.plan import Each, IfPresent, Member, Step, if_present
+from payloadbench_worker.runtimes.routines import Lines, numbered, render
 
 
 class StructReader(Reader):
@@ -23,40 +24,37 @@ class StructReader(Reader):
             text += "\n\n" + render("go", "any.go", verb=self.verb, leaf=self.leaves)
         return text
 
-    def define(self, name: str, type_: Type) -> Lines:
-        record = self.model.record(type_)
-        lines: Lines = []
-        if record and self._structs.is_struct(type_):
-            for member, field in self._structs.fields(record):
-                read = self._read_unless_nil if self._structs.is_pointer(field) else self._read
-                lines += read(field.type, f"value.{member}", 0)
-        else:
-            lines = self._read(type_, "(*value)", 0)
-        return self.summing(name, f"value *{self._structs.type(type_)}", lines)
+    def define(self, name: str, step: Step) -> Lines:
+        is_struct = self._structs.is_struct(step.type)
+        body = self.content(step, "value") if is_struct else self.read(step, "(*value)")
+        return self.summing(name, f"value *{self._structs.type(step.type)}", body)
 
-    def _read(self, type_: Type, place: str, depth: int) -> Lines:
-        if self._structs.type(type_) == "any":
-            self._meets_any = True
-            return [f"sum += {self.verb}Any({place})"]
-        item, index = numbered("item", depth), numbered("index", depth)
-        match type_:
-            case Nullable(inner):
-                read = self._read if self._structs.has_nil(inner) else self._read_unless_nil
-                return read(inner, place, depth)
-            case ListOf(inner, blob=True):
-                return self.block_of(inner, place)
-            case ListOf(inner) if self._structs.is_struct(inner):
-                body = self._read(inner, f"{place}[{index}]", depth + 1)
-                return block(f"for {index} := range {place}", body)
-            case ListOf(inner) | MapOf(_, inner):
-                return block(f"for _, {item} := range {place}", self._read(inner, item, depth + 1))
-        if self._structs.is_struct(type_):
-            return [f"sum += {self.function(type_)}(&{place})"]
-        return self.leaf(type_, place)
+    def record(self, record: Record, read: list[Member]) -> Lines:
+        places, lines = self._structs.places(record), []
+        for member in read:
+            place = places[member.field.name]
+            if self._structs.is_pointer(member.field):
+                lines += super().if_present(if_present(member.step), place, 0)
+            else:
+                lines += self.read(member.step, place)
+        return lines
 
-    def _read_unless_nil(self, type_: Type, pointer: str, depth: int) -> Lines:
-        if self._structs.is_struct(type_):
-            body = [f"sum += {self.function(type_)}({pointer})"]
-        else:
-            body = self._read(type_, f"*{pointer}", depth)
-        return block(f"if {pointer} != nil", body)
+    def read(self, step: Step, at: str, depth: int = 0) -> Lines:
+        if self._structs.type(step.type) != "any":
+            return super().read(step, at, depth)
+        self._meets_any = True
+        return [f"sum += {self.verb}Any({at})"]
+
+    def call(self, step: Step, at: str) -> Lines:
+        return super().call(step, at[1:] if at.startswith("*") else f"&{at}")
+
+    def if_present(self, step: IfPresent, at: str, depth: int) -> Lines:
+        if self._structs.has_nil(step.then.type):
+            return self.read(step.then, at, depth)
+        return super().if_present(step, at, depth)
+
+    def each(self, step: Each, at: str, depth: int) -> Lines:
+        if not self._structs.is_struct(step.item.type):
+            return super().each(step, at, depth)
+        index = numbered("index", depth)
+        return block(f"for {index} := range {at}", self.call(step.item, f"{at}[{index}]"))

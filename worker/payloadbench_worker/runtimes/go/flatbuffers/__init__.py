@@ -8,8 +8,8 @@ from payloadbench.formats.flatbuffers.layout import Layout
 from payloadbench_worker.runtimes.go.flatbuffers.packing import Packer
 from payloadbench_worker.runtimes.go.flatbuffers.reading import TableReader
 from payloadbench_worker.runtimes.go.program import Source
-from payloadbench_worker.runtimes.go.reading import VERBS
 from payloadbench_worker.runtimes.go.structs import Structs
+from payloadbench_worker.runtimes.printer import VERBS
 from payloadbench_worker.runtimes.routines import render
 
 

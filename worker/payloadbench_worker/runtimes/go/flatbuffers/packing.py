@@ -2,10 +2,10 @@
 
 from payloadbench.formats.flatbuffers.layout import Layout, default_of, is_union, scalar_kind
 from payloadbench.formats.flatbuffers.wire import has_type_slot
-from payloadbench.model.types import Field, ListOf, Record, Ref, Scalar, Type
+from payloadbench.model.types import Field, ListOf, Record, Scalar, Type
+from payloadbench_worker.runtimes.flatbuffers import Packing, slot_count
 from payloadbench_worker.runtimes.go.structs import Structs
 from payloadbench_worker.runtimes.go.syntax import block, number
-from payloadbench_worker.runtimes.python.codecs.flatbuffers.inline import is_struct, size_of
 from payloadbench_worker.runtimes.routines import Lines, Routines
 
 
@@ -13,11 +13,11 @@ def _backwards(items: str, body: Lines) -> Lines:
     return block(f"for index := len({items}) - 1; index >= 0; index--", body)
 
 
-class Packer(Routines):
+class Packer(Routines[Type]):
     def __init__(self, structs: Structs, layout: Layout) -> None:
         super().__init__(structs.model, "pack")
         self._structs = structs
-        self._layout = layout
+        self._packing = Packing(self.model, layout)
 
     def define(self, name: str, type_: Type) -> Lines:
         record, result = self.model.record(type_), "offset"
@@ -28,7 +28,7 @@ class Packer(Routines):
             body, result = self._union(record), "(uint8, offset)"
         else:
             assert record
-            body = self._struct(record) if is_struct(self._layout, type_) else self._table(record)
+            body = self._struct(record) if self._packing.struct(type_) else self._table(record)
         value = "*" * bool(record) + self._structs.type(type_)
         return block(f"func {name}(builder *flatbuffers.Builder, value {value}) {result}", body)
 
@@ -38,37 +38,33 @@ class Packer(Routines):
             return f"builder.Create{'String' if type_.kind == 'string' else 'ByteVector'}({place})"
         return f"{self.function(type_)}(builder, {place})"
 
-    def _members(self, record: Record) -> list[tuple[Field, str, str]]:
-        """Each field, with the test that it is there (if it may not be), and its place."""
-        members = []
+    def _members(self, record: Record) -> dict[str, tuple[str, str]]:
+        """By name: the test that a field is there (if it may not be), and its place."""
+        members = {}
         for name, field in self._structs.fields(record):
             is_pointer = self._structs.is_pointer(field)
             test = f"if value.{name} != nil" * (is_pointer or self._structs.has_nil(field.type))
             star = "*" * (is_pointer and not self.model.record(field.type))
-            members.append((field, test, f"{star}value.{name}"))
+            members[field.name] = test, f"{star}value.{name}"
         return members
 
     def _table(self, table: Record) -> Lines:
         """Whatever lies behind an offset must be finished before the table is started."""
         before: Lines = []
         slots: Lines = []
-        # Widest first, as flatc orders them, to save padding.
-        for field, test, place in sorted(self._members(table), key=lambda m: -self._width(m[0])):
-            slot = field.number
+        members = self._members(table)
+        for field in self._packing.table_order(table):
+            slot, (test, place) = field.number, members[field.name]
             if scalar_kind(self.model, field.type):
                 add = self._add_scalar(field, place)
-            elif is_struct(self._layout, field.type):
+            elif self._packing.struct(field.type):
                 add = [f"builder.PrependStructSlot({slot:d}, {self._offset(field.type, place)}, 0)"]
             else:
                 before += self._prepare(field, test, place)
                 test, add = "", self._add_offset(field)
             slots += block(test, add) if test else add
-        count = max((field.number + 1 for field in table.fields), default=0)
-        return [*before, f"builder.StartObject({count:d})", *slots, "return builder.EndObject()"]
-
-    def _width(self, field: Field) -> int:
-        is_vector = isinstance(field.type, ListOf)
-        return 4 if is_vector else size_of(self.model, self._layout, field.type)
+        start = f"builder.StartObject({slot_count(table):d})"
+        return [*before, start, *slots, "return builder.EndObject()"]
 
     def _add_scalar(self, field: Field, place: str) -> Lines:
         kind, default = scalar_kind(self.model, field.type), default_of(self.model, field)
@@ -97,15 +93,13 @@ class Packer(Routines):
 
     def _union(self, union: Record) -> Lines:
         lines: Lines = []
-        for field, test, place in self._members(union):
+        for field, (test, place) in zip(union.fields, self._members(union).values(), strict=True):
             lines += block(test, [f"return {field.number:d}, {self._offset(field.type, place)}"])
         return [*lines, "return 0, 0"]
 
     def _vector(self, item: Type) -> Lines:
-        size = size_of(self.model, self._layout, item)
-        if scalar_kind(self.model, item) or is_struct(self._layout, item):
-            struct = self._layout.structs.get(item.name) if isinstance(item, Ref) else None
-            alignment = struct.alignment if struct else size
+        if in_place := self._packing.in_place(item):
+            size, alignment = in_place
             return [
                 f"builder.StartVector({size:d}, len(value), {alignment:d})",
                 *self._inline(ListOf(item), "value"),
@@ -124,14 +118,11 @@ class Packer(Routines):
         ]
 
     def _struct(self, record: Record) -> Lines:
-        layout = self._layout.structs[record.name]
-        lines, end = [f"builder.Prep({layout.alignment:d}, {layout.size:d})"], layout.size
-        last_first = sorted(self._members(record), key=lambda m: -layout.offsets[m[0].name])
-        for field, _, place in last_first:
-            start = layout.offsets[field.name]
-            gap = end - start - size_of(self.model, self._layout, field.type)
-            lines += [f"builder.Pad({gap:d})"] * bool(gap) + self._inline(field.type, place)
-            end = start
+        layout, members = self._packing.layout.structs[record.name], self._members(record)
+        lines = [f"builder.Prep({layout.alignment:d}, {layout.size:d})"]
+        for padding, field in self._packing.struct_order(record):
+            lines += [f"builder.Pad({padding:d})"] * bool(padding)
+            lines += self._inline(field.type, members[field.name][1])
         return [*lines, "return builder.Offset()"]
 
     def _inline(self, type_: Type, place: str) -> Lines:

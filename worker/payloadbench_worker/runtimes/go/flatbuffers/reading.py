@@ -1,81 +1,76 @@
 """Writes `read` and `visit` for a FlatBuffer, where nothing is parsed until it is asked for."""
 
-from payloadbench.formats.flatbuffers.layout import Layout, default_of, is_union, scalar_kind
-from payloadbench.model.types import Field, ListOf, Model, Record, Scalar, Type
+from payloadbench.formats.flatbuffers.layout import Layout, default_of, is_union
+from payloadbench.model.types import Model
+from payloadbench_worker.runtimes.flatbuffers import Packing
+from payloadbench_worker.runtimes.go import syntax
 from payloadbench_worker.runtimes.go.reading import Reader
-from payloadbench_worker.runtimes.go.syntax import block, number, switch
-from payloadbench_worker.runtimes.python.codecs.flatbuffers.inline import is_struct, size_of
+from payloadbench_worker.runtimes.go.syntax import block, number
+from payloadbench_worker.runtimes.plan import Each, Leaf, Member, Step, Switch
 from payloadbench_worker.runtimes.routines import Lines
 
 
 class TableReader(Reader):
+    """`at` is a place in the buffer."""
+
+    switches = ("union", "choice")
+
     def __init__(self, model: Model, layout: Layout, verb: str) -> None:
         super().__init__(model, verb)
-        self._layout = layout
+        self._packing = Packing(model, layout)
 
-    def define(self, name: str, type_: Type) -> Lines:
-        record = self.model.record(type_)
-        assert record
-        if is_union(self.model, type_):
-            parameters = "table *flatbuffers.Table, kind uint8, at offset"
-            return self.summing(name, parameters, self._union(record))
-        lines: Lines = []
-        struct = self._layout.structs.get(record.name)
-        for field in record.fields:
-            if struct:
-                lines += self._at(field.type, f"at + {struct.offsets[field.name]:d}")
-            else:
-                lines += self._field(field)
-        if struct:
+    def define(self, name: str, step: Step) -> Lines:
+        lines = self.content(step, "at")
+        if is_union(self.model, step.type):
+            return self.summing(name, "table *flatbuffers.Table, kind uint8, at offset", lines)
+        if self._packing.struct(step.type):
             return self.summing(name, "table *flatbuffers.Table, at offset", lines)
         pointer = ["table := &value"] if lines else []
         return self.summing(name, "value flatbuffers.Table", [*pointer, *lines])
 
-    def _field(self, field: Field) -> Lines:
+    def field(self, member: Member) -> Lines:
+        field, step = member.field, member.step
+        if struct := self._packing.layout.structs.get(member.record.name):
+            return self.read(step, f"at + {struct.offsets[field.name]:d}")
         # Where its slot lies in the vtable. A union's type numbers lie in the slot before.
-        entry = 4 + 2 * field.number
-        kind, default = scalar_kind(self.model, field.type), default_of(self.model, field)
-        if kind and default is not None:
-            get = f"table.Get{kind.capitalize()}Slot({entry:d}, {number(default, kind)})"
-            return self.leaf(field.type, get)
+        entry, default = 4 + 2 * field.number, default_of(self.model, field)
+        if isinstance(step, Leaf) and default is not None:
+            get = f"table.Get{step.kind.capitalize()}Slot({entry:d}, {number(default, step.kind)})"
+            return super().leaf(step, get)
         if is_union(self.model, field.type):
             kinds = f"table.GetUint8Slot({entry - 2:d}, 0)"
-            body = [f"sum += {self.function(field.type)}(table, {kinds}, table.Pos+found)"]
-        elif isinstance(field.type, ListOf):
-            body = block("for index := range table.VectorLen(found)", self._item(field.type, entry))
+            body = super().call(step, f"table, {kinds}, table.Pos+found")
+        elif isinstance(step, Each):
+            body = block("for index := range table.VectorLen(found)", self._item(step.item, entry))
         else:
-            body = self._at(field.type, "table.Pos+found")
+            body = self.read(step, "table.Pos+found")
         return block(f"if found := offset(table.Offset({entry:d})); found != 0", body)
 
-    def _item(self, vector: ListOf, entry: int) -> Lines:
-        size = size_of(self.model, self._layout, vector.item)
-        place = f"item(table, {entry:d}, index, {size:d})"
-        if not is_union(self.model, vector.item):
-            return self._at(vector.item, place)
+    def _item(self, item: Step, entry: int) -> Lines:
+        place = f"item(table, {entry:d}, index, {self._packing.size(item.type):d})"
+        if not is_union(self.model, item.type):
+            return self.read(item, place)
         kind = f"table.GetUint8(item(table, {entry - 2:d}, index, 1))"
-        return [f"sum += {self.function(vector.item)}(table, {kind}, {place})"]
+        return super().call(item, f"table, {kind}, {place}")
 
-    def _union(self, union: Record) -> Lines:
-        cases = {
+    def switch(self, switch: Switch) -> Lines:
+        cases = {}
+        for branch in switch.branches:
             # In a union, even a struct lies behind an offset.
-            f"{field.number:d}": self._at(
-                field.type, "table.Indirect(at)" if is_struct(self._layout, field.type) else "at"
-            )
-            for field in union.fields
-        }
-        return switch("kind", cases)
+            place = "table.Indirect(at)" if self._packing.struct(branch.field.type) else "at"
+            cases[f"{branch.field.number:d}"] = self.read(branch.step, place)
+        return syntax.switch("kind", cases)
 
-    def _at(self, type_: Type, place: str) -> Lines:
-        if kind := scalar_kind(self.model, type_):
-            return self.leaf(type_, f"table.Get{kind.capitalize()}({place})")
-        if isinstance(type_, Scalar):
-            function = "Text" if type_.kind == "string" else "Bytes"
-            return [f"sum += {self.leaves}.{function}(table.ByteVector({place}))"]
-        if isinstance(type_, ListOf):
-            step = size_of(self.model, self._layout, type_.item)
-            header = f"for index := range offset({type_.length or 0:d})"
-            return block(header, self._at(type_.item, f"{place} + index*{step:d}"))
-        if is_struct(self._layout, type_):
-            return [f"sum += {self.function(type_)}(table, {place})"]
-        child = f"flatbuffers.Table{{Bytes: table.Bytes, Pos: table.Indirect({place})}}"
-        return [f"sum += {self.function(type_)}({child})"]
+    def leaf(self, step: Leaf, at: str) -> Lines:
+        if step.kind not in ("string", "bytes"):
+            return super().leaf(step, f"table.Get{step.kind.capitalize()}({at})")
+        function = "Text" if step.kind == "string" else "Bytes"
+        return [f"sum += {self.leaves}.{function}(table.ByteVector({at}))"]
+
+    def each(self, step: Each, at: str, depth: int) -> Lines:
+        body = self.read(step.item, f"{at} + index*{self._packing.size(step.item.type):d}")
+        return block(f"for index := range offset({step.type.length:d})", body)
+
+    def call(self, step: Step, at: str) -> Lines:
+        child = f"flatbuffers.Table{{Bytes: table.Bytes, Pos: table.Indirect({at})}}"
+        return super().call(step, f"table, {at}" if self._packing.struct(step.type) else child)

@@ -1,21 +1,19 @@
 """Google's Protobuf library, and vtprotobuf's unrolled methods for the same structs."""
 
-from google.protobuf.descriptor_pb2 import FileDescriptorSet
-
 from payloadbench.errors import UnsupportedError
 from payloadbench.formats.base import Schema
 from payloadbench_worker.runtimes.go.program import Source
 from payloadbench_worker.runtimes.go.protobuf.building import MessageBuilder
 from payloadbench_worker.runtimes.go.protobuf.generated import generate
 from payloadbench_worker.runtimes.go.protobuf.reading import MessageReader
-from payloadbench_worker.runtimes.go.reading import VERBS
 from payloadbench_worker.runtimes.go.structs import Structs
+from payloadbench_worker.runtimes.printer import VERBS
+from payloadbench_worker.runtimes.protobuf import embedded_files
 from payloadbench_worker.runtimes.routines import render
 
 
 def protobuf_source(schema: Schema, vt: bool = False) -> Source:
-    files = FileDescriptorSet.FromString(schema.compiled).file
-    if vt and any(file.syntax == "editions" for file in files):
+    if vt and any(file.syntax == "editions" for file in embedded_files(schema)):
         raise UnsupportedError("vtprotobuf's generator does not support editions.")
     generated, structs = generate(schema, vt), Structs(schema.model)
     root = generated.type(schema, schema.model.root)

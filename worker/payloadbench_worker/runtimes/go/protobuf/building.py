@@ -8,7 +8,7 @@ from payloadbench_worker.runtimes.go.syntax import block
 from payloadbench_worker.runtimes.routines import Lines, Routines
 
 
-class MessageBuilder(Routines):
+class MessageBuilder(Routines[Type]):
     def __init__(self, schema: Schema, structs: Structs, generated: Generated, vt: bool) -> None:
         super().__init__(schema.model, "build")
         self._schema = schema

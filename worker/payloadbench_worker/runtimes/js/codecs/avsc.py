@@ -27,6 +27,7 @@ from payloadbench_worker.runtimes.js.syntax import (
     member,
     object_of,
 )
+from payloadbench_worker.runtimes.plan import Leaf, Member, if_present
 
 
 def generate(schema: Schema) -> Program:
@@ -91,25 +92,27 @@ class _Shapes:
 class _Reader(Reader):
     unions: dict[str, list[tuple[Field, str]]]
 
-    def record(self, record: Record) -> Lines:
+    def record(self, record: Record, read: list[Member]) -> Lines:
         if record.name not in self.unions:
-            return super().record(record)
-        branches = self.unions[record.name]
+            return super().record(record, read)
+        branches, steps = self.unions[record.name], {each.field.name: each.step for each in read}
+        held = [(steps[f.name], member("m", name)) for f, name in branches if f.name in steps]
         if len(branches) == 1:
-            return self.value(Nullable(branches[0][0].type), "m", 1)
-        held = [(field, member("m", name)) for field, name in branches]
-        tests = [(f"{at} !== undefined", self.value(field.type, at, 1)) for field, at in held]
+            return self.read(if_present(held[0][0]), "m")
+        tests = [(f"{at} !== undefined", self.read(step, at)) for step, at in held]
         return first_of([("m === null", []), *tests])
 
     def key(self, field: Field) -> str:
         return _legal(field.name)
 
-    def enum(self, enum: Enum, at: str) -> Lines:
+    def leaf(self, step: Leaf, at: str) -> Lines:
+        if isinstance(step.type, Scalar):
+            return self.use(step.kind, at)
         if self.verb == "read":
-            return self.leaf("string", at)
+            return self.use("string", at)
         # A browser verifies without the schema, so it needs the number that the plain value has.
-        symbols = f"{self.names[enum.name]}Symbols"
-        return self.leaf(enum.base, f"+Object.keys({symbols}).find((n) => {symbols}[n] === {at})")
+        symbols = f"{self.names[step.type.name]}Symbols"
+        return self.use(step.kind, f"+Object.keys({symbols}).find((n) => {symbols}[n] === {at})")
 
 
 class _Builder(Builder):

@@ -2,11 +2,11 @@
 
 from payloadbench.formats.base import Schema
 from payloadbench.formats.xml.mapping import ENTRY, ITEM, ROOT, element_name, type_label
-from payloadbench.model.types import Field, ListOf, MapOf, Model, Nullable, Record, Scalar, Type
+from payloadbench.model.types import ListOf, MapOf, Model, Nullable, Record, Scalar, Type
 from payloadbench_worker.runtimes.base import Program
 from payloadbench_worker.runtimes.js.codecs.schemaless import holds
 from payloadbench_worker.runtimes.js.program import assemble
-from payloadbench_worker.runtimes.js.reading import Reader, each, item_at
+from payloadbench_worker.runtimes.js.reading import Reader, item_at, loop
 from payloadbench_worker.runtimes.js.syntax import (
     Lines,
     block,
@@ -16,9 +16,9 @@ from payloadbench_worker.runtimes.js.syntax import (
     member,
     object_of,
     paragraphs,
-    records_of,
     when,
 )
+from payloadbench_worker.runtimes.plan import Each, Entries, IfPresent, Leaf, Member
 
 _PARSERS = {"float64": "toDouble", "int64": "toInteger", "uint64": "toInteger"}
 _REFUSED = {"__proto__", "constructor", "prototype"}
@@ -26,47 +26,43 @@ _REFUSED = {"__proto__", "constructor", "prototype"}
 
 def generate(schema: Schema) -> Program:
     model = schema.model
-    refused = sorted({f.key for record in records_of(model) for f in record.fields} & _REFUSED)
+    refused = sorted({f.key for record in model.records() for f in record.fields} & _REFUSED)
     return assemble("fast-xml-parser", model, _Reader, _Builder(model).source(), refused=refused)
 
 
 class _Reader(Reader):
     """`at` is always an element."""
 
-    def root(self) -> Lines:
-        return self.value(self.model.root, "m[0]", 1)
+    message = "m[0]"
 
-    def record(self, record: Record) -> Lines:
-        if record.layout == "choice":
-            cases = [self.case(type_label(field), field.type, "m") for field in record.fields]
-            return block('switch (m[":@"].type)', [line for case in cases for line in case])
-        cases = [
-            self.case(f"${f.key}" if f.key in _REFUSED else f.key, _type_of(f), "node")
-            for f in record.fields
-        ]
-        switch = block("switch (keyOf(node))", [line for case in cases for line in case])
-        return block("for (const node of childrenOf(m))", switch)
+    def record(self, record: Record, read: list[Member]) -> Lines:
+        cases: Lines = []
+        is_choice = record.layout == "choice"
+        for each in read:
+            key = each.field.key
+            label = type_label(each.field) if is_choice else f"${key}" if key in _REFUSED else key
+            body = self.read(each.step, "m") if is_choice else self.read(each.guarded, "node")
+            cases += [f"case {literal(label)}:", *indent([*body, "break;"])]
+        if is_choice:
+            return block('switch (m[":@"].type)', cases)
+        return block("for (const node of childrenOf(m))", block("switch (keyOf(node))", cases))
 
-    def case(self, label: str, type_: Type, at: str) -> Lines:
-        return [f"case {literal(label)}:", *indent([*self.value(type_, at, 1), "break;"])]
+    def if_present(self, step: IfPresent, at: str, depth: int) -> Lines:
+        return when(f'!{at}[":@"]?.nil', self.read(step.then, at, depth))
 
-    def value(self, type_: Type, at: str, depth: int) -> Lines:
+    def each(self, step: Each, at: str, depth: int) -> Lines:
+        return super().each(step, f"childrenOf({at})", depth)
+
+    def entries(self, step: Entries, at: str, depth: int) -> Lines:
         item = item_at(depth)
-        match type_:
-            case Nullable(inner):
-                return when(f'!{at}[":@"]?.nil', self.value(inner, at, depth))
-            case ListOf(inner):
-                return each(f"childrenOf({at})", depth, self.value(inner, item, depth + 1))
-            case MapOf(_, inner):
-                body = self.leaf("string", f"keyOf({item})") + self.value(inner, item, depth + 1)
-                return each(f"childrenOf({at})", depth, body)
-        return super().value(type_, at, depth)
+        body = self.use("string", f"keyOf({item})") + self.read(step.value, item, depth + 1)
+        return loop(f"childrenOf({at})", depth, body)
 
-    def scalar(self, type_: Scalar, at: str) -> Lines:
+    def leaf(self, step: Leaf, at: str) -> Lines:
         text = f"textOf({at})"
-        if type_.kind in ("string", "bool"):
-            return self.leaf(type_.kind, f'{text} === "true"' if type_.kind == "bool" else text)
-        return self.leaf(type_.kind, f"{_PARSERS.get(type_.kind, 'Number')}({text})")
+        if step.kind in ("string", "bool"):
+            return self.use(step.kind, f'{text} === "true"' if step.kind == "bool" else text)
+        return self.use(step.kind, f"{_PARSERS.get(step.kind, 'Number')}({text})")
 
 
 class _Builder:
@@ -77,7 +73,7 @@ class _Builder:
     def source(self) -> str:
         root = self.element(self.model.root, "v", literal(ROOT))
         functions = [block("function build(v)", [f"return [{root}];"])]
-        for record in records_of(self.model):
+        for record in self.model.records():
             name = f"function build{self.names[record.name]}"
             if record.layout == "choice":
                 functions.append(block(f"{name}(v, name, attributes)", self.choice(record)))
@@ -90,7 +86,7 @@ class _Builder:
         for field in record.fields:
             at, name = member("v", field.key), element_name(field.key)
             attributes = None if name else object_of([("key", literal(field.key))])
-            node = self.element(_type_of(field), at, literal(name or ENTRY), attributes)
+            node = self.element(field.held, at, literal(name or ENTRY), attributes)
             push = [f"nodes.push({node});"]
             lines += push if field.presence == "required" else when(f"{at} !== undefined", push)
         return [*lines, "return nodes;"]
@@ -130,7 +126,3 @@ class _Builder:
         record = self.model.record(type_)
         assert record is not None
         return f"build{self.names[record.name]}({at})"
-
-
-def _type_of(field: Field) -> Type:
-    return field.type if field.presence == "required" else Nullable(field.type)

@@ -7,17 +7,12 @@ from payloadbench.formats.base import Schema
 from payloadbench.formats.flatbuffers.layout import Layout, default_of, is_union, scalar_kind
 from payloadbench.model.types import Field, ListOf, Model, Record, Ref, Scalar, Type
 from payloadbench_worker.runtimes.base import Program
-from payloadbench_worker.runtimes.js.codecs.flatbuffers_packing import Packer, number, size_of
+from payloadbench_worker.runtimes.flatbuffers import Packing
+from payloadbench_worker.runtimes.js.codecs.flatbuffers_packing import Packer, number
 from payloadbench_worker.runtimes.js.program import assemble
 from payloadbench_worker.runtimes.js.reading import TYPED_ARRAYS, Reader
-from payloadbench_worker.runtimes.js.syntax import (
-    Lines,
-    block,
-    identifiers,
-    paragraphs,
-    records_of,
-    when,
-)
+from payloadbench_worker.runtimes.js.syntax import Lines, block, identifiers, paragraphs, when
+from payloadbench_worker.runtimes.plan import Call, Each, Member, Step, members
 
 
 def generate(schema: Schema) -> Program:
@@ -55,7 +50,7 @@ class _Accessors:
         self.names = identifiers(model.reachable())
 
     def source(self) -> str:
-        records = (r for r in records_of(self.model) if not is_union(self.model, Ref(r.name)))
+        records = (r for r in self.model.records() if not is_union(self.model, Ref(r.name)))
         return paragraphs(map(self.class_of, records))
 
     def class_of(self, record: Record) -> Lines:
@@ -100,7 +95,7 @@ class _Accessors:
         return lines + method(f"{getter}(i)", f"{start} + i * 4")
 
     def item(self, type_: ListOf, start: str) -> str:
-        size = size_of(self.model, self.layout, type_.item)
+        size = Packing(self.model, self.layout).size(type_.item)
         return self.stored(type_.item, f"{start} + i * {size}")
 
     def stored(self, type_: Type, at: str) -> str:
@@ -117,36 +112,34 @@ class _Accessors:
 
 
 class _Reader(Reader):
-    def records(self) -> list[Record]:
-        return [r for r in super().records() if not is_union(self.model, Ref(r.name))]
-
-    def record(self, record: Record) -> Lines:
+    def record(self, record: Record, read: list[Member]) -> Lines:
         lines: Lines = []
-        for field, getter in zip(record.fields, _getters(record).values(), strict=True):
-            type_, get, name = field.type, f"m.{getter}", getter.replace("get", "its", 1)
-            if isinstance(type_, ListOf) and not _numeric(self.model, type_):
+        getters = _getters(record)
+        for member in read:
+            field, step, getter = member.field, member.step, getters[member.field.name]
+            get, name = f"m.{getter}", getter.replace("get", "its", 1)
+            if isinstance(step, Each) and not _numeric(self.model, step.type):
                 loop = f"for (let i = 0, n = {get}$length(); i < n; i++)"
-                lines += block(loop, self.got(type_.item, get, "i"))
+                lines += block(loop, self.got(step.item, get, "i"))
             elif (
                 record.layout == "struct"
-                or is_union(self.model, type_)
+                or is_union(self.model, field.type)
                 or default_of(self.model, field) is not None
             ):
-                lines += self.got(type_, get, "")
+                lines += self.got(step, get, "")
             else:
-                use = self.value(type_, name, 1)
+                use = self.read(step, name)
                 lines += [f"const {name} = {get}();", *when(f"{name} !== null", use)]
         return lines
 
-    def got(self, type_: Type, get: str, index: str) -> Lines:
-        union = self.model.record(type_)
-        if not union or not is_union(self.model, type_):
-            return self.value(type_, f"{get}({index})", 1)
-        branches = []
-        for field in union.fields:
+    def got(self, step: Step, get: str, index: str) -> Lines:
+        if not (isinstance(step, Call) and is_union(self.model, step.type)):
+            return self.read(step, f"{get}({index})")
+        cases = []
+        for branch in members(self.model, step):
             value = f"m.bb.__string({get}({index}))"
-            if isinstance(field.type, Ref):
+            if isinstance(branch.step, Call):
                 at = f"m.bb.__indirect({get}({index}))"
-                value = f"new {self.names[field.type.name]}View({at}, m.bb)"
-            branches += [f"case {field.number}: {self.value(field.type, value, 1)[0]} break;"]
-        return block(f"switch ({get}$type({index}))", branches)
+                value = f"new {self.names[branch.step.type.name]}View({at}, m.bb)"
+            cases += [f"case {branch.field.number}: {self.read(branch.step, value)[0]} break;"]
+        return block(f"switch ({get}$type({index}))", cases)

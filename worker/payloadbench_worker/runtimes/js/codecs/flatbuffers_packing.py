@@ -5,6 +5,7 @@ That API's objects are plain ones in all but name, so `build` has nothing to do.
 
 from payloadbench.formats.flatbuffers.layout import Layout, default_of, is_union, scalar_kind
 from payloadbench.model.types import Field, ListOf, Model, Record, Ref, Scalar, Type
+from payloadbench_worker.runtimes.flatbuffers import Packing, slot_count
 from payloadbench_worker.runtimes.js.syntax import (
     Lines,
     block,
@@ -12,24 +13,12 @@ from payloadbench_worker.runtimes.js.syntax import (
     literal,
     member,
     paragraphs,
-    records_of,
     when,
 )
 
 
 def number(kind: str, value: float) -> str:
     return f"{int(value)}n" if kind.endswith("int64") else literal(value)
-
-
-def size_of(model: Model, layout: Layout, type_: Type) -> int:
-    """The bytes that a value takes in a vector or a struct."""
-    if kind := scalar_kind(model, type_):
-        return int(_width(kind).removeprefix("Int").removeprefix("Float")) // 8
-    if isinstance(type_, ListOf) and type_.length is not None:
-        return type_.length * size_of(model, layout, type_.item)
-    if isinstance(type_, Ref) and type_.name in layout.structs:
-        return layout.structs[type_.name].size
-    return 4
 
 
 def _width(kind: str) -> str:
@@ -47,11 +36,12 @@ class Packer:
     def __init__(self, model: Model, layout: Layout) -> None:
         self.model = model
         self.layout = layout
+        self.packing = Packing(model, layout)
         self.names = identifiers(model.reachable())
 
     def source(self) -> str:
         parts = [block("function build(v)", ["return v;"])]
-        for record in records_of(self.model):
+        for record in self.model.records():
             name = self.names[record.name]
             if is_union(self.model, Ref(record.name)):
                 parts.append(block(f"function typeOf{name}(v)", self.union_type(record)))
@@ -72,13 +62,10 @@ class Packer:
 
     def struct(self, record: Record) -> Lines:
         layout = self.layout.structs[record.name]
-        lines, end = [f"b.prep({layout.alignment}, {layout.size});"], layout.size
-        for field in sorted(record.fields, key=lambda f: -layout.offsets[f.name]):
-            start = layout.offsets[field.name]
-            if padding := end - start - size_of(self.model, self.layout, field.type):
-                lines.append(f"b.pad({padding});")
+        lines = [f"b.prep({layout.alignment}, {layout.size});"]
+        for padding, field in self.packing.struct_order(record):
+            lines += [f"b.pad({padding});"] * bool(padding)
             lines.append(self.inline(field.type, member("v", field.name), "write"))
-            end = start
         return [*lines, "return b.offset();"]
 
     def inline(self, type_: Type, at: str, verb: str) -> str:
@@ -93,19 +80,18 @@ class Packer:
         # What lies behind an offset must be written before the table is started.
         before: Lines = []
         within: Lines = []
-        for field in record.fields:
+        for field in self.packing.table_order(record):
             at, slot = member("v", field.name), field.number
             if kind := scalar_kind(self.model, field.type):
                 within += self.scalar_field(field, kind, at)
-            elif isinstance(field.type, Ref) and field.type.name in self.layout.structs:
+            elif self.packing.struct(field.type):
                 add = f"b.addFieldStruct({slot}, {self.offset(field.type, at)}, 0);"
                 within += when(f"{at} != null", [add])
             else:
                 before += self.behind(record, field, at)
                 within += self.type_slot(field, at)
                 within.append(f"b.addFieldOffset({slot}, offset{slot}, 0);")
-        slots = max((field.number + 1 for field in record.fields), default=0)
-        return [*before, f"b.startObject({slots});", *within, "return b.endObject();"]
+        return [*before, f"b.startObject({slot_count(record)});", *within, "return b.endObject();"]
 
     def scalar_field(self, field: Field, kind: str, at: str) -> Lines:
         default, test = default_of(self.model, field), f"{at} != null"
@@ -124,11 +110,9 @@ class Packer:
             shared = (record.name, field.name) in self.layout.shared
             value = f"b.createSharedString({at})" if shared else self.offset(type_, at)
             return [f"const {name} = {at} == null ? 0 : {value};"]
-        item, size = type_.item, size_of(self.model, self.layout, type_.item)
-        struct = self.layout.structs.get(item.name) if isinstance(item, Ref) else None
-        names, body = [name], []
-        if struct or scalar_kind(self.model, item):
-            start = f"b.startVector({size}, {at}.length, {struct.alignment if struct else size});"
+        item, names, body = type_.item, [name], []
+        if in_place := self.packing.in_place(item):
+            start = f"b.startVector({in_place[0]}, {at}.length, {in_place[1]});"
             body += [start, self.inline(type_, at, "add"), f"{name} = b.endVector();"]
         else:
             offsets = f"{at}.map((item) => {self.offset(item, 'item')})"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from google.protobuf.descriptor_pb2 import DescriptorProto, FileDescriptorProto, FileDescriptorSet
+from google.protobuf.descriptor_pb2 import DescriptorProto, FileDescriptorProto
 
 from payloadbench.formats.base import Schema
 from payloadbench.model.types import Field, ListOf, MapOf, Model, Record, Ref, Scalar, Type
@@ -22,9 +22,10 @@ from payloadbench_worker.runtimes.js.syntax import (
     indent,
     literal,
     member,
-    records_of,
     when,
 )
+from payloadbench_worker.runtimes.plan import Member, Step, Switch
+from payloadbench_worker.runtimes.protobuf import embedded_files
 
 _STRUCT = Ref("google.protobuf.Struct")
 _VALUE = "google.protobuf.Value"
@@ -34,12 +35,12 @@ _ZEROS = {"string": '""', "bytes": "new Uint8Array()", "bool": "false"}
 def generate(schema: Schema) -> Program:
     model = schema.model
     assert isinstance(model.root, Ref)
-    files = FileDescriptorSet.FromString(schema.compiled).file
+    files = embedded_files(schema)
     index = {file.name: at for at, file in enumerate(files)}
     places = {name: place for at, f in enumerate(files) for name, place in _places(f, at)}
     names = identifiers(model.reachable())
     constants = {}
-    for record in records_of(model):
+    for record in model.records():
         constants[f"{names[record.name]}Schema"] = "messageDesc", places[record.name]
         for field in record.fields:
             if field.extension:
@@ -60,7 +61,6 @@ def generate(schema: Schema) -> Program:
 
 
 def _embedded(file: FileDescriptorProto, imports: list[int]) -> dict[str, object]:
-    file.ClearField("source_code_info")
     bundled = "file_" + re.sub(r"\W", "_", file.name.removesuffix(".proto"))
     return {"bundled": bundled, "base64": base64_text(file.SerializeToString()), "imports": imports}
 
@@ -115,56 +115,47 @@ def _as_json(record: Record, field: Field) -> bool:
 
 
 class _Reader(Reader):
+    switches = ("oneof",)
     as_json = False
 
-    def record(self, record: Record) -> Lines:
-        lines: Lines = []
-        for oneof, fields in _members(record):
-            if oneof is None:
-                for field in fields:
-                    lines += self.held(record, field, member("m", _local(field.name)))
-                continue
-            at = member("m", _local(oneof))
-            lines += first_of(
-                (
-                    f"{at}.case === {literal(_local(field.name, is_property=False))}",
-                    self.content(record, field, f"{at}.value"),
-                )
-                for field in fields
-            )
-        for field in record.fields:
-            if field.extension:
-                name, at = _extension(self.names[record.name], field), f"extension{field.number}"
-                get = f"const {at} = getExtension(m, {name});"
-                lines += when(f"hasExtension(m, {name})", [get, *self.content(record, field, at)])
-        return lines
-
-    def held(self, record: Record, field: Field, at: str) -> Lines:
-        lines = self.content(record, field, at)
+    def field(self, each: Member) -> Lines:
+        field = each.field
+        if field.extension:
+            name, at = _extension(self.names[each.record.name], field), f"extension{field.number}"
+            get = f"const {at} = getExtension(m, {name});"
+            return when(f"hasExtension(m, {name})", [get, *self.held(each, at)])
+        at = member("m", _local(field.name))
+        lines = self.held(each, at)
         return when(f"{at} !== undefined", lines) if field.presence == "optional" else lines
 
-    def content(self, record: Record, field: Field, at: str) -> Lines:
-        self.as_json = _as_json(record, field)
-        return self.value(_unwrapped(self.model, field) or field.type, at, 1)
+    def switch(self, switch: Switch) -> Lines:
+        at = member("m", _local(switch.oneof))
+        cases = {literal(_local(each.field.name, False)): each for each in switch.branches}
+        return first_of((f"{at}.case === {c}", self.held(cases[c], f"{at}.value")) for c in cases)
 
-    def named(self, type_: Ref, at: str) -> Lines:
-        if self.as_json and type_ == _STRUCT:
-            return self.call("_json", at)
-        return super().named(type_, at)
+    def held(self, each: Member, at: str) -> Lines:
+        self.as_json = _as_json(each.record, each.field)
+        inner = _unwrapped(self.model, each.field)
+        return self.use(inner.kind, at) if inner else self.read(each.step, at)
 
-    def source(self) -> str:
+    def call(self, step: Step, at: str) -> Lines:
+        if self.as_json and step.type == _STRUCT:
+            return self.invoke(f"{self.verb}_json", at)
+        return super().call(step, at)
+
+    def text(self) -> str:
         if _STRUCT.name not in self.names:
-            return super().source()
-        walk = first_of(
-            [
-                ('typeof m === "string"', self.leaf("string", "m")),
-                # Null is the only member of an enum, and so 0.
-                ('typeof m !== "object" || m === null', self.leaf("float64", "(m ?? 0)")),
-                ("Array.isArray(m)", block("for (const item of m)", self.call("_json", "item"))),
-                ("m", block("for (const key in m)", self.call("_json", "m[key]"))),
-            ]
-        )
-        return "\n".join([super().source(), "", *self.function("_json", walk)])
+            return super().text()
+        name = f"{self.verb}_json"
+        entry = self.use("string", "key") + self.invoke(name, "m[key]")
+        branches = [
+            ('typeof m === "string"', self.use("string", "m")),
+            # Null is the only member of an enum, and so 0.
+            ('typeof m !== "object" || m === null', self.use("float64", "(m ?? 0)")),
+            ("Array.isArray(m)", block("for (const item of m)", self.invoke(name, "item"))),
+            ("m", block("for (const key in m)", entry)),
+        ]
+        return "\n".join([super().text(), "", *self.summing(name, first_of(branches))])
 
 
 class _Builder(Builder):

@@ -3,16 +3,17 @@
 from typing import Any
 
 from google.protobuf.descriptor import FieldDescriptor
-from google.protobuf.descriptor_pb2 import FieldDescriptorProto, FileDescriptorSet
+from google.protobuf.descriptor_pb2 import FieldDescriptorProto
 
 from payloadbench.formats.base import Schema
-from payloadbench.formats.protobuf.descriptors import load
-from payloadbench.model.types import Enum, Field, ListOf, MapOf, Record, Ref, Scalar
+from payloadbench.model.types import Enum, Field, ListOf, MapOf, Record, Ref
 from payloadbench_worker.runtimes.base import Program
 from payloadbench_worker.runtimes.js.building import Builder
 from payloadbench_worker.runtimes.js.program import assemble
 from payloadbench_worker.runtimes.js.reading import Reader
 from payloadbench_worker.runtimes.js.syntax import Lines, identifiers
+from payloadbench_worker.runtimes.plan import Leaf
+from payloadbench_worker.runtimes.protobuf import Descriptors
 
 Json = dict[str, Any]
 
@@ -31,19 +32,17 @@ def generate(schema: Schema) -> Program:
 
 
 class _Reader(Reader):
-    def scalar(self, type_: Scalar, at: str) -> Lines:
-        return self.leaf(type_.kind, f"native({at})" if type_.kind.endswith("int64") else at)
+    def leaf(self, step: Leaf, at: str) -> Lines:
+        return self.use(step.kind, f"native({at})" if step.kind.endswith("int64") else at)
 
 
-class _Describer:
+class _Describer(Descriptors):
     """Spells every syntax as edition 2023, whose features can say all that the others mean."""
 
     def __init__(self, schema: Schema) -> None:
         self.definitions = schema.model.reachable()
         self.names = identifiers(self.definitions)
-        self.pool = load(schema.compiled).pool
-        files = FileDescriptorSet.FromString(schema.compiled).file
-        self.proto2 = {file.name for file in files if file.syntax in ("", "proto2")}
+        super().__init__(schema)
 
     def describe(self) -> Json:
         nested = {
@@ -61,16 +60,10 @@ class _Describer:
         }
 
     def message(self, record: Record) -> Json:
-        declared = self.pool.FindMessageTypeByName(record.name).fields_by_number
         fields: Json = {}
         oneofs: Json = {}
         for field in record.fields:
-            found = (
-                self.pool.FindExtensionByName(field.extension)
-                if field.extension
-                else declared[field.number]
-            )
-            fields[field.name] = self.field(field, found)
+            fields[field.name] = self.field(field, self.descriptor(record, field))
             if field.oneof:
                 oneofs.setdefault(field.oneof, {"oneof": []})["oneof"].append(field.name)
         return {"fields": fields, "oneofs": oneofs}
@@ -78,7 +71,7 @@ class _Describer:
     def field(self, field: Field, found: FieldDescriptor) -> Json:
         features: Json = {}
         described: Json = {"id": field.number, "options": {"features": features}}
-        if found.containing_type and found.containing_type.file.name in self.proto2:
+        if self.is_proto2(found):
             features["utf8_validation"] = "NONE"
         if found.type == FieldDescriptor.TYPE_GROUP:
             features["message_encoding"] = "DELIMITED"

@@ -7,7 +7,8 @@ from payloadbench_worker.runtimes.base import Program
 from payloadbench_worker.runtimes.js.building import Builder
 from payloadbench_worker.runtimes.js.program import assemble
 from payloadbench_worker.runtimes.js.reading import Reader
-from payloadbench_worker.runtimes.js.syntax import Lines, first_of, records_of
+from payloadbench_worker.runtimes.js.syntax import Lines, first_of
+from payloadbench_worker.runtimes.plan import Switch
 
 
 def generate(template: str, schema: Schema) -> Program:
@@ -17,7 +18,7 @@ def generate(template: str, schema: Schema) -> Program:
 
 
 def generate_binary(name: str, schema: Schema) -> Program:
-    if any(f.key == "__proto__" for record in records_of(schema.model) for f in record.fields):
+    if any(f.key == "__proto__" for record in schema.model.records() for f in record.fields):
         raise UnsupportedError(f"{name} renames the key __proto__ when it decodes.")
     return generate(name, schema)
 
@@ -40,17 +41,16 @@ def holds(type_: Type, at: str, packed: bool) -> str:
 
 
 class _DocumentReader(Reader):
+    switches = ("choice",)
+
     def key(self, field: Field) -> str:
         return field.key
 
-    def record(self, record: Record) -> Lines:
-        if record.layout != "choice":
-            return super().record(record)
+    def switch(self, switch: Switch) -> Lines:
         # Integers and fractions share a test, and the first of them serves both.
         branches: dict[str, Lines] = {}
-        for field in record.fields:
-            test = holds(field.type, "m", packed=True)
-            branches.setdefault(test, self.value(field.type, "m", 1))
+        for field, body in self.branches(switch, "m"):
+            branches.setdefault(holds(field.type, "m", packed=True), body)
         return first_of(branches.items())
 
     def blob(self, at: str) -> str:

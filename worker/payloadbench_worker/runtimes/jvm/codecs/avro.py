@@ -5,20 +5,17 @@ from textwrap import wrap
 
 from payloadbench.formats.avro.nodes import INNER, Node, named_types, root_schema, tag
 from payloadbench.formats.base import Schema
-from payloadbench.model.types import Enum, Field, Nullable, Record, Ref, Scalar, Type
+from payloadbench.model.types import Enum, Field, Record, Ref, Scalar, Type
 from payloadbench_worker.runtimes.jvm import toolbox
 from payloadbench_worker.runtimes.jvm.building import Builder, when_given
 from payloadbench_worker.runtimes.jvm.java_types import JavaTypes
 from payloadbench_worker.runtimes.jvm.program import Parts
 from payloadbench_worker.runtimes.jvm.reading import Reader
 from payloadbench_worker.runtimes.jvm.syntax import Lines, literal
+from payloadbench_worker.runtimes.plan import Leaf, Member
 
 # Without this, text ends as Avro's Utf8 and is never decoded.
 _NATIVE_TEXT = {"avro.java.string": "String"}
-
-
-def _is_union(record: Record | None) -> bool:
-    return record is not None and record.layout in ("union", "choice")
 
 
 def _is_fixed(type_: Type) -> bool:
@@ -29,7 +26,8 @@ class _Types(JavaTypes):
     def of(self, type_: Type) -> str:
         if isinstance(type_, Scalar) and type_.size is not None:
             return f"Fixed{type_.size:d}"
-        return "Object" if _is_union(self.model.record(type_)) else super().of(type_)
+        record = self.model.record(type_)
+        return "Object" if record and record.is_union else super().of(type_)
 
     def loosely(self, type_: Type, expression: str) -> str:
         """The compiler gives a union of one type and null that type, where we say Object."""
@@ -50,7 +48,7 @@ class _Builder(Builder):
         return f"{name}_VALUES[toInt({expression})]"
 
     def record(self, record: Record) -> Lines:
-        if _is_union(record):
+        if record.is_union:
             branches = [
                 line
                 for field in record.fields
@@ -70,23 +68,19 @@ class _Builder(Builder):
 
 
 class _Reader(Reader):
+    switches = ("union", "choice")
     types: _Types
 
-    def enum_number(self, expression: str) -> str:
-        return f"{expression}.ordinal()"
+    def enum_number(self, at: str) -> str:
+        return f"{at}.ordinal()"
 
-    def scalar(self, scalar: Scalar, expression: str) -> Lines:
-        return super().scalar(scalar, f"{expression}.bytes()" if _is_fixed(scalar) else expression)
+    def leaf(self, step: Leaf, at: str) -> Lines:
+        return super().leaf(step, f"{at}.bytes()" if _is_fixed(step.type) else at)
 
-    def field(self, record: Record, field: Field) -> Lines:
-        place = f"value.get{self.names.pascal(record, field)}()"
-        type_ = Nullable(field.type) if field.presence == "optional" else field.type
-        return self.read(type_, self.types.loosely(field.type, place))
-
-    def record(self, record: Record) -> Lines:
-        if _is_union(record):
-            return self.by_class([field.type for field in record.fields])
-        return super().record(record)
+    def field(self, member: Member) -> Lines:
+        place = f"value.get{self.names.pascal(member.record, member.field)}()"
+        step = member.guarded if member.field.presence == "optional" else member.step
+        return self.read(step, self.types.loosely(member.field.type, place))
 
 
 class _Renamer:
@@ -143,7 +137,7 @@ def write(schema: Schema, package: str) -> Parts:
             "schema": [literal(line) for line in wrap(text, 80, break_long_words=False)],
         },
         _Builder(types).members(),
-        lambda sink: _Reader(types, sink).members(),
+        lambda sink: _Reader(types, sink).text(),
         generated=toolbox.generated(
             {"schema.avsc": text}, lambda source, out: toolbox.avro(source / "schema.avsc", out)
         ),

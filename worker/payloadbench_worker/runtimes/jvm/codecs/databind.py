@@ -13,8 +13,10 @@ from payloadbench_worker.runtimes.jvm.codecs.plain_classes import (
     PlainReader,
     PlainTypes,
 )
-from payloadbench_worker.runtimes.jvm.program import TEMPLATES, Parts
+from payloadbench_worker.runtimes.jvm.program import Parts
 from payloadbench_worker.runtimes.jvm.syntax import Lines
+from payloadbench_worker.runtimes.plan import Step
+from payloadbench_worker.runtimes.routines import render
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Binder:
                 "has_big_integers": "BigInteger" in declarations + types.of(root),
             },
             _Builder(types).members(),
-            lambda sink: _Reader(types, sink).members(),
+            lambda sink: _Reader(types, sink).text(),
             {"Classes": declarations},
         )
 
@@ -59,18 +61,16 @@ class _Builder(PlainBuilder):
 class _Reader(PlainReader):
     _reads_objects = False
 
-    def members(self) -> str:
-        members = super().members()
-        if not self._reads_objects:
-            return members
-        read_any = TEMPLATES.get_template("read-any.java.jinja").render(sink=self.sink)
-        return f"{members}\n\n{read_any.rstrip()}"
+    def text(self) -> str:
+        text = super().text()
+        read_any = render("jvm", "read-any.java", sink=self.sink)
+        return f"{text}\n\n{read_any}" if self._reads_objects else text
 
-    def read(self, type_: Type, expression: str) -> Lines:
-        if self.types.of(type_) != "Object":
-            return super().read(type_, expression)
+    def read(self, step: Step, at: str, depth: int = 0) -> Lines:
+        if self.types.of(step.type) != "Object":
+            return super().read(step, at)
         self._reads_objects = True
-        return [f"readAny({expression}, sink);"]
+        return [f"readAny({at}, sink);"]
 
 
 JACKSON = Binder("jackson", "@com.fasterxml.jackson.annotation.JsonProperty({})", unnameable="")

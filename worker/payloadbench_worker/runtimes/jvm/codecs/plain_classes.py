@@ -1,10 +1,11 @@
 """Classes with public fields, for the formats that have no schema and so no generator."""
 
-from payloadbench.model.types import Field, Model, Nullable, Record, Ref, Scalar, Type
+from payloadbench.model.types import Model, Record, Ref, Scalar, Type
 from payloadbench_worker.runtimes.jvm.building import Builder, when_given
 from payloadbench_worker.runtimes.jvm.java_types import PRIMITIVES, JavaTypes
 from payloadbench_worker.runtimes.jvm.reading import Reader
 from payloadbench_worker.runtimes.jvm.syntax import Lines, block, literal
+from payloadbench_worker.runtimes.plan import Member
 
 # What a plain value must be to belong to each branch of a choice, in the order of testing.
 _BRANCH_TESTS = {
@@ -16,10 +17,6 @@ _BRANCH_TESTS = {
     "int_value": "!(plain instanceof Double)",
     "double_value": "plain instanceof Number",
 }
-
-
-def type_of(field: Field) -> Type:
-    return field.type if field.presence == "required" else Nullable(field.type)
 
 
 class PlainTypes(JavaTypes):
@@ -38,7 +35,7 @@ class PlainTypes(JavaTypes):
 
     def declarations(self) -> str:
         """The contents of `Classes`."""
-        classes = [self._declaration(each) for each in self.records() if self.has_class(each)]
+        classes = [self._declaration(each) for each in self.model.records() if self.has_class(each)]
         return "\n\n".join(map("\n".join, classes))
 
     def _declaration(self, record: Record) -> Lines:
@@ -77,10 +74,7 @@ class PlainBuilder(Builder):
 
 
 class PlainReader(Reader):
-    def field(self, record: Record, field: Field) -> Lines:
-        return self.read(type_of(field), f"value.{self.names.camel(record, field)}")
+    switches = ("choice",)
 
-    def record(self, record: Record) -> Lines:
-        if record.layout == "choice":
-            return self.by_class([field.type for field in record.fields])
-        return super().record(record)
+    def field(self, member: Member) -> Lines:
+        return self.read(member.guarded, f"value.{self.names.camel(member.record, member.field)}")

@@ -9,7 +9,6 @@ from payloadbench_worker.runtimes.jvm.codecs.plain_classes import (
     PlainBuilder,
     PlainReader,
     PlainTypes,
-    type_of,
 )
 from payloadbench_worker.runtimes.jvm.methods import FIELDS_A_METHOD, Method, Methods
 from payloadbench_worker.runtimes.jvm.program import Parts
@@ -77,7 +76,7 @@ class Streamer(ABC):
             self.template,
             settings | {"methods": self.methods.text()},
             PlainBuilder(self.types).members(),
-            lambda sink: PlainReader(self.types, sink).members(),
+            lambda sink: PlainReader(self.types, sink).text(),
             {"Classes": self.types.declarations()},
         )
 
@@ -119,7 +118,7 @@ class Streamer(ABC):
         for start in reversed(range(0, len(record.fields), FIELDS_A_METHOD)):
             cases = [
                 f"case {literal(field.key)} -> "
-                f"value.{self.names.camel(record, field)} = {self.parse(type_of(field))};"
+                f"value.{self.names.camel(record, field)} = {self.parse(field.held)};"
                 for field in record.fields[start : start + FIELDS_A_METHOD]
             ]
             rest = lines[0] if len(lines) == 1 else self.methods.call_part(parameters, lines)

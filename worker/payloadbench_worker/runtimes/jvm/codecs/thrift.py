@@ -4,13 +4,7 @@ from pathlib import Path
 
 from payloadbench.errors import UnsupportedError
 from payloadbench.formats.base import Schema
-from payloadbench.formats.thrift.wire import (
-    ENTRY_PREFIX,
-    UUID,
-    map_entry,
-    map_types,
-    wire_of,
-)
+from payloadbench.formats.thrift.wire import ENTRY_PREFIX, UUID, map_entry, map_types, wire_of
 from payloadbench.model.types import Enum, Field, ListOf, MapOf, Record, Ref, Scalar, Type
 from payloadbench_worker.runtimes.jvm import toolbox
 from payloadbench_worker.runtimes.jvm.building import Builder, when_given
@@ -18,14 +12,11 @@ from payloadbench_worker.runtimes.jvm.java_types import JavaTypes
 from payloadbench_worker.runtimes.jvm.program import Parts
 from payloadbench_worker.runtimes.jvm.reading import Reader
 from payloadbench_worker.runtimes.jvm.syntax import Lines, block
+from payloadbench_worker.runtimes.plan import Each, Leaf, Member, as_entries
 
 # Each required field is a parameter of a constructor, and Java allows those 255 words.
 _MOST_REQUIRED = 127
 _DEEPEST_CONTAINER = 14
-
-
-def _is_union(record: Record) -> bool:
-    return record.layout in ("union", "choice")
 
 
 class _Types(JavaTypes):
@@ -62,22 +53,20 @@ class _Builder(Builder):
 
 
 class _Reader(Reader):
-    def field(self, record: Record, field: Field) -> Lines:
-        name = self.names.pascal(record, field)
-        if _is_union(record):
-            place = f"value.{'bufferFor' if self._is_view(field.type) else 'get'}{name}()"
-        else:
-            place = f"value.{self.names.camel(record, field)}"
-        return block(f"if (value.isSet{name}())", self.read(field.type, place))
+    def field(self, member: Member) -> Lines:
+        name = self.names.pascal(member.record, member.field)
+        place = f"value.{self.names.camel(member.record, member.field)}"
+        if member.record.is_union:
+            place = f"value.{'bufferFor' if self._is_view(member.field.type) else 'get'}{name}()"
+        return block(f"if (value.isSet{name}())", self.read(member.step, place))
 
-    def scalar(self, scalar: Scalar, expression: str) -> Lines:
-        return super().scalar(
-            scalar, f"copy({expression})" if self._is_view(scalar) else expression
-        )
+    def leaf(self, step: Leaf, at: str) -> Lines:
+        return super().leaf(step, f"copy({at})" if self._is_view(step.type) else at)
 
-    def collection(self, type_: ListOf | MapOf) -> Lines:
-        pair = map_types(self.model, type_)
-        return self.entries(*pair, "value") if pair else super().collection(type_)
+    def each(self, step: Each, at: str, depth: int) -> Lines:
+        if map_entry(self.model, step.type):
+            return self.entries(as_entries(self.model, step), at, depth)
+        return super().each(step, at, depth)
 
     def _is_view(self, type_: Type) -> bool:
         """Thrift leaves binary values in the message."""
@@ -91,7 +80,7 @@ def _idl(types: JavaTypes, package: str) -> str:
         numbers = dict.fromkeys(member.number for member in enum.members)
         members = [f"MEMBER_{index} = {number:d}," for index, number in enumerate(numbers)]
         blocks.append(block(f"enum {types.names.of(enum.name)}", members))
-    records = [each for each in types.records() if not each.name.startswith(ENTRY_PREFIX)]
+    records = [each for each in types.model.records() if not each.name.startswith(ENTRY_PREFIX)]
     blocks += [_struct(types, record) for record in reversed(records)]
     return "\n\n".join(map("\n".join, blocks)) + "\n"
 
@@ -103,9 +92,7 @@ def _struct(types: JavaTypes, record: Record) -> Lines:
         f"{_idl_type(types, field.type)} {types.names.camel(record, field)},"
         for field in record.fields
     ]
-    return block(
-        f"{'union' if _is_union(record) else 'struct'} {types.names.of(record.name)}", lines
-    )
+    return block(f"{'union' if record.is_union else 'struct'} {types.names.of(record.name)}", lines)
 
 
 def _idl_type(types: JavaTypes, type_: Type, depth: int = 0) -> str:
@@ -138,7 +125,7 @@ def write(schema: Schema, package: str, protocol: str) -> Parts:
         "thrift",
         {"root": types.of(schema.model.root), "protocol": protocol},
         _Builder(types).members(),
-        lambda sink: _Reader(types, sink).members(),
+        lambda sink: _Reader(types, sink).text(),
         generated=toolbox.generated({"schema.thrift": idl}, _run_compiler),
         schema=idl,
     )

@@ -1,6 +1,7 @@
 from payloadbench.formats.avro.nodes import INNER, Node, root_schema
 from payloadbench.formats.base import Schema
 from payloadbench.model.types import Enum, Field, ListOf, MapOf, Model, Record, Ref, Scalar, Type
+from payloadbench_worker.runtimes.plan import Member, Switch
 from payloadbench_worker.runtimes.python.building import Builder
 from payloadbench_worker.runtimes.python.codec import FormatCodec
 from payloadbench_worker.runtimes.python.documents import class_test
@@ -48,34 +49,25 @@ _BRANCH_NAMES = {
 }
 
 
-def _is_union(record: Record) -> bool:
-    return record.layout in ("union", "choice")
-
-
 class _Reader(Reader):
-    def record(self, record: Record) -> Lines:
-        if _is_union(record):
-            return self._union(record)
-        lines: Lines = []
-        for field in record.fields:
-            read = self.read_unless_none if field.presence == "optional" else self.read
-            lines += read(field.type, f"value[{literal(field.name)}]")
-        return lines
+    switches = ("union", "choice")
 
-    def _union(self, union: Record) -> Lines:
-        types = [field.type for field in union.fields if not self.is_leaf(field.type)]
-        records = [record for type_ in types if (record := self.model.record(type_))]
-        others = [(class_test(type_), type_) for type_ in types if not isinstance(type_, Ref)]
-        named: list[tuple[str, Type]] = []
-        for record in records:
-            test = f"name == {literal(record.name)}"
-            if len(records) == 1:
-                test = "type(value) is dict"
-                if any(isinstance(type_, MapOf) for type_ in types):
-                    test += f" and list(value) == {literal([each.name for each in record.fields])}"
-            named.append((test, Ref(record.name)))
-        lines = self.read_by_class(named + others)
-        if sum(_is_named(field.type) for field in union.fields) < 2:
+    def field(self, member: Member) -> Lines:
+        step = member.guarded if member.field.presence == "optional" else member.step
+        return self.read(step, f"value[{literal(member.field.name)}]")
+
+    def switch(self, switch: Switch) -> Lines:
+        fields = switch.record.fields
+        records = {each.name: record for each in fields if (record := self.model.record(each.type))}
+        tests = {name: f"name == {literal(record.name)}" for name, record in records.items()}
+        if len(records) == 1:
+            [(name, record)] = records.items()
+            tests[name] = "type(value) is dict"
+            if any(isinstance(each.type, MapOf) for each in fields):
+                tests[name] += f" and list(value) == {literal([f.name for f in record.fields])}"
+        tests |= {f.name: class_test(f.type) for f in fields if isinstance(f.type, ListOf | MapOf)}
+        lines = self.by_class(switch, tests)
+        if sum(_is_named(field.type) for field in fields) < 2:
             return lines
         return ["name, value = value if type(value) is tuple else (None, value)", *lines]
 
@@ -94,7 +86,7 @@ class _Builder(Builder):
 
     def is_special(self, type_: Type) -> bool:
         if record := self.model.record(type_):
-            return _is_union(record) or any(each.presence == "implicit" for each in record.fields)
+            return record.is_union or any(each.presence == "implicit" for each in record.fields)
         return isinstance(type_, Ref)
 
     def special(self, type_: Type, expression: str) -> str | None:
@@ -105,7 +97,7 @@ class _Builder(Builder):
         return None
 
     def record(self, record: Record) -> Lines:
-        if _is_union(record):
+        if record.is_union:
             return [line for field in record.fields for line in self._branch(field)]
         defaults = {
             field.name: self.model.default(field)

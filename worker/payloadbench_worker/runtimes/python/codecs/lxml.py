@@ -1,10 +1,12 @@
 from payloadbench.formats.base import Schema
 from payloadbench.formats.xml.mapping import ENTRY, ITEM, ROOT, element_name, type_label
 from payloadbench.model.types import Field, ListOf, MapOf, Nullable, Record, Scalar, Type
+from payloadbench_worker.runtimes.plan import Entries, IfPresent, Leaf, Member, Step
 from payloadbench_worker.runtimes.python.codec import FormatCodec
-from payloadbench_worker.runtimes.python.functions import DEEPEST_LOOP, Functions, numbered
-from payloadbench_worker.runtimes.python.reading import LeafFunctions
+from payloadbench_worker.runtimes.python.functions import DEEPEST_LOOP, Functions
+from payloadbench_worker.runtimes.python.reading import Reader
 from payloadbench_worker.runtimes.python.source import Lines, Source, block, literal, module
+from payloadbench_worker.runtimes.routines import numbered
 
 _SETUP = f"""\
 from lxml.etree import Element, SubElement, XMLParser, fromstring, tostring
@@ -28,59 +30,46 @@ def build(value):
 _CLASSES = {"bool": "bool", "string": "str", "float64": "float"}
 
 
-def _type_of(field: Field) -> Type:
-    return field.type if field.presence == "required" else Nullable(field.type)
+class _Reader(Reader):
+    """`at` is always an element."""
 
-
-class _Reader(LeafFunctions):
     parameters = "element"
 
-    def body(self, type_: Type) -> Lines:
-        record = self.model.record(type_)
-        if record is None:
-            return self._read(type_, "element")
-        if record.layout != "choice":
-            return self._table(record)
-        cases = [
-            block(f"case {literal(type_label(field))}", self._read(field.type, "element"))
-            for field in record.fields
-        ]
-        return block('match element.get("type")', [line for case in cases for line in case])
-
-    def _table(self, record: Record) -> Lines:
+    def record(self, record: Record, read: list[Member]) -> Lines:
         """One walk over the children, since `find` would search them again for each field."""
-        keys: dict[Type, list[str]] = {}
-        for field in record.fields:
-            keys.setdefault(_type_of(field), []).append(literal(field.key))
+        if record.layout == "choice":
+            cases = [
+                block(f"case {literal(type_label(each.field))}", self.read(each.step, "element"))
+                for each in read
+            ]
+            return block('match element.get("type")', [line for case in cases for line in case])
+        keys: dict[Step, list[str]] = {}
+        for member in read:
+            keys.setdefault(member.guarded, []).append(literal(member.field.key))
         plain = all(element_name(field.key) for field in record.fields)
         lines = ["key = child.tag" if plain else 'key = child.get("key", child.tag)']
-        for type_, names in sorted(keys.items(), key=lambda pair: -len(pair[1])):
+        for step, names in sorted(keys.items(), key=lambda pair: -len(pair[1])):
             test = f"key == {names[0]}" if len(names) == 1 else f"key in {{{', '.join(names)}}}"
-            lines += block(f"if {test}", [*self._read(type_, "child"), "continue"])
+            lines += block(f"if {test}", [*self.read(step, "child"), "continue"])
         return block("for child in element", lines[:-1]) if keys else []
 
-    def _read(self, type_: Type, element: str, depth: int = 0) -> Lines:
+    def leaf(self, step: Leaf, at: str) -> Lines:
+        if step.kind in ("string", "bool"):
+            return self.use(f'{at}.text == "true"' if step.kind == "bool" else f'{at}.text or ""')
+        return self.use(f"{'float' if step.kind.startswith('float') else 'int'}({at}.text)")
+
+    def if_present(self, step: IfPresent, at: str, depth: int) -> Lines:
+        return block(f'if not {at}.get("nil")', self.read(step.then, at, depth))
+
+    def entries(self, step: Entries, at: str, depth: int) -> Lines:
+        if depth >= DEEPEST_LOOP:
+            return self.call(step, at)
         item = numbered("item", depth)
-        match type_:
-            case Nullable(inner):
-                return block(f'if not {element}.get("nil")', self._read(inner, element, depth))
-            case Scalar(kind="string"):
-                return self.leaf(f'{element}.text or ""')
-            case Scalar(kind="bool"):
-                return self.leaf(f'{element}.text == "true"')
-            case Scalar(kind):
-                return self.leaf(
-                    f"{'float' if kind.startswith('float') else 'int'}({element}.text)"
-                )
-            case ListOf(inner) if depth < DEEPEST_LOOP:
-                return block(f"for {item} in {element}", self._read(inner, item, depth + 1))
-            case MapOf(_, inner) if depth < DEEPEST_LOOP:
-                entry = [f'key = {item}.get("key")', *self._read(inner, item, depth + 1)]
-                return block(f"for {item} in {element}", entry)
-        return [f"{self.function(type_)}({element})"]
+        body = self.use(f'{item}.get("key")') + self.read(step.value, item, depth + 1)
+        return block(f"for {item} in {at}", body)
 
 
-class _Filler(Functions):
+class _Filler(Functions[Type]):
     parameters = "element, value"
 
     def body(self, type_: Type) -> Lines:
@@ -93,7 +82,7 @@ class _Filler(Functions):
         for field in record.fields:
             key, name = literal(field.key), element_name(field.key)
             tag = key if name else f'"{ENTRY}", key={key}'
-            child = self._child(_type_of(field), f"SubElement(element, {tag})", f"value[{key}]", 0)
+            child = self._child(field.held, f"SubElement(element, {tag})", f"value[{key}]", 0)
             lines += child if field.presence == "required" else block(f"if {key} in value", child)
         return lines
 

@@ -14,6 +14,7 @@ from payloadbench.model.types import (
     Scalar,
     Type,
 )
+from payloadbench_worker.runtimes.plan import Member
 from payloadbench_worker.runtimes.python.building import UNCHANGED
 from payloadbench_worker.runtimes.python.codec import FormatCodec
 from payloadbench_worker.runtimes.python.documents import DocumentReader, class_test
@@ -59,14 +60,14 @@ class _Structs:
         self._classes = Identifiers(_BUILTINS)
 
     def can_type(self) -> bool:
-        fields = [field for record in self._records() for field in record.fields]
+        fields = [field for record in self._model.records() for field in record.fields]
         return not any(_UNNAMEABLE.search(field.key) for field in fields) and all(
             self._depth(type_) <= _DEEPEST_ANNOTATION
             for type_ in (self._model.root, *(field.type for field in fields))
         )
 
     def text(self) -> str:
-        tables = [record for record in self._records() if record.layout != "choice"]
+        tables = [record for record in self._model.records() if record.layout != "choice"]
         return "\n\n\n".join("\n".join(self._class(record)) for record in tables)
 
     def annotation(self, type_: Type) -> str:
@@ -83,9 +84,6 @@ class _Structs:
         if record and record.layout == "choice":
             return " | ".join(self.annotation(field.type) for field in record.fields)
         return self._classes.of_type(type_.name)
-
-    def _records(self) -> list[Record]:
-        return [each for each in self._model.reachable().values() if isinstance(each, Record)]
 
     def _depth(self, type_: Type, depth: int = 0) -> int:
         if depth <= _DEEPEST_ANNOTATION:
@@ -114,20 +112,16 @@ def _attributes(record: Record) -> list[tuple[Field, str]]:
     return [(field, names.of(field.name, field.name)) for field in record.fields]
 
 
-class _StructReader(Reader):
-    def record(self, record: Record) -> Lines:
-        if record.layout == "choice":
-            types = [field.type for field in record.fields if not self.is_leaf(field.type)]
-            return self.read_by_class([(_test(type_), type_) for type_ in types])
-        lines: Lines = []
-        for field, name in _attributes(record):
-            read = self.read if field.presence == "required" else self.read_unless_none
-            lines += read(field.type, f"value.{name}")
-        return lines
+class _StructReader(DocumentReader):
+    def record(self, record: Record, read: list[Member]) -> Lines:
+        self._names = {field.name: name for field, name in _attributes(record)}
+        return super().record(record, read)
 
+    def field(self, member: Member) -> Lines:
+        return self.read(member.guarded, f"value.{self._names[member.field.name]}")
 
-def _test(type_: Type) -> str:
-    return "isinstance(value, msgspec.Struct)" if isinstance(type_, Ref) else class_test(type_)
+    def test(self, type_: Type) -> str:
+        return "isinstance(value, msgspec.Struct)" if isinstance(type_, Ref) else class_test(type_)
 
 
 def _write(schema: Schema) -> Source:
@@ -138,10 +132,8 @@ def _write(schema: Schema) -> Source:
     return Source(module(_HEAD, structs.text(), tail, UNCHANGED))
 
 
-def _reader(schema: Schema, visiting: bool) -> Reader:
-    return (_StructReader if _Structs(schema.model).can_type() else DocumentReader)(
-        schema, visiting
-    )
+def _reader(schema: Schema, verb: str) -> Reader:
+    return (_StructReader if _Structs(schema.model).can_type() else DocumentReader)(schema, verb)
 
 
 MSGSPEC = FormatCodec("msgspec", "json", "msgspec", ("msgspec",), _write, _reader)

@@ -1,12 +1,10 @@
 from dataclasses import replace
-from itertools import groupby
-
-from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
 from payloadbench.formats.base import Schema
-from payloadbench.model.types import Field, ListOf, MapOf, Model, Record, Ref, Type
+from payloadbench.model.types import Field, ListOf, MapOf, Model, Ref, Type
+from payloadbench_worker.runtimes.plan import Call, Member, Switch
+from payloadbench_worker.runtimes.protobuf import embedded_files
 from payloadbench_worker.runtimes.python import blobs
-from payloadbench_worker.runtimes.python.building import leading_to
 from payloadbench_worker.runtimes.python.codec import FormatCodec
 from payloadbench_worker.runtimes.python.functions import Functions
 from payloadbench_worker.runtimes.python.reading import Reader
@@ -49,80 +47,61 @@ def build(value):
 _TAKEN_AS_JSON = {"google.protobuf.Struct", "google.protobuf.ListValue"}
 
 
-def _extensions(model: Model) -> dict[str, str]:
-    """The constant that holds each extension's handle, by its qualified name."""
-    names = Identifiers()
-    return {
-        field.extension: names.of_type(field.extension, "extension_")
-        for record in model.reachable().values()
-        if isinstance(record, Record)
-        for field in record.fields
-        if field.extension
-    }
+class _Places:
+    """How code reaches the parts of a message."""
 
+    def __init__(self, model: Model) -> None:
+        fields = [field for record in model.records() for field in record.fields]
+        self._hidden = {field.name for field in fields}
+        names = Identifiers()
+        # The constant that holds each extension's handle, by its qualified name.
+        self.extensions = {
+            f.extension: names.of_type(f.extension, "extension_") for f in fields if f.extension
+        }
 
-def _field_names(model: Model) -> set[str]:
-    records = (each for each in model.reachable().values() if isinstance(each, Record))
-    return {field.name for record in records for field in record.fields}
+    def own(self, subject: str, name: str) -> str:
+        """One of the library's own attributes of a message, which a field of that name hides."""
+        if name in self._hidden:
+            return f"object.__getattribute__({subject}, {literal(name)})"
+        return f"{subject}.{name}"
 
-
-def _member(subject: str, name: str, field_names: set[str]) -> str:
-    """One of the library's own attributes of a message, which a field of that name hides."""
-    if name in field_names:
-        return f"object.__getattribute__({subject}, {literal(name)})"
-    return f"{subject}.{name}"
-
-
-def _place(subject: str, field: Field, extensions: dict[str, str], field_names: set[str]) -> str:
-    if field.extension:
-        return f"{_member(subject, 'Extensions', field_names)}[{extensions[field.extension]}]"
-    return attribute(subject, field.name)
+    def of(self, subject: str, field: Field) -> str:
+        if field.extension:
+            return f"{self.own(subject, 'Extensions')}[{self.extensions[field.extension]}]"
+        return attribute(subject, field.name)
 
 
 class _Reader(Reader):
-    def __init__(self, schema: Schema, visiting: bool) -> None:
-        super().__init__(schema, visiting)
-        self._extensions = _extensions(schema.model)
-        self._field_names = _field_names(schema.model)
+    switches = ("oneof",)
 
-    def _call(self, method: str, argument: str) -> str:
-        return f"{_member('value', method, self._field_names)}({argument})"
+    def __init__(self, schema: Schema, verb: str) -> None:
+        super().__init__(schema, verb)
+        self._places = _Places(schema.model)
 
-    def record(self, record: Record) -> Lines:
-        lines: Lines = []
-        by_oneof = sorted(record.fields, key=lambda field: field.oneof or "")
-        for oneof, fields in groupby(by_oneof, key=lambda field: field.oneof):
-            if oneof is None:
-                lines += [line for field in fields for line in self._unless_absent(field)]
-            else:
-                cases = [block(f"case {literal(each.name)}", self._field(each)) for each in fields]
-                header = f"match {self._call('WhichOneof', literal(oneof))}"
-                lines += block(header, [line for case in cases for line in case])
-        return lines
-
-    def _field(self, field: Field) -> Lines:
-        return self.read(field.type, _place("value", field, self._extensions, self._field_names))
-
-    def _unless_absent(self, field: Field) -> Lines:
-        if not self.model.record(field.type):
-            return self._field(field)
+    def field(self, member: Member) -> Lines:
+        field, own = member.field, self._places.own
+        lines = self.read(member.step, self._places.of("value", field))
+        if field.oneof:
+            return block(f"case {literal(field.name)}", lines)
+        test = f"{own('value', 'HasField')}({literal(field.name)})"
         if field.extension:
-            test = self._call("HasExtension", self._extensions[field.extension])
-        else:
-            test = self._call("HasField", literal(field.name))
-        return block(f"if {test}", self._field(field))
+            test = f"{own('value', 'HasExtension')}({self._places.extensions[field.extension]})"
+        return block(f"if {test}", lines) if isinstance(member.step, Call) else lines
+
+    def switch(self, switch: Switch) -> Lines:
+        which = self._places.own("value", "WhichOneof")
+        return block(f"match {which}({literal(switch.oneof)})", super().switch(switch))
 
 
-class _Filler(Functions):
+class _Filler(Functions[Type]):
     """Sets fields one by one, for messages that the constructor cannot make from a dict."""
 
     parameters = "message, value"
 
     def __init__(self, model: Model) -> None:
         super().__init__(model, "fill")
-        self._extensions = _extensions(model)
-        self._field_names = _field_names(model)
-        self.needed = leading_to(model, self._is_beyond_constructor)
+        self.places = _Places(model)
+        self.needed = model.leading_to(self._is_beyond_constructor)
 
     def _is_beyond_constructor(self, type_: Type) -> bool:
         if record := self.model.record(type_):
@@ -139,7 +118,7 @@ class _Filler(Functions):
         return lines
 
     def _set(self, field: Field) -> Lines:
-        place, value = _place("message", field, self._extensions, self._field_names), "field"
+        place, value = self.places.of("message", field), "field"
         match field.type:
             case ListOf(item, blob=True):
                 value = blobs.pack(item, "field")
@@ -156,7 +135,7 @@ class _Filler(Functions):
                 return [f"{place}.update(field)"]
             case Ref() if self.model.record(field.type):
                 fill_child = f"{self.function(field.type)}(child, field)"
-                set_in_parent = _member("child", "SetInParent", self._field_names)
+                set_in_parent = self.places.own("child", "SetInParent")
                 return [f"child = {place}", f"{set_in_parent}()", fill_child]
         if field.extension or is_identifier(field.name):
             return [f"{place} = {value}"]
@@ -166,19 +145,19 @@ class _Filler(Functions):
 def _write(schema: Schema) -> Source:
     model = schema.model
     assert isinstance(model.root, Ref)
-    files = FileDescriptorSet.FromString(schema.compiled).file
-    for file in files:
-        file.ClearField("source_code_info")
+    filler = _Filler(model)
     extensions = "".join(
         f"{constant} = pool.FindExtensionByName({literal(name)})\n"
-        for name, constant in _extensions(model).items()
+        for name, constant in filler.places.extensions.items()
     )
     setup = _SETUP.format(root=literal(model.root.name), extensions=extensions)
-    filler = _Filler(model)
     build = module(_FILL, filler.text()) if filler.needed else _CONSTRUCT
     if "struct.pack(" not in build:
         setup = setup.removeprefix("import struct\n")
-    return Source(module(setup, build), {"FILES": [file.SerializeToString() for file in files]})
+    return Source(
+        module(setup, build),
+        {"FILES": [file.SerializeToString() for file in embedded_files(schema)]},
+    )
 
 
 _MODULES = ("struct", "google.protobuf.descriptor_pool", "google.protobuf.message_factory")

@@ -6,9 +6,9 @@ from payloadbench.errors import UnsupportedError
 from payloadbench.formats.base import Schema
 from payloadbench.formats.thrift.wire import map_entry, map_types
 from payloadbench.model.types import Field, ListOf, MapOf, Model, Record, Ref, Scalar, Type
+from payloadbench_worker.runtimes.plan import Each, Member, as_entries, if_present
 from payloadbench_worker.runtimes.python.building import Builder
 from payloadbench_worker.runtimes.python.codec import FormatCodec
-from payloadbench_worker.runtimes.python.functions import numbered
 from payloadbench_worker.runtimes.python.reading import Reader
 from payloadbench_worker.runtimes.python.source import (
     Identifiers,
@@ -55,20 +55,15 @@ def _attributes(record: Record) -> list[tuple[Field, str]]:
 
 
 class _Reader(Reader):
-    def read(self, type_: Type, expression: str, depth: int = 0) -> Lines:
-        if (entry := map_entry(self.model, type_)) is None:
-            return super().read(type_, expression, depth)
-        key, item = numbered("key", depth), numbered("item", depth)
-        body = self.read(entry.fields[0].type, key, depth + 1)
-        body += self.read(entry.fields[1].type, item, depth + 1)
-        return block(f"for {key}, {item} in {expression}.items()", body)
+    def each(self, step: Each, at: str, depth: int) -> Lines:
+        if map_entry(self.model, step.type):
+            return self.entries(as_entries(self.model, step), at, depth)
+        return super().each(step, at, depth)
 
-    def record(self, record: Record) -> Lines:
-        return [
-            line
-            for field, name in _attributes(record)
-            for line in self.read_unless_none(field.type, f"value.{name}")
-        ]
+    def record(self, record: Record, read: list[Member]) -> Lines:
+        steps = {member.field.name: if_present(member.step) for member in read}
+        named = [(steps[f.name], name) for f, name in _attributes(record) if f.name in steps]
+        return [line for step, name in named for line in self.read(step, f"value.{name}")]
 
 
 class _Builder(Builder):
@@ -106,9 +101,8 @@ class _Builder(Builder):
 
     def classes(self) -> str:
         """The specs follow all the classes, which they may name in any order."""
-        records = [each for each in self.model.reachable().values() if isinstance(each, Record)]
         classes, specs = [], []
-        for record in records:
+        for record in self.model.records():
             name, attributes = self.class_name(record.name), _attributes(record)
             defaults = ", ".join(f"({literal(each)}, None)" for _, each in attributes)
             classes.append(block(f"class {name}(TPayload)", [f"default_spec = [{defaults}]"]))

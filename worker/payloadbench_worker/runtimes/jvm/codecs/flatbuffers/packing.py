@@ -3,12 +3,12 @@
 from functools import partial
 
 from payloadbench.formats.flatbuffers.layout import Layout, default_of, is_union, scalar_kind
-from payloadbench.model.types import Field, ListOf, Record, Ref, Scalar, Type, innermost
+from payloadbench.model.types import Field, ListOf, Record, Scalar, Type, innermost
+from payloadbench_worker.runtimes.flatbuffers import Packing
 from payloadbench_worker.runtimes.jvm.building import when_given
 from payloadbench_worker.runtimes.jvm.java_types import JavaTypes
 from payloadbench_worker.runtimes.jvm.methods import Method, Methods
 from payloadbench_worker.runtimes.jvm.syntax import Lines, block, literal
-from payloadbench_worker.runtimes.python.codecs.flatbuffers.inline import is_struct, size_of
 
 # By kind: the end of the builder's method names, the stored value, and the value as flatc's
 # methods take it, which is in a wider type if it is unsigned.
@@ -34,7 +34,7 @@ class Packer:
     def __init__(self, types: JavaTypes, layout: Layout) -> None:
         self._model = types.model
         self._names = types.names
-        self._layout = layout
+        self._packing = Packing(types.model, layout)
         self.methods = Methods(types.names)
 
     def offset(self, type_: Type, expression: str) -> str:
@@ -56,7 +56,7 @@ class Packer:
         elif is_union(self._model, type_):
             body = self._branches(record, [self.offset(f.type, "field") for f in record.fields])
         else:
-            body = self._struct(record) if is_struct(self._layout, type_) else self._table(record)
+            body = self._struct(record) if self._packing.struct(type_) else self._table(record)
         return Method("int", f"{_BUILDER}, Object plain", body)
 
     def _tagger(self, type_: Type) -> Method:
@@ -87,8 +87,7 @@ class Packer:
             before.append(when_given(field.name, [f"{place} = {made};"]))
             slots.append([add(method, place)])
 
-        # Widest first, as flatc orders them, to save padding.
-        for field in sorted(table.fields, key=self._width, reverse=True):
+        for field in self._packing.table_order(table):
             method = self._names.pascal(table, field)
             if kind := scalar_kind(self._model, field.type):
                 lines = [add(method, _SCALARS[kind][2].format("field"))]
@@ -100,7 +99,7 @@ class Packer:
                         "builder.forceDefaults(false);",
                     ]
                 slots.append(when_given(field.name, lines))
-            elif is_struct(self._layout, field.type):
+            elif self._packing.struct(field.type):
                 slots.append(
                     when_given(field.name, [add(method, self.offset(field.type, "field"))])
                 )
@@ -121,20 +120,9 @@ class Packer:
             f"return {name}.end{name}(builder);",
         ]
 
-    def _width(self, field: Field) -> int:
-        return 4 if isinstance(field.type, ListOf) else self._size(field.type)
-
-    def _size(self, type_: Type) -> int:
-        return size_of(self._model, self._layout, type_)
-
     def _vector(self, item: Type) -> Lines:
-        size = self._size(item)
-        if kind := scalar_kind(self._model, item):
-            method, stored, _ = _SCALARS[kind]
-            add = f"builder.put{method}({stored.format('items.get(index)')});"
-            return _in_place(size, size, [add])
-        if isinstance(item, Ref) and (struct := self._layout.structs.get(item.name)):
-            return _in_place(size, struct.alignment, [f"{self.offset(item, 'items.get(index)')};"])
+        if in_place := self._packing.in_place(item):
+            return _in_place(*in_place, self._inline(item, "items.get(index)"))
         pack = f"offsets[index] = {self.offset(item, 'items.get(index)')};"
         return [
             "List<?> items = list(plain);",
@@ -145,14 +133,11 @@ class Packer:
 
     def _struct(self, record: Record) -> Lines:
         """The calls of flatc's `create` method, which takes nested structs as one flat list."""
-        layout = self._layout.structs[record.name]
-        lines, end = [f"builder.prep({layout.alignment:d}, {layout.size:d});"], layout.size
-        for field in sorted(record.fields, key=lambda each: -layout.offsets[each.name]):
-            start = layout.offsets[field.name]
-            if padding := end - start - self._size(field.type):
-                lines.append(f"builder.pad({padding:d});")
+        layout = self._packing.layout.structs[record.name]
+        lines = [f"builder.prep({layout.alignment:d}, {layout.size:d});"]
+        for padding, field in self._packing.struct_order(record):
+            lines += [f"builder.pad({padding:d});"] * bool(padding)
             lines += self._inline(field.type, f"fields.get({literal(field.name)})")
-            end = start
         return [*_FIELDS, *lines, "return builder.offset();"]
 
     def _inline(self, type_: Type, expression: str) -> Lines:

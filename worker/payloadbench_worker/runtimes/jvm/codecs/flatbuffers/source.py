@@ -18,7 +18,7 @@ class FbsSource:
 
     def text(self, package: str) -> str:
         unions, tables = [], []
-        for record in self._types.records():
+        for record in self._types.model.records():
             if record.name in self._layout.structs:
                 self._add_struct(record)
             elif is_union(self._model, Ref(record.name)):

@@ -1,9 +1,10 @@
 """protobuf-java and protobuf-javalite, on the classes that protoc writes."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from payloadbench.formats.base import Schema
-from payloadbench.model.types import Enum, Field, ListOf, MapOf, Record, Scalar, Type, innermost
+from payloadbench.model.types import Enum, Field, ListOf, MapOf, Record, Ref, Scalar, innermost
 from payloadbench_worker.runtimes.jvm import toolbox
 from payloadbench_worker.runtimes.jvm.building import Builder, when_given
 from payloadbench_worker.runtimes.jvm.codecs.protobuf.source import ProtoSource
@@ -11,6 +12,7 @@ from payloadbench_worker.runtimes.jvm.java_types import JavaTypes
 from payloadbench_worker.runtimes.jvm.program import Parts
 from payloadbench_worker.runtimes.jvm.reading import Reader
 from payloadbench_worker.runtimes.jvm.syntax import Lines, block
+from payloadbench_worker.runtimes.plan import Each, Entries, Leaf, Member
 
 
 class _Types(JavaTypes):
@@ -18,7 +20,7 @@ class _Types(JavaTypes):
         super().__init__(schema.model, "com.google.protobuf.ByteString")
         self.source = ProtoSource(schema, self)
 
-    def accessor(self, record: Record, field: Field) -> tuple[str, Type]:
+    def accessor(self, record: Record, field: Field) -> tuple[str, Scalar | Ref]:
         """The stem of a field's methods, and what they take. An open enum goes by its number."""
         name, held = self.names.pascal(record, field), innermost(field.type)
         enum = self.model.enum(held)
@@ -63,14 +65,17 @@ class _Builder(Builder):
 class _Reader(Reader):
     types: _Types
 
-    def enum_number(self, expression: str) -> str:
-        return f"{expression}.getNumber()"
+    def enum_number(self, at: str) -> str:
+        return f"{at}.getNumber()"
 
-    def field(self, record: Record, field: Field) -> Lines:
-        name, held = self.types.accessor(record, field)
-        plain = self.names.pascal(record, field)
-        if isinstance(field.type, MapOf):
-            return self.entries(field.type.key, held, f"value.get{name}Map()")
+    def field(self, member: Member) -> Lines:
+        record, field, step = member.record, member.field, member.step
+        (name, type_), plain = self.types.accessor(record, field), self.names.pascal(record, field)
+        held = step.value if isinstance(step, Entries) else step
+        held = held.item if isinstance(held, Each) else held
+        held = replace(held, type=type_) if isinstance(held, Leaf) else held
+        if isinstance(step, Entries):
+            return self.entries(replace(step, value=held), f"value.get{name}Map()", 0)
         has, count, get, at = f"has{plain}()", f"get{plain}Count()", f"get{name}(", "index"
         if field.extension:
             handle = self.types.extension(record, field)
@@ -97,7 +102,7 @@ def write(schema: Schema, package: str, lite: bool) -> Parts:
         "protobuf",
         {"root": types.of(schema.model.root), "extended": extended, "lite": lite},
         _Builder(types).members(),
-        lambda sink: _Reader(types, sink).members(),
+        lambda sink: _Reader(types, sink).text(),
         generated=toolbox.generated({"schema.proto": text}, run),
         schema=text,
     )

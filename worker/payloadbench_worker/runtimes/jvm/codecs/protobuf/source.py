@@ -3,46 +3,35 @@
 from typing import Literal
 
 from google.protobuf.descriptor import FieldDescriptor
-from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
 from payloadbench.formats.base import Schema
-from payloadbench.formats.protobuf.descriptors import load
 from payloadbench.formats.protobuf.names import type_name
 from payloadbench.model.types import Enum, Field, ListOf, MapOf, Record
 from payloadbench_worker.runtimes.jvm.java_types import JavaTypes
 from payloadbench_worker.runtimes.jvm.syntax import Lines, block
+from payloadbench_worker.runtimes.protobuf import Descriptors
 
 # An edition can say, field by field, whatever any mix of proto2 and proto3 files said.
 Syntax = Literal["proto2", "proto3", "2023"]
 
 
-class ProtoSource:
+class ProtoSource(Descriptors):
     def __init__(self, schema: Schema, types: JavaTypes) -> None:
         self._types = types
         self._names = types.names
-        self._pool = load(schema.compiled).pool
-        files = FileDescriptorSet.FromString(schema.compiled).file
-        self._proto2_files = {file.name for file in files if file.syntax in ("", "proto2")}
+        super().__init__(schema)
         definitions = schema.model.reachable().values()
         self._enums = [each for each in definitions if isinstance(each, Enum)]
 
-    def descriptor(self, record: Record, field: Field) -> FieldDescriptor:
-        found: FieldDescriptor = (
-            self._pool.FindExtensionByName(field.extension)
-            if field.extension
-            else self._pool.FindMessageTypeByName(record.name).fields_by_name[field.name]
-        )
-        return found
-
     def fields(self) -> list[FieldDescriptor]:
-        records = self._types.records()
+        records = self._types.model.records()
         return [self.descriptor(record, field) for record in records for field in record.fields]
 
     def is_open(self, enum: Enum) -> bool:
-        return not self._pool.FindEnumTypeByName(enum.name).is_closed
+        return not self.pool.FindEnumTypeByName(enum.name).is_closed
 
     def fits_proto3(self) -> bool:
-        older = (each.is_required or self._is_proto2(each) for each in self.fields())
+        older = (each.is_required or self.is_proto2(each) for each in self.fields())
         return not any(older) and all(map(self.is_open, self._enums))
 
     def text(self, package: str, syntax: Syntax) -> str:
@@ -52,11 +41,8 @@ class ProtoSource:
             "option java_multiple_files = true;",
         ]
         blocks = [head, *(self._enum(enum, syntax) for enum in self._enums)]
-        blocks += [self._message(record, syntax) for record in self._types.records()]
+        blocks += [self._message(record, syntax) for record in self._types.model.records()]
         return "\n\n".join(map("\n".join, blocks)) + "\n"
-
-    def _is_proto2(self, found: FieldDescriptor) -> bool:
-        return found.file.name in self._proto2_files  # type: ignore[attr-defined]
 
     def _enum(self, enum: Enum, syntax: Syntax) -> Lines:
         name = self._names.of(enum.name)
@@ -114,7 +100,7 @@ class ProtoSource:
             "repeated_field_encoding = EXPANDED": _is_packable(field, found)
             and not found.is_packed,
             "message_encoding = DELIMITED": found.type == FieldDescriptor.TYPE_GROUP,
-            "utf8_validation = NONE": has_text and self._is_proto2(found),
+            "utf8_validation = NONE": has_text and self.is_proto2(found),
         }
         return [f"features.{feature}" for feature, applies in wanted.items() if applies]
 

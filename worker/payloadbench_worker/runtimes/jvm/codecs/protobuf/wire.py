@@ -6,7 +6,7 @@ from google.protobuf.descriptor import FieldDescriptor
 
 from payloadbench.errors import UnsupportedError
 from payloadbench.formats.base import Schema
-from payloadbench.model.types import Enum, Field, Nullable, Record
+from payloadbench.model.types import Enum, Field, Record
 from payloadbench_worker.runtimes.jvm import toolbox
 from payloadbench_worker.runtimes.jvm.building import Builder, when_given
 from payloadbench_worker.runtimes.jvm.codecs.protobuf.source import ProtoSource
@@ -14,6 +14,7 @@ from payloadbench_worker.runtimes.jvm.java_types import JavaTypes
 from payloadbench_worker.runtimes.jvm.program import Parts
 from payloadbench_worker.runtimes.jvm.reading import Reader
 from payloadbench_worker.runtimes.jvm.syntax import Lines
+from payloadbench_worker.runtimes.plan import Member, if_present
 
 
 class _Types(JavaTypes):
@@ -46,9 +47,10 @@ class _Builder(Builder):
 class _Reader(Reader):
     types: _Types
 
-    def field(self, record: Record, field: Field) -> Lines:
-        type_ = Nullable(field.type) if self.types.may_be_null(record, field) else field.type
-        return self.read(type_, f"value.{self.names.snake(record, field)}")
+    def field(self, member: Member) -> Lines:
+        record, field, step = member.record, member.field, member.step
+        step = if_present(step) if self.types.may_be_null(record, field) else step
+        return self.read(step, f"value.{self.names.snake(record, field)}")
 
 
 def _run_compiler(source: Path, output: Path) -> None:
@@ -64,7 +66,7 @@ def write(schema: Schema, package: str) -> Parts:
         "wire",
         {"root": types.of(schema.model.root)},
         _Builder(types).members(),
-        lambda sink: _Reader(types, sink).members(),
+        lambda sink: _Reader(types, sink).text(),
         generated=toolbox.generated({"schema.proto": text}, _run_compiler),
         schema=text,
     )

@@ -1,22 +1,19 @@
 """Writes `pack`, which puts a value into a Builder and returns its offset."""
 
 from payloadbench.formats.flatbuffers.layout import Layout, default_of, is_union, scalar_kind
-from payloadbench.model.types import Field, ListOf, Model, Record, Ref, Scalar, Type
-from payloadbench_worker.runtimes.python.codecs.flatbuffers.inline import (
-    is_struct,
-    scalar_name,
-    size_of,
-)
+from payloadbench.formats.flatbuffers.wire import has_type_slot
+from payloadbench.model.types import Field, ListOf, Model, Record, Scalar, Type
+from payloadbench_worker.runtimes.flatbuffers import Packing, slot_count
 from payloadbench_worker.runtimes.python.functions import Functions
 from payloadbench_worker.runtimes.python.source import Lines, block, literal
 
 
-class Packer(Functions):
+class Packer(Functions[Type]):
     parameters = "builder, value"
 
     def __init__(self, model: Model, layout: Layout) -> None:
         super().__init__(model, "pack")
-        self._layout = layout
+        self._packing = Packing(model, layout)
 
     def body(self, type_: Type) -> Lines:
         if isinstance(type_, ListOf):
@@ -25,7 +22,7 @@ class Packer(Functions):
         assert record
         if is_union(self.model, type_):
             return self._union(record)
-        return self._struct(record) if is_struct(self._layout, type_) else self._table(record)
+        return self._struct(record) if self._packing.struct(type_) else self._table(record)
 
     def _offset(self, type_: Type, expression: str) -> str:
         match type_:
@@ -41,32 +38,25 @@ class Packer(Functions):
         """Whatever lies behind an offset must be finished before the table is started."""
         before: Lines = []
         slots: Lines = []
-        # Widest first, as flatc orders them, to save padding.
-        for field in sorted(table.fields, key=self._width, reverse=True):
+        for field in self._packing.table_order(table):
             slot, get = f"{field.number:d}", f"(field := value.get({literal(field.name)}))"
-            if name := scalar_name(self.model, field.type):
+            if kind := scalar_kind(self.model, field.type):
                 default = literal(default_of(self.model, field))
-                add = f"builder.Prepend{name}Slot({slot}, field, {default})"
+                add = f"builder.Prepend{kind.capitalize()}Slot({slot}, field, {default})"
                 slots += block(f"if {get} is not None", [add])
-            elif is_struct(self._layout, field.type):
+            elif self._packing.struct(field.type):
                 add = f"builder.PrependStructSlot({slot}, {self._offset(field.type, 'field')}, 0)"
                 slots += block(f"if {get} is not None", [add])
             else:
                 offset = self._offset(field.type, "field")
                 before.append(f"slot{slot} = None if {get} is None else {offset}")
                 slots += block(f"if slot{slot} is not None", self._add_offset(field))
-        count = max((field.number + 1 for field in table.fields), default=0)
-        return [*before, f"builder.StartObject({count:d})", *slots, "return builder.EndObject()"]
-
-    def _width(self, field: Field) -> int:
-        return (
-            4 if isinstance(field.type, ListOf) else size_of(self.model, self._layout, field.type)
-        )
+        start = f"builder.StartObject({slot_count(table):d})"
+        return [*before, start, *slots, "return builder.EndObject()"]
 
     def _add_offset(self, field: Field) -> Lines:
         slot, is_list = field.number, isinstance(field.type, ListOf)
-        held = field.type.item if isinstance(field.type, ListOf) else field.type
-        if not is_union(self.model, held):
+        if not has_type_slot(self.model, field):
             return [f"builder.PrependUOffsetTRelativeSlot({slot:d}, slot{slot:d}, 0)"]
         kinds = "UOffsetTRelative" if is_list else "Uint8"
         return [
@@ -85,7 +75,7 @@ class Packer(Functions):
         return [*lines, "return 0, 0"]
 
     def _vector(self, item: Type) -> Lines:
-        if isinstance(item, Ref) and (struct := self._layout.structs.get(item.name)):
+        if struct := self._packing.struct(item):
             return [
                 f"builder.StartVector({struct.size:d}, len(value), {struct.alignment:d})",
                 *block("for item in reversed(value)", [self._offset(item, "item")]),
@@ -101,19 +91,16 @@ class Packer(Functions):
         ]
 
     def _struct(self, record: Record) -> Lines:
-        layout = self._layout.structs[record.name]
-        lines, end = [f"builder.Prep({layout.alignment:d}, {layout.size:d})"], layout.size
-        for field in sorted(record.fields, key=lambda each: -layout.offsets[each.name]):
-            start = layout.offsets[field.name]
-            if padding := end - start - size_of(self.model, self._layout, field.type):
-                lines.append(f"builder.Pad({padding:d})")
+        layout = self._packing.layout.structs[record.name]
+        lines = [f"builder.Prep({layout.alignment:d}, {layout.size:d})"]
+        for padding, field in self._packing.struct_order(record):
+            lines += [f"builder.Pad({padding:d})"] * bool(padding)
             lines += self._inline(field.type, f"value[{literal(field.name)}]")
-            end = start
         return [*lines, "return builder.Offset()"]
 
     def _inline(self, type_: Type, expression: str) -> Lines:
         if isinstance(type_, ListOf):
             return block(f"for item in reversed({expression})", self._inline(type_.item, "item"))
-        if name := scalar_name(self.model, type_):
-            return [f"builder.Prepend{name}({expression})"]
+        if kind := scalar_kind(self.model, type_):
+            return [f"builder.Prepend{kind.capitalize()}({expression})"]
         return [self._offset(type_, expression)]

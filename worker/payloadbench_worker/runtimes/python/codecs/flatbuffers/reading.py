@@ -2,93 +2,83 @@
 
 from payloadbench.formats.base import Schema
 from payloadbench.formats.flatbuffers.layout import Layout, default_of, is_union
-from payloadbench.model.types import Field, ListOf, Record, Scalar, Type
-from payloadbench_worker.runtimes.python.codecs.flatbuffers.inline import (
-    is_struct,
-    scalar_name,
-    size_of,
-)
-from payloadbench_worker.runtimes.python.reading import LeafFunctions
+from payloadbench_worker.runtimes.flatbuffers import Packing
+from payloadbench_worker.runtimes.plan import Each, Leaf, Member, Step, Switch
+from payloadbench_worker.runtimes.python.reading import Reader
 from payloadbench_worker.runtimes.python.source import Lines, block, literal
 
 
-class TableReader(LeafFunctions):
-    def __init__(self, schema: Schema, visiting: bool) -> None:
-        super().__init__(schema, visiting)
-        self._layout = Layout.of(schema)
+class TableReader(Reader):
+    """`at` is a place in the buffer."""
 
-    def signature(self, type_: Type) -> str:
-        if is_union(self.model, type_):
+    switches = ("union", "choice")
+
+    def __init__(self, schema: Schema, verb: str) -> None:
+        super().__init__(schema, verb)
+        self._packing = Packing(self.model, Layout.of(schema))
+
+    def signature(self, step: Step) -> str:
+        if is_union(self.model, step.type):
             return "table, kind, at"
-        return "table, at" if is_struct(self._layout, type_) else "table"
+        return "table, at" if self._packing.struct(step.type) else "table"
 
-    def body(self, type_: Type) -> Lines:
-        record = self.model.record(type_)
-        assert record
-        if is_union(self.model, type_):
-            return self._union(record)
-        if struct := self._layout.structs.get(record.name):
-            return [
-                line
-                for field in record.fields
-                for line in self._at(field.type, f"at + {struct.offsets[field.name]:d}")
-            ]
-        return [line for field in record.fields for line in self._field(field)]
-
-    def _field(self, field: Field) -> Lines:
-        found = f"offset := table.Offset({_entry(field.number)})"
-        default = default_of(self.model, field)
-        if default is not None:
-            flags = f"types.{scalar_name(self.model, field.type)}Flags"
-            value = f"table.Get({flags}, table.Pos + offset)"
-            return self.leaf(f"{value} if ({found}) else {literal(default)}")
+    def field(self, member: Member) -> Lines:
+        field, step = member.field, member.step
+        if struct := self._packing.layout.structs.get(member.record.name):
+            return self.read(step, f"at + {struct.offsets[field.name]:d}")
+        # Where its slot lies in the vtable. A union's type numbers lie in the slot before.
+        entry = 4 + 2 * field.number
+        found, default = f"offset := table.Offset({entry})", default_of(self.model, field)
+        if isinstance(step, Leaf) and default is not None:
+            value = f"table.Get({_flags(step)}, table.Pos + offset)"
+            return self.use(f"{value} if ({found}) else {literal(default)}")
         if is_union(self.model, field.type):
-            kind = f"table.GetSlot({_entry(field.number - 1)}, 0, types.Uint8Flags)"
-            body = [f"{self.function(field.type)}(table, {kind}, table.Pos + offset)"]
-        elif isinstance(field.type, ListOf):
-            body = self._vector(field.type.item, field.number)
-        elif isinstance(field.type, Scalar) and field.type.kind == "bytes":
-            body = self.leaf("table.GetVectorAsNumpy(types.Uint8Flags, offset).tobytes()")
+            kind = f"table.GetSlot({entry - 2}, 0, types.Uint8Flags)"
+            body = [f"{self.function(step)}(table, {kind}, table.Pos + offset)"]
+        elif isinstance(step, Each):
+            body = self._vector(step.item, entry)
+        elif isinstance(step, Leaf) and step.kind == "bytes":
+            body = self.use("table.GetVectorAsNumpy(types.Uint8Flags, offset).tobytes()")
         else:
-            body = self._at(field.type, "table.Pos + offset")
+            body = self.read(step, "table.Pos + offset")
         return block(f"if {found}", body)
 
-    def _vector(self, item: Type, slot: int) -> Lines:
-        if name := scalar_name(self.model, item):
-            items = f"table.GetVectorAsNumpy(types.{name}Flags, offset).tolist()"
-            return block(f"for item in {items}", self.leaf("item"))
-        size = size_of(self.model, self._layout, item)
+    def _vector(self, item: Step, entry: int) -> Lines:
+        if isinstance(item, Leaf) and self._packing.in_place(item.type):
+            items = f"table.GetVectorAsNumpy({_flags(item)}, offset).tolist()"
+            return block(f"for item in {items}", self.use("item"))
+        size = self._packing.size(item.type)
         places = f"range(start, start + {size:d} * table.VectorLen(offset), {size:d})"
-        if is_union(self.model, item):
-            kinds = f"table.GetVectorAsNumpy(types.Uint8Flags, table.Offset({_entry(slot - 1)}))"
+        if is_union(self.model, item.type):
+            kinds = f"table.GetVectorAsNumpy(types.Uint8Flags, table.Offset({entry - 2}))"
             call = f"{self.function(item)}(table, kind, at)"
             loop = block(f"for kind, at in zip({kinds}.tolist(), {places})", [call])
         else:
-            loop = block(f"for at in {places}", self._at(item, "at"))
+            loop = block(f"for at in {places}", self.read(item, "at"))
         return ["start = table.Vector(offset)", *loop]
 
-    def _union(self, union: Record) -> Lines:
+    def switch(self, switch: Switch) -> Lines:
         cases: Lines = []
-        for field in union.fields:
+        for branch in switch.branches:
             # In a union, even a struct lies behind an offset.
-            place = "table.Indirect(at)" if is_struct(self._layout, field.type) else "at"
-            cases += block(f"case {field.number:d}", self._at(field.type, place))
+            place = "table.Indirect(at)" if self._packing.struct(branch.field.type) else "at"
+            cases += block(f"case {branch.field.number:d}", self.read(branch.step, place))
         return block("match kind", cases) if cases else []
 
-    def _at(self, type_: Type, place: str) -> Lines:
-        if name := scalar_name(self.model, type_):
-            return self.leaf(f"table.Get(types.{name}Flags, {place})")
-        if isinstance(type_, Scalar):
-            return self.leaf(f"table.String({place}).decode()")
-        if isinstance(type_, ListOf):
-            step = size_of(self.model, self._layout, type_.item)
-            header = f"for index in range({type_.length or 0:d})"
-            return block(header, self._at(type_.item, f"{place} + index * {step:d}"))
-        if is_struct(self._layout, type_):
-            return [f"{self.function(type_)}(table, {place})"]
-        return [f"{self.function(type_)}(Table(table.Bytes, table.Indirect({place})))"]
+    def leaf(self, step: Leaf, at: str) -> Lines:
+        if step.kind in ("string", "bytes"):
+            return self.use(f"table.String({at}).decode()")
+        return self.use(f"table.Get({_flags(step)}, {at})")
+
+    def each(self, step: Each, at: str, depth: int) -> Lines:
+        place = f"{at} + index * {self._packing.size(step.item.type):d}"
+        return block(f"for index in range({step.type.length:d})", self.read(step.item, place))
+
+    def call(self, step: Step, at: str) -> Lines:
+        if self._packing.struct(step.type):
+            return super().call(step, f"table, {at}")
+        return super().call(step, f"Table(table.Bytes, table.Indirect({at}))")
 
 
-def _entry(slot: int) -> int:
-    """Where a slot lies in its vtable."""
-    return 4 + 2 * slot
+def _flags(leaf: Leaf) -> str:
+    return f"types.{leaf.kind.capitalize()}Flags"
