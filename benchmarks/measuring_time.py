@@ -50,7 +50,7 @@ def main(smoke: bool) -> None:
     with under_pyperf.workspace(payloads) as folder:
         began = time.monotonic()
         options = ["--debug-single-value"] if smoke else []
-        under_pyperf.run(folder, "json", ["people.json:decode_read"], options)
+        under_pyperf.run(folder, "json", "people.json", "decode_read", options)
         theirs = time.monotonic() - began
     print(
         f"One Python codec and metric on standard: {ours:.2f} s against pyperf's {theirs:.1f} s, "

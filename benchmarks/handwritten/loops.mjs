@@ -1,12 +1,12 @@
-// Loops as a Node programmer would write them, under tinybench. Prints mean ns by PAYLOAD:METRIC.
-//   node loops.mjs FOLDER CODEC MILLISECONDS PAYLOAD...
+// Loops as a Node programmer would write them, under tinybench. Prints a call's mean CPU ns.
+//   node loops.mjs CODEC PAYLOAD METRIC
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Packr } from "msgpackr";
 import protobuf from "protobufjs";
 import { Bench } from "tinybench";
 
-const [folder, codec, milliseconds, ...payloads] = process.argv.slice(2);
+const [codec, payload, metric] = process.argv.slice(2);
 
 const CODECS = {
   json: () => ({
@@ -38,26 +38,30 @@ function read({ people }) {
 }
 
 const { encode, decode } = CODECS[codec]();
-const bench = new Bench({ time: +milliseconds, warmupTime: +milliseconds, iterations: 8 });
-const calls = {};
-for (const payload of payloads) {
-  const document = JSON.parse(readFileSync(join(folder, payload), "utf8"));
-  const bytes = Buffer.from(encode(document));
-  // Reading the clock around each call would add a tenth to a small message's time.
-  const count = Math.ceil(20_000 / bytes.length);
-  calls[payload] = count;
-  bench.add(`${payload}:decode_read`, () => {
+const document = JSON.parse(readFileSync(payload, "utf8"));
+const bytes = Buffer.from(encode(document));
+// Reading the clock around each call would add to a small message's time.
+const count = Math.ceil(100_000 / bytes.length);
+const TASKS = {
+  decode_read() {
     let total = 0;
     for (let i = 0; i < count; i++) total += read(decode(bytes));
     return total;
-  });
-  bench.add(`${payload}:build_encode`, () => {
+  },
+  build_encode() {
     let total = 0;
     for (let i = 0; i < count; i++) total += encode(document).length;
     return total;
-  });
+  },
+};
+
+function now() {
+  // Brings the thread's time up to date.
+  process.cpuUsage();
+  const { user, system } = process.threadCpuUsage();
+  return (user + system) / 1000;
 }
-const means = bench
-  .runSync()
-  .map(({ name, result }) => [name, (result.latency.mean * 1e6) / calls[name.split(":")[0]]]);
-console.log(JSON.stringify(Object.fromEntries(means)));
+
+const bench = new Bench({ now, warmupTime: 250, time: 200, iterations: 8, warmupIterations: 8 });
+const [{ result }] = bench.add(metric, TASKS[metric], { async: false }).runSync();
+console.log(String((result.latency.mean * 1e6) / count));

@@ -1,11 +1,12 @@
 """Plain loops for pyperf, written by hand and sharing no code with the runner.
 
-The folder given holds people_pb2.py and the payloads as JSON.
+The folder given holds people_pb2.py and the payloads as JSON. Prints a call's mean CPU ns.
 """
 
 import importlib
 import json
 import sys
+import time
 from pathlib import Path
 
 import pyperf
@@ -60,24 +61,24 @@ def with_protobuf():
     )
 
 
+def cpu_seconds(loops, function, argument):
+    began = time.process_time()
+    for _ in range(loops):
+        function(argument)
+    return time.process_time() - began
+
+
 if __name__ == "__main__":
+    names = ("folder", "codec", "payload", "metric")
     runner = pyperf.Runner(
-        add_cmdline_args=lambda command, given: command.extend(
-            [given.folder, given.codec, *given.benchmarks]
-        )
+        add_cmdline_args=lambda command, given: command.extend(getattr(given, n) for n in names)
     )
-    runner.argparser.add_argument("folder")
-    runner.argparser.add_argument("codec", choices=("json", "msgpack", "protobuf"))
-    runner.argparser.add_argument("benchmarks", nargs="+", metavar="PAYLOAD:METRIC")
-    arguments = runner.parse_args()
-    sys.path.append(arguments.folder)
-    build_encode, decode_read = globals()[f"with_{arguments.codec}"]()
-    for benchmark in arguments.benchmarks:
-        payload, metric = benchmark.split(":")
-        value = json.loads(Path(arguments.folder, payload).read_bytes())
-        if metric == "build_encode":
-            runner.bench_func(benchmark, build_encode, value)
-        else:
-            encoded = build_encode(value)
-            del value
-            runner.bench_func(benchmark, decode_read, encoded)
+    for name in names:
+        runner.argparser.add_argument(name)
+    given = runner.parse_args()
+    sys.path.append(given.folder)
+    function, decode_read = globals()[f"with_{given.codec}"]()
+    argument = json.loads(Path(given.folder, given.payload).read_bytes())
+    if given.metric == "decode_read":
+        function, argument = decode_read, function(argument)
+    print(runner.bench_time_func(given.metric, cpu_seconds, function, argument).mean() * 1e9)

@@ -1,12 +1,12 @@
 # frozen_string_literal: true
 
-# Loops as a Ruby programmer would write them, under benchmark-ips. Prints mean ns by METRIC.
-#   ruby loops.rb FOLDER CODEC PAYLOAD SECONDS
+# Loops as a Ruby programmer would write them, under benchmark-ips. Prints a call's mean CPU ns.
+#   ruby loops.rb CODEC PAYLOAD METRIC
 require "benchmark/ips"
 require "json"
 
-folder, codec, payload, seconds = ARGV
-document = JSON.parse(File.read(File.join(folder, payload), encoding: "UTF-8"))
+codec, payload, metric = ARGV
+document = JSON.parse(File.read(payload, encoding: "UTF-8"))
 
 def read_hashes(document)
   document["people"].each do |person|
@@ -39,20 +39,26 @@ end
 if codec == "protobuf"
   require "google/protobuf"
   pool = Google::Protobuf::DescriptorPool.generated_pool
-  pool.add_serialized_file(File.binread(File.join(folder, "people.descriptor")))
+  pool.add_serialized_file(File.binread("people.descriptor"))
   People, = %w[People Person Home].map { |name| pool.lookup(name).msgclass }
 end
 
-report = Benchmark.ips(quiet: true) do |job|
-  job.config(time: Float(seconds), warmup: Float(seconds) / 2)
-  if codec == "protobuf"
-    bytes = People.encode(People.new(document))
-    job.report("decode_read") { read_messages(People.decode(bytes)) }
-    job.report("build_encode") { People.encode(People.new(document)) }
-  else
-    bytes = JSON.generate(document)
-    job.report("decode_read") { read_hashes(JSON.parse(bytes)) }
-    job.report("build_encode") { JSON.generate(document) }
-  end
+Benchmark::Timing.define_singleton_method(:now) do
+  Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID, :float_microsecond)
 end
-puts JSON.generate(report.entries.to_h { |each| [each.label, each.microseconds * 1e3 / each.iterations] })
+
+bytes = codec == "json" ? JSON.generate(document) : People.encode(People.new(document))
+work = {
+  %w[json decode_read] => -> { read_hashes(JSON.parse(bytes)) },
+  %w[json build_encode] => -> { JSON.generate(document) },
+  %w[protobuf decode_read] => -> { read_messages(People.decode(bytes)) },
+  %w[protobuf build_encode] => -> { People.encode(People.new(document)) }
+}.fetch([codec, metric])
+document = nil if metric == "decode_read"
+
+report = Benchmark.ips(quiet: true) do |job|
+  job.config(time: 0.3, warmup: 0.15)
+  job.report(metric, &work)
+end
+entry, = report.entries
+puts entry.microseconds * 1e3 / entry.iterations

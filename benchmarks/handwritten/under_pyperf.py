@@ -7,8 +7,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import pyperf
-
 HERE = Path(__file__).parent
 SCHEMA = {"people.proto": (HERE / "people.proto").read_text()}
 
@@ -23,10 +21,6 @@ def workspace(payloads: dict[str, str]) -> Iterator[Path]:
         yield Path(name)
 
 
-def run(folder: Path, codec: str, benchmarks: list[str], options: list[str]) -> dict[str, float]:
-    """Mean nanoseconds, by benchmark. Each is named PAYLOAD:METRIC."""
-    output = folder / "results.json"
-    output.unlink(missing_ok=True)
-    command = [HERE / "loops.py", folder, codec, *benchmarks, "--output", output, *options]
-    subprocess.run([sys.executable, *map(str, command)], check=True, stdout=subprocess.DEVNULL)
-    return {each.get_name(): each.mean() * 1e9 for each in pyperf.BenchmarkSuite.load(str(output))}
+def run(folder: Path, codec: str, payload: str, metric: str, options: list[str]) -> None:
+    command = [sys.executable, HERE / "loops.py", folder, codec, payload, metric, *options]
+    subprocess.run(list(map(str, command)), check=True, stdout=subprocess.DEVNULL)

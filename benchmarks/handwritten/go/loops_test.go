@@ -1,10 +1,12 @@
-// Loops as a Go programmer would write them. accuracy_go.py puts protoc-gen-go's code for
-// people.proto beside this file, and names a payload in PAYLOAD.
+// Loops as a Go programmer would write them. harnesses.py puts protoc-gen-go's code for
+// people.proto beside this file.
 package loops
 
 import (
 	"encoding/json"
+	"flag"
 	"os"
+	"syscall"
 	"testing"
 
 	"google.golang.org/protobuf/proto"
@@ -43,7 +45,20 @@ func parse(text []byte) *directory {
 	return must(&parsed, json.Unmarshal(text, &parsed))
 }
 
-func payload() []byte { return must(os.ReadFile(os.Getenv("PAYLOAD"))) }
+var path = flag.String("payload", "", "a JSON file")
+
+func payload() []byte { return must(os.ReadFile(*path)) }
+
+// cpuTime reports the CPU time from now until its result is called.
+func cpuTime(b *testing.B) func() {
+	now := func() int64 {
+		var usage syscall.Rusage
+		must(0, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+		return usage.Utime.Nano() + usage.Stime.Nano()
+	}
+	began := now()
+	return func() { b.ReportMetric(float64(now()-began)/float64(b.N), "cpu-ns/op") }
+}
 
 func weigh(id, zip int32, score float64, active bool, tags []string, name, about, city string) {
 	sum := int(id+zip) + int(score) + len(name) + len(about) + len(city)
@@ -70,6 +85,7 @@ func toProto(from *directory) *People {
 
 func Benchmark_json_decode_read(b *testing.B) {
 	text := payload()
+	defer cpuTime(b)()
 	for b.Loop() {
 		people := parse(text).People
 		for i := range people {
@@ -81,6 +97,7 @@ func Benchmark_json_decode_read(b *testing.B) {
 
 func Benchmark_json_build_encode(b *testing.B) {
 	value := parse(payload())
+	defer cpuTime(b)()
 	for b.Loop() {
 		must(json.Marshal(value))
 	}
@@ -88,6 +105,7 @@ func Benchmark_json_build_encode(b *testing.B) {
 
 func Benchmark_protobuf_decode_read(b *testing.B) {
 	message := must(proto.Marshal(toProto(parse(payload()))))
+	defer cpuTime(b)()
 	for b.Loop() {
 		var decoded People
 		for _, p := range must(&decoded, proto.Unmarshal(message, &decoded)).People {
@@ -98,6 +116,7 @@ func Benchmark_protobuf_decode_read(b *testing.B) {
 
 func Benchmark_protobuf_build_encode(b *testing.B) {
 	value := parse(payload())
+	defer cpuTime(b)()
 	for b.Loop() {
 		must(proto.Marshal(toProto(value)))
 	}

@@ -60,7 +60,7 @@ public class Loops {
   }
 
   @Benchmark
-  public void json_decode_read(Blackhole hole) throws IOException {
+  public void jackson_decode_read(Blackhole hole) throws IOException {
     for (Entry entry : reader.<Directory>readValue(json).people) {
       hole.consume(entry.id + entry.score + entry.home.zip);
       hole.consume(entry.active);
@@ -74,7 +74,7 @@ public class Loops {
   }
 
   @Benchmark
-  public byte[] json_build_encode() throws IOException {
+  public byte[] jackson_build_encode() throws IOException {
     Directory directory = new Directory();
     directory.people = new ArrayList<>();
     for (Map<String, Object> person : plain.get("people")) {
