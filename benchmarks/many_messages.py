@@ -16,7 +16,7 @@ import psutil
 from benchmarks.load import sampled
 from payloadbench.examples.parcels import scans
 from tests.support.api import API, get, run_to_end, submit
-from tests.support.prepared import NINE_FORMATS
+from tests.support.prepared import USUAL_FORMATS
 from tests.support.stack import Stack, eventually, running_stack
 
 
@@ -62,7 +62,7 @@ def _timed(stack: Stack, content: bytes) -> Taken:
         while len(reached) < 3:
             assert run["progress"], run["error"]
             run = get(stack.client, f"/runs/{run['id']}", wait=60, after=run["version"])
-            whole = len(run["sizes"]) == len(NINE_FORMATS)
+            whole = len(run["sizes"]) == len(USUAL_FORMATS)
             packed = whole and all(size["compressed"] for size in run["sizes"])
             for stage in range(bool(run["sizes"]) + whole + packed):
                 reached.setdefault(stage, time.perf_counter() - start)

@@ -52,7 +52,9 @@ def pytest_configure(config):
 
 
 def pytest_sessionstart():
-    toolchain.provide(toolchain.FLATC, toolchain.NODE, toolchain.THRIFT, *toolchain.SANDBOX)
+    toolchain.provide(
+        toolchain.FLATC, toolchain.CAPNP, toolchain.NODE, toolchain.THRIFT, *toolchain.SANDBOX
+    )
 
 
 @pytest.hookimpl(wrapper=True)

@@ -22,6 +22,8 @@ FORMAT_LABELS = {
     "avro": "Avro",
     "thrift-compact": "Thrift compact",
     "thrift-binary": "Thrift binary",
+    "capnproto": "Cap'n Proto",
+    "capnproto-packed": "Cap'n Proto packed",
     "protobuf-bytes": "Protobuf (array as bytes)",
     "json-base64": "JSON (array as base64)",
 }

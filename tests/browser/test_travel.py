@@ -18,6 +18,7 @@ from tests.support.pages import (
     open_run,
     quantity,
 )
+from tests.support.prepared import USUAL_FORMATS
 
 FILES = {"scans.jsonl": "\n".join(map(json.dumps, scans(300)))}
 
@@ -46,7 +47,7 @@ def test_the_warning_leads_to_kafka_and_the_page_follows(page, client, run):
     shown = quantity(bars(chart(page, "Size with zstd"))["JSON"])
     assert shown == pytest.approx(row["bytes_per_message"], rel=0.005)
     by_batch = chart(page, "Bytes a message by batch size")
-    expect(by_batch.locator("circle")).to_have_count(9 * 5)
+    expect(by_batch.locator("circle")).to_have_count(len(USUAL_FORMATS) * 5)
     expect(by_batch).to_contain_text("The sample has 300.")
 
     page.get_by_label("Messages a day").fill("1000000000")

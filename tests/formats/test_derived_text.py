@@ -1,17 +1,19 @@
-"""A derived .fbs or .thrift that is uploaded again must behave as it did."""
+"""A derived .fbs, .thrift or .capnp that is uploaded again must behave as it did."""
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from payloadbench.formats import flatbuffers, thrift
+from payloadbench.formats import capnproto, flatbuffers, thrift
 from payloadbench.limits import Limits
 from payloadbench.model.inference import infer
 from payloadbench.model.types import Enum, Field, ListOf, MapOf, Member, Model, Record, Ref, Scalar
 from tests.support.coding import AWKWARD, encode, read
 
 each_format = pytest.mark.parametrize(
-    "format_", [*flatbuffers.FORMATS, *thrift.FORMATS], ids=lambda each: each.id
+    "format_",
+    [*flatbuffers.FORMATS, *thrift.FORMATS, capnproto.FORMATS[0]],
+    ids=lambda each: each.id,
 )
 
 KEYS = st.sampled_from(["value", "key", "items", "a", "a_type", "A", "1001", "1002"]) | st.text()

@@ -23,7 +23,7 @@ def main():
     options = parser.parse_args()
     if not importlib.util.find_spec("atheris"):
         sys.exit("This needs atheris. Install it: .venv/bin/uv pip install -p .venv atheris")
-    toolchain.provide(toolchain.FLATC)
+    toolchain.provide(toolchain.FLATC, toolchain.CAPNP)
     corpus, findings = (options.folder / options.name / part for part in ("corpus", "findings"))
     corpus.mkdir(parents=True, exist_ok=True)
     findings.mkdir(exist_ok=True)

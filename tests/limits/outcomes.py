@@ -4,14 +4,14 @@ import pytest
 
 from payloadbench.errors import InputError, LimitError
 from payloadbench.limits import Limits
-from tests.support.prepared import NINE_FORMATS, prepare_files
+from tests.support.prepared import USUAL_FORMATS, prepare_files
 
 
 def accepted(payloads, schemas=None, limits=None, **options):
     """Every format has a size, and none was skipped."""
     prepared = prepare_files(payloads, schemas, Limits(**limits or {}), **options)
     assert prepared.skipped == []
-    assert {found.size.format for found in prepared.encoded} >= set(NINE_FORMATS)
+    assert {found.size.format for found in prepared.encoded} >= set(USUAL_FORMATS)
     return prepared
 
 

@@ -20,7 +20,7 @@ from tests.limits.uploads import (
     schema_files,
     zipped,
 )
-from tests.support.prepared import NINE_FORMATS, prepare_files
+from tests.support.prepared import USUAL_FORMATS, prepare_files
 
 FIRST = {"a.json": '{"v0": 1}'}
 SCHEMA_PACKINGS = {
@@ -55,7 +55,7 @@ def test_values_in_records(kind):
 @pytest.mark.parametrize("kind", [*(kind for kind in KINDS if kind != "protobuf"), "textproto"])
 def test_nesting(kind):
     prepared = prepare_files(*of_depth(kind, 200))
-    assert {found.size.format for found in prepared.encoded} == set(NINE_FORMATS) - {"protobuf"}
+    assert {found.size.format for found in prepared.encoded} == set(USUAL_FORMATS) - {"protobuf"}
     assert {found.size.fidelity for found in prepared.encoded} == {"exact"}
     assert "stop at 100 nested messages" in prepared.skipped[0].reason
     assert_over("max_depth", *of_depth(kind, 201))

@@ -17,7 +17,7 @@ from payloadbench.prepare.inputs import read_inputs
 from payloadbench.prepare.schema_files import read_operations
 from payloadbench.results import RunOptions
 from payloadbench_cli.client.files import find_files, is_schema
-from tests.support.prepared import NINE_FORMATS, prepare_files, uploads
+from tests.support.prepared import USUAL_FORMATS, prepare_files, uploads
 
 SHOP = {"shop.yaml": (Path(__file__).parent / "shop.yaml").read_text()}
 ORDER = {
@@ -49,7 +49,7 @@ def exact(prepared):
 
 def test_every_format_is_derived_from_the_type_that_fits():
     prepared = prepare_files({"a.json": json.dumps(ORDER)}, SHOP)
-    assert exact(prepared) == NINE_FORMATS
+    assert exact(prepared) == USUAL_FORMATS
     assert prepared.schemas["protobuf"].origin == "derived"
     for line in (
         "  int32 id = 1;",
@@ -89,7 +89,7 @@ def test_without_a_payload_examples_are_measured_or_else_filled_in():
     (made,) = read(SHOP, message="POST /orders request").payloads[0].documents
     assert made["coupon"] == "SPRING"
     assert date.fromisoformat(made["day"]).year > 2000
-    assert exact(prepare_files({}, SHOP, message="GET /orders")) == NINE_FORMATS
+    assert exact(prepare_files({}, SHOP, message="GET /orders")) == USUAL_FORMATS
 
 
 @pytest.mark.parametrize(
@@ -132,7 +132,7 @@ def test_a_discriminator_picks_among_a_parent_s_heirs(listed):
     schemas = with_x(ref("Pet"), **{"$defs": {"Pet": pet, **kinds}})
     prepared = prepare_files({"a.json": '{"x":{"kind":"K3","n":5}}'}, schemas)
     assert prepared.of("protobuf").bundle.messages == [bytes.fromhex("0a06 2204 0801 1005")]
-    assert exact(prepared) == NINE_FORMATS
+    assert exact(prepared) == USUAL_FORMATS
 
 
 def test_references_reach_other_uploaded_files_also_in_a_zip():

@@ -9,7 +9,7 @@ import pytest
 from payloadbench.formats.registry import FORMATS, LANGUAGES
 from payloadbench.model.binding import Binder
 from payloadbench.model.inference import infer
-from tests.support.prepared import prepare_files
+from tests.support.prepared import USUAL_FORMATS, prepare_files
 
 SINGLES = [struct.unpack("f", struct.pack("f", Random(n).random()))[0] for n in range(100)]
 
@@ -50,7 +50,7 @@ def test_a_long_array_of_numbers_adds_two_formats():
     assert prepared.size("protobuf-bytes").bytes == prepared.size("protobuf").bytes == 403
     assert prepared.size("json-base64").bytes == len('{"values":""}') + 536
     assert {found.size.fidelity for found in prepared.encoded} == {"exact"}
-    assert len(inferred({"values": SINGLES[:99]}).encoded) == 9
+    assert len(inferred({"values": SINGLES[:99]}).encoded) == len(USUAL_FORMATS)
 
 
 def test_json_and_xml_are_written_as_documented():
@@ -148,7 +148,7 @@ def test_shapes_that_overlap_lose_nothing_in_any_format():
     more = [{"id": 0, "type": f"t{n:03}", "data": data} for n, data in enumerate(odd)]
     prepared = inferred(*events(12), *events(12), *more)
     assert "oneof" in prepared.schema_text("protobuf").partition("message Data {")[2][:99]
-    assert [found.size.fidelity for found in prepared.encoded] == ["exact"] * 9
+    assert [found.size.fidelity for found in prepared.encoded] == ["exact"] * len(USUAL_FORMATS)
 
 
 def test_an_id_does_not_make_a_union_of_keys_that_keep_changing():

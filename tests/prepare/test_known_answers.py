@@ -10,7 +10,7 @@ from payloadbench.examples import EXAMPLES
 from payloadbench.prepare.events import Job, Upload
 from payloadbench.prepare.inputs import read_inputs
 from tests.support.corpus import CORPUS, checks, needs_corpus
-from tests.support.prepared import NINE_FORMATS, prepare_files, prepare_job
+from tests.support.prepared import USUAL_FORMATS, prepare_files, prepare_job
 
 SMALL = [
     spec
@@ -29,7 +29,7 @@ def assert_known_answer(spec, prepare):
         return
     prepared = prepare()
     assert prepared.skipped == []
-    assert set(NINE_FORMATS) <= {found.size.format for found in prepared.encoded}
+    assert set(USUAL_FORMATS) <= {found.size.format for found in prepared.encoded}
     for format_, size in spec.get("sizes", {}).items():
         padding = max(8, size * 0.05) if format_ == "flatbuffers" else 0
         assert prepared.size(format_).bytes == pytest.approx(size, abs=padding), format_

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.support.awkward import HIDING_DOCUMENT, HIDING_PROTO
-from tests.support.prepared import prepare_files
+from tests.support.prepared import USUAL_FORMATS, prepare_files
 
 MESSAGE = bytes.fromhex("0801 12022802 1a09") + b"HasField:" + bytes.fromhex("2001 3003 7a00")
 TEXT = """ListFields: 1 HasField { DESCRIPTOR: 2 }  # ListFields: '
@@ -18,7 +18,7 @@ def test_a_field_may_have_the_name_of_one_of_the_library_s_methods(payload):
 
     assert list(prepared.of("protobuf").bundle.messages) == [MESSAGE]
     assert json.loads(prepared.of("json").bundle.messages[0]) == HIDING_DOCUMENT
-    assert [each.size.fidelity for each in prepared.encoded] == ["exact"] * 9
+    assert [each.size.fidelity for each in prepared.encoded] == ["exact"] * len(USUAL_FORMATS)
 
 
 def test_unknown_fields_beside_them_are_kept():

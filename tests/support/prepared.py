@@ -8,7 +8,7 @@ from payloadbench.prepare.inputs import read_inputs
 from payloadbench.prepare.pipeline import prepare
 from payloadbench.results import RunOptions
 
-NINE_FORMATS = [
+USUAL_FORMATS = [
     "json",
     "protobuf",
     "flatbuffers",
@@ -18,6 +18,8 @@ NINE_FORMATS = [
     "avro",
     "thrift-compact",
     "thrift-binary",
+    "capnproto",
+    "capnproto-packed",
 ]
 
 

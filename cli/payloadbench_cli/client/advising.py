@@ -16,7 +16,7 @@ from payloadbench.tuning.patches import tuned_files
 from payloadbench.tuning.types import AdviceList, Sending, TunedFile
 from payloadbench_cli.client import screen
 from payloadbench_cli.client.benchmarks import Benchmark, Suite
-from payloadbench_cli.client.checking import provide_flatc
+from payloadbench_cli.client.checking import provide_compilers
 from payloadbench_cli.client.encoding import job_for
 from payloadbench_cli.client.files import find_files
 
@@ -31,7 +31,7 @@ class Advised:
 def advise_suite(
     suite: Suite, sending: Sending, paths: list[str] | None, style: str, folder: Path | None
 ) -> None:
-    provide_flatc()
+    provide_compilers()
     found = [_advised(suite, each, sending, paths) for each in suite.benchmarks]
     if style == "text":
         for index, each in enumerate(found):

@@ -54,7 +54,7 @@ def check(suite: Suite, base: str | None) -> list[Outcome]:
     if top is None:
         raise InputError("Not a git repository", f"`check` needs git's history of {suite.folder}.")
     commit, description = _resolve(repository, base)
-    provide_flatc()
+    provide_compilers()
     if any(benchmark.gate.needs_measuring for benchmark in suite.benchmarks):
         warn("`check` gates only sizes. The rules on time and memory need `submit`.")
     branch = revision.current_branch(repository)
@@ -125,11 +125,12 @@ def _fork(repository: Repository, name: str, tip: str) -> str | None:
     return found
 
 
-def provide_flatc() -> None:
-    try:
-        toolchain.provide(toolchain.FLATC)
-    except PayloadbenchError as error:
-        warn(f"FlatBuffers needs flatc, and is skipped. {error.detail}")
+def provide_compilers() -> None:
+    for label, tool in (("FlatBuffers", toolchain.FLATC), ("Cap'n Proto", toolchain.CAPNP)):
+        try:
+            toolchain.provide(tool)
+        except PayloadbenchError as error:
+            warn(f"{label} needs {tool.program}, and is skipped. {error.detail}")
 
 
 def _benchmarks_then(suite: Suite, past: _Past) -> dict[str, Benchmark]:

@@ -13,7 +13,7 @@ from payloadbench_cli.setup.builds import Part as Part
 
 DATABASE = Part((toolchain.POSTGRES,))
 BROKER = Part((toolchain.REDIS,))
-ENCODERS = Part((toolchain.FLATC,))
+ENCODERS = Part((toolchain.FLATC, toolchain.CAPNP))
 SANDBOX = Part(toolchain.SANDBOX)
 WEB = Part((toolchain.NODE,), (npm.WEB,))
 

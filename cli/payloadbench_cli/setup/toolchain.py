@@ -59,6 +59,7 @@ NODE = Tool("Node.js", ("nodejs 24.*",), "node")
 FLATC = Tool("the FlatBuffers compiler", ("flatbuffers ==25.2.10",), "flatc")
 # Generated code must match libthrift in worker/runners/jvm/libraries.toml.
 THRIFT = Tool("the Thrift compiler", ("thrift-compiler 0.22.*",), "thrift")
+CAPNP = Tool("the Cap'n Proto compiler", ("capnproto 1.5.*",), "capnp")
 BUBBLEWRAP = Tool("bubblewrap", ("bubblewrap 0.11.*",), "bwrap", optional=True)
 
 SANDBOX = (BUBBLEWRAP,) if sys.platform == "linux" else ()

@@ -17,6 +17,8 @@ FORMAT_COLOURS = {
     "avro": ("#cc79a7", "#e893c2"),
     "thrift-compact": ("#4b2e9e", "#9c86f0"),
     "thrift-binary": ("#8a8a1f", "#d6d67a"),
+    "capnproto": ("#a31545", "#f2647f"),
+    "capnproto-packed": ("#00626b", "#a5e8c8"),
     "protobuf-bytes": ("#12304f", "#d3e3ff"),
     "json-base64": ("#7a4a2b", "#b98d68"),
     "other": ("#44403c", "#d6d3d1"),

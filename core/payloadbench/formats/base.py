@@ -25,8 +25,8 @@ class Schema(Struct, frozen=True):
     origin: Origin
     # By import path. Bundled files that the schema imports are left out.
     files: dict[str, str] = {}
-    # The language's compiled form: a FileDescriptorSet with its imports, a .bfbs, or Avro's JSON
-    # as one text.
+    # The language's compiled form: a FileDescriptorSet with its imports, a .bfbs, Avro's JSON
+    # as one text, or Cap'n Proto's CodeGeneratorRequest.
     compiled: bytes = b""
     # Types that a payload could be, the likeliest first. `model.root` starts as the first.
     roots: tuple[str, ...] = ()
@@ -69,6 +69,8 @@ class Decoded:
     notes: list[str] = field(default_factory=list)
     # The compressor that the framing names.
     compression: str | None = None
+    # Its structs differ in size from the schema's, so it is another version's or another type.
+    is_resized: bool = False
 
 
 @dataclass(frozen=True)
@@ -96,3 +98,5 @@ class Format:
     # that turns each key and scalar into the nearest thing that it can.
     substitute: Callable[[Survey], Callable[[Document], Document] | None] = lambda survey: None
     keeper: Keeper | None = None
+    # Makes its messages from those of its language's first format, and loses nothing in doing so.
+    repack: Callable[[Sequence[bytes]], list[bytes]] | None = None

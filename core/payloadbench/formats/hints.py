@@ -1,8 +1,11 @@
-"""`annotations`, for the languages where they are JSON: Avro's attributes and Protobuf's comments.
+"""`annotations`, for the languages where they are JSON: attributes in Avro, and else comments.
 
 With these, a derived schema that is downloaded, edited and uploaded again binds the same documents.
 """
 
+import json
+import re
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -26,6 +29,7 @@ from payloadbench.model.types import (
 )
 
 PREFIX = "json_"
+_LABEL = re.compile(rf",? *({PREFIX}\w+): *")
 # The namespace of enums that only hints define.
 _NAMES = "payloadbench.names"
 
@@ -56,6 +60,24 @@ def parse_hint(found: object) -> Hint:
         return msgspec.convert(found, Hint)
     except (msgspec.ValidationError, UnicodeError):
         return Hint()
+
+
+def as_comment(hint: Hint, marker: str) -> str:
+    """For the end of a line, as in `// json_name: "dark-red"`."""
+    text = ", ".join(
+        f"{label}: {json.dumps(value, ensure_ascii=False)}"
+        for label, value in hint.to_json().items()
+    )
+    return text and f"  {marker} {text.encode(errors='backslashreplace').decode()}"
+
+
+def from_comment(comment: str) -> Hint:
+    found = {}
+    position = 0
+    with suppress(ValueError, RecursionError):
+        while label := _LABEL.match(comment, position):
+            found[label[1]], position = json.JSONDecoder().raw_decode(comment, label.end())
+    return parse_hint(found) if found else Hint()
 
 
 def scalar_hint(scalar: Scalar, model: Model) -> Hint:

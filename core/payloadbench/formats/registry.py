@@ -1,11 +1,21 @@
 """Every format, in the order in which results are listed."""
 
-from payloadbench.formats import avro, cbor, flatbuffers, json, msgpack, protobuf, thrift, xml
+from payloadbench.formats import (
+    avro,
+    capnproto,
+    cbor,
+    flatbuffers,
+    json,
+    msgpack,
+    protobuf,
+    thrift,
+    xml,
+)
 from payloadbench.formats.base import Coder, Format, Language, Schema
 from payloadbench.formats.openapi import LANGUAGE as OPENAPI
 from payloadbench.results import FORMAT_LABELS
 
-_PACKAGES = (json, protobuf, avro, thrift, flatbuffers, msgpack, cbor, xml)
+_PACKAGES = (json, protobuf, avro, thrift, flatbuffers, capnproto, msgpack, cbor, xml)
 _ALL: dict[str, Format] = {found.id: found for package in _PACKAGES for found in package.FORMATS}
 
 FORMATS = {id_: _ALL[id_] for id_ in FORMAT_LABELS if id_ in _ALL}

@@ -18,6 +18,8 @@ _LIBRARIES = {
 _SPELLINGS = {
     "protobuf": "proto protobuf proto-buf",
     "flatbuffers": "flatbuffers flatbuffer flat-buffers flat-buffer",
+    "capnproto-packed": "capnproto-packed capnp-packed",
+    "capnproto": "capnproto capn-proto capnp pycapnp",
     "msgpack": "msgpack msg-pack messagepack message-pack",
 }
 _DECODING = "decode decoding deserialize deserialise unmarshal parse parsing loads load unpack read"
@@ -79,7 +81,7 @@ def _metric(words: str, format_id: str) -> str:
         # Without either verb it times unpacking and decoding as one, for which there is no metric.
         return f"{way}_{compression}" if way else ""
     # Parsing a FlatBuffer reads nothing, and must not pass for the whole job.
-    lazy = format_id == "flatbuffers" and "-read-" not in words
+    lazy = format_id in ("flatbuffers", "capnproto", "capnproto-packed") and "-read-" not in words
     verbs = dict.fromkeys(_DECODING.split(), "decode" if lazy else "decode_read")
     return _last(verbs | dict.fromkeys(_ENCODING.split(), "build_encode"), words) or ""
 

@@ -33,3 +33,5 @@ class Dialect:
     scoped_members: bool = False
     # Members have no numbers of their own, only positions (Avro).
     positional_members: bool = False
+    # Fields that exclude one another can say so, though `unions` is not "oneof".
+    keeps_oneofs: bool = False

@@ -190,7 +190,7 @@ class Comparer:
             return None
         if isinstance(field.type, ListOf | MapOf) and not got:
             self.traded_empty = True
-        elif got == default or (got != got and default != default):
+        elif got in (default, field.default) or (got != got and default != default):
             self.traded_default = True
         else:
             return added(got)

@@ -233,7 +233,7 @@ class _Lowering:
         ):
             group = "kind" if is_union else source.oneof
             if self.dialect.unions != "oneof":
-                group = None
+                group = source.oneof if self.dialect.keeps_oneofs and not is_union else None
             elif index >= _PROTOBUF_RESERVED_NUMBERS.start:
                 index += len(_PROTOBUF_RESERVED_NUMBERS)
             if group and group not in oneofs:

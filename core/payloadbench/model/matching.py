@@ -165,7 +165,10 @@ def holds_null(type_: Type, model: Model) -> bool:
     if record is None:
         return _is_null(type_, model)
     is_union = record.layout in ("union", "choice")
-    return any(_is_null(field.type, model) for field in record.fields if is_union or field.oneof)
+    branches = (
+        f for f in record.fields if is_union or (f.oneof and fold(f.name).endswith("value"))
+    )
+    return any(_is_null(field.type, model) for field in branches)
 
 
 def _is_null(type_: Type, model: Model) -> bool:

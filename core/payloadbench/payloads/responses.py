@@ -17,7 +17,7 @@ _NEXT = re.compile(rb"(?<=[\n\]}>])%s\n|%s\r\n[\w-]+:" % (_STATUS, _STATUS))
 _END = re.compile(rb"\s*(?:\Z|%s\n)" % _STATUS)
 _HEADER = re.compile(r"(?m)^([\w-]+):(.*)$")
 _OF_MESSAGES = re.compile(
-    "proto|grpc|msgpack|cbor|avro|thrift|flatbuf|octet-stream|event-stream|^(?!.*(?:svg|html)).*xml"
+    "proto|capnp|grpc|msgpack|cbor|avro|thrift|flatbuf|octet-stream|event-stream|^(?!.*(?:svg|html)).*xml"
 )
 _EXPANDERS = {"br": expanding.brotli, "zstd": expanding.zstd, "deflate": expanding.wrapped_deflate}
 
@@ -36,7 +36,9 @@ def responses(file: File) -> Iterator[tuple[File, str]]:
         if room < 0:
             raise file.limits.refusal("max_payload_bytes", f"The size of {file.name}, expanded,")
         media_type = headers.get("content-type", "")
-        is_binary = re.search("proto|grpc(?!.*json)|avro(?!.*json)|thrift|flatbuf", media_type)
+        is_binary = re.search(
+            "proto|capnp|grpc(?!.*json)|avro(?!.*json)|thrift|flatbuf", media_type
+        )
         text = decode_text(file.name, body, "replace").lstrip()
         if text.startswith(("{", "[", ")")) and (looks_like_text(body) or not is_binary):
             yield (

@@ -7,8 +7,8 @@ from payloadbench.payloads.payload import File
 
 ACCEPTED = (
     "Payloads may be JSON, JSON Lines, MessagePack, CBOR, an Avro container, a HAR file or "
-    "`curl -i` output; or, with their schema, Protobuf (binary or text), FlatBuffers, Avro or "
-    "Thrift. Any of them may be gzipped, or saved in hex or base64."
+    "`curl -i` output; or, with their schema, Protobuf (binary or text), FlatBuffers, Avro, "
+    "Thrift or Cap'n Proto. Any of them may be gzipped, or saved in hex or base64."
 )
 
 _SIGNATURES = {

@@ -1,6 +1,8 @@
 """Binds every case to one schema, and refuses a payload that contradicts an uploaded one."""
 
+import dataclasses
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from payloadbench.errors import InputError
 from payloadbench.formats.base import Language, Schema
@@ -10,6 +12,9 @@ from payloadbench.model.paths import MismatchError, key_step, listed, path_of
 from payloadbench.model.types import ListOf, MapOf, Nullable, Ref, Type, Value
 from payloadbench.prepare.case import Case
 
+if TYPE_CHECKING:
+    from payloadbench.prepare.encoders import Encoding
+
 _MOST_UNFILLED = 500
 
 
@@ -18,6 +23,8 @@ class Bound:
     schema: Schema
     binder: Binder
     values: dict[Case, list[Value]]
+    # What one format has encoded and verified, for the next one that only repacks it.
+    checked: dict[Case, "Encoding"] = dataclasses.field(default_factory=dict)
 
 
 def bind_case(binder: Binder, case: Case, label: str) -> list[Value]:

@@ -1,7 +1,7 @@
 """Encodes a case in one format, decodes it again, and says what changed."""
 
 from collections import ChainMap
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 import msgspec
@@ -104,6 +104,10 @@ class SchemaEncoder:
 
     def __init__(self, format_: Format, bound: Bound) -> None:
         self.format = format_
+        self.checked = bound.checked
+        self.is_repacked = not format_.repack and any(
+            other.repack and other.language is format_.language for other in FORMATS.values()
+        )
         self.schema = bound.schema
         self.values = bound.values
         self.coder = format_.coder(self.schema)
@@ -112,17 +116,27 @@ class SchemaEncoder:
 
     def encode(self, case: Case) -> Encoding:
         own = None if self.schema.edited else case.payload.decoded
+        first = self.checked.pop(case, None)
         if own and own.encoded and own.format == self.format.id and case.is_whole:
             messages = own.encoded
             if not all(messages):
                 # In a capture, only some bodies may hold more than their documents.
                 plain = self.coder.encode(self._bound(case))
                 messages = [kept or made for kept, made in zip(messages, plain, strict=True)]
-            values = decoded = self.coder.decode(messages)
-        else:
-            values = self._bound(case)
-            messages = self.coder.encode(values)
             decoded = self.coder.decode(messages)
+            return self._compared(case, messages, decoded, decoded)
+        if first and self.format.repack:
+            return replace(first, messages=self.format.repack(first.messages))
+        values = self._bound(case)
+        messages = self.coder.encode(values)
+        encoding = self._compared(case, messages, values, self.coder.decode(messages))
+        if self.is_repacked:
+            self.checked[case] = encoding
+        return encoding
+
+    def _compared(
+        self, case: Case, messages: list[bytes], values: list[Value], decoded: list[Value]
+    ) -> Encoding:
         comparer = Comparer(self.binder)
         changes = as_results(comparer.compare(case.plain, decoded))
         notes = [_TRADED_EMPTY] * comparer.traded_empty + [

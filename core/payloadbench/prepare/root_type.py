@@ -179,10 +179,10 @@ def read_with_any_root(
         return schema, language.read_payload(name, content, schema, limits)
     inner = referenced_by(schema.roots, schema.model.definitions)
     readings: dict[str, Decoded] = {}
-    scores: dict[str, tuple[int, int]] = {}
+    scores: dict[str, tuple[int, int, int]] = {}
     failures = []
     for root in schema.roots[:_MOST_TRIED]:
-        if root in inner and any(not doubtful for doubtful, _ in scores.values()):
+        if root in inner and any(not any(score[:2]) for score in scores.values()):
             break
         try:
             readings[root] = language.read_payload(name, content, rooted(schema, root), limits)
@@ -192,7 +192,8 @@ def read_with_any_root(
             failures.append(error)
         else:
             doubtful = root in inner or bool(readings[root].unknown)
-            scores[root] = (doubtful, -survey(readings[root].documents).values)
+            values = survey(readings[root].documents).values
+            scores[root] = (readings[root].is_resized, doubtful, -values)
     if not scores:
         raise failures[0]
     best = _only_best(_distinct(schema, scores), name)

@@ -29,12 +29,13 @@ _BY_CONTENT = {
     ".avsc": r'(?s)[\[{].*"(?:type"\s*:\s*"(?:record|enum|array|map|fixed)"|protocol"\s*:)',
     ".proto": r"(?ms).*^\s*(?:(?:syntax|edition)\s*=|message\s+\w+\s*\{)",
     ".fbs": r"(?ms).*^\s*(?:table\s+\w+[^{\n]*\s*\{|root_type\s)",
+    ".capnp": r"(?ms).*^\s*struct\s+\w+[^{\n]*\s*\{.*?\w\s*@\d+\s*:",
     ".thrift": r"(?ms).*^\s*(?:struct|union|exception)\s+\w+\s*\{.*?\d+\s*:",
     ".avdl": r"(?ms).*(?:^|[);])[ \t]*(?:protocol|record)\s+[\w.`]+\s*\{",
 }
 _ACCEPTED = (
-    "Schemas may be .proto, .fbs, .avsc, .avdl or .thrift files, OpenAPI or JSON Schema, a "
-    "compiled descriptor set, or a zip of them. With none, one is inferred from the payload."
+    "Schemas may be .proto, .fbs, .avsc, .avdl, .thrift or .capnp files, OpenAPI or JSON Schema, "
+    "a compiled descriptor set, or a zip of them. With none, one is inferred from the payload."
 )
 _OF_AVRO = re.compile(r'"(?:fields|symbols|types)"\s*:\s*\[|"schema"\s*:\s*"')
 _OF_JSON_SCHEMA = re.compile(

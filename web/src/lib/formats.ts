@@ -15,6 +15,8 @@ const FORMATS = new Map<string, FormatStyle>([
   ["avro", { label: "Avro", light: "#cc79a7", dark: "#e893c2" }],
   ["thrift-compact", { label: "Thrift compact", light: "#4b2e9e", dark: "#9c86f0" }],
   ["thrift-binary", { label: "Thrift binary", light: "#8a8a1f", dark: "#d6d67a" }],
+  ["capnproto", { label: "Cap'n Proto", light: "#a31545", dark: "#f2647f" }],
+  ["capnproto-packed", { label: "Cap'n Proto packed", light: "#00626b", dark: "#a5e8c8" }],
   ["protobuf-bytes", { label: "Protobuf (array as bytes)", light: "#12304f", dark: "#d3e3ff" }],
   ["json-base64", { label: "JSON (array as base64)", light: "#7a4a2b", dark: "#b98d68" }],
 ]);

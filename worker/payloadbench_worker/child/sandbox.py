@@ -99,7 +99,7 @@ def _readable() -> Iterator[str | Path]:
     for entry in filter(os.path.isabs, os.get_exec_path()):
         yield from (entry, Path(entry).parent / "lib")
     programs = [name for runtime in RUNTIMES.values() for name in runtime.programs]
-    for program in filter(None, map(shutil.which, (sys.executable, "flatc", *programs))):
+    for program in filter(None, map(shutil.which, (sys.executable, "flatc", "capnp", *programs))):
         real = Path(program).resolve()
         yield from (real.parent, real.parent.parent / "lib")
 

@@ -1,9 +1,6 @@
 """Hints in a .proto: a comment such as `// json_name: "dark-red"` at the end of a line."""
 
-import json
-import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import Any, get_args
 
 from google.protobuf.descriptor_pb2 import (
@@ -15,12 +12,12 @@ from google.protobuf.descriptor_pb2 import (
 from msgspec.structs import replace
 
 from payloadbench.formats.hints import (
-    PREFIX,
     Hint,
+    as_comment,
+    from_comment,
     hinted_enum,
     hinted_record,
     hinted_scalar,
-    parse_hint,
 )
 from payloadbench.model.types import (
     Definition,
@@ -37,7 +34,6 @@ BLOCK = "block:"
 _BLOCK_KINDS: dict[str | None, ScalarKind] = {
     BLOCK + kind: kind for kind in get_args(ScalarKind) if "int" in kind or "float" in kind
 }
-_LABEL = re.compile(rf",? *({PREFIX}\w+): *")
 # The members of each descriptor that hold named things, by their numbers in a source path.
 _CHILDREN = {
     FileDescriptorProto: {4: "message_type", 5: "enum_type"},
@@ -47,11 +43,7 @@ _CHILDREN = {
 
 
 def hint_comment(hint: Hint) -> str:
-    text = ", ".join(
-        f"{label}: {json.dumps(value, ensure_ascii=False)}"
-        for label, value in hint.to_json().items()
-    )
-    return text and f"  // {text.encode(errors='backslashreplace').decode()}"
+    return as_comment(hint, "//")
 
 
 def apply_hints(file_set: FileDescriptorSet, definitions: dict[str, Definition]) -> None:
@@ -92,18 +84,9 @@ def _hints(file_set: FileDescriptorSet) -> Iterator[tuple[str, Hint]]:
     for file in file_set.file:
         for location in file.source_code_info.location:
             comment = location.trailing_comments
-            found = _labelled(comment) if isinstance(comment, str) else {}
-            if found and (name := _name_at(file, location.path)):
-                yield name, parse_hint(found)
-
-
-def _labelled(comment: str) -> dict[str, object]:
-    found = {}
-    position = 0
-    with suppress(ValueError, RecursionError):
-        while label := _LABEL.match(comment, position):
-            found[label[1]], position = json.JSONDecoder().raw_decode(comment, label.end())
-    return found
+            hint = from_comment(comment) if isinstance(comment, str) else Hint()
+            if hint != Hint() and (name := _name_at(file, location.path)):
+                yield name, hint
 
 
 def _name_at(file: FileDescriptorProto, path: Sequence[int]) -> str | None:

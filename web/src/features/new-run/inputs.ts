@@ -10,7 +10,7 @@ export interface InputFile {
 }
 
 const SCHEMA =
-  /\.(proto|fbs|avsc|avpr|avdl|thrift|zip|desc|dsc|protoset)$|(descriptor|image)[^/]*\.(bin)?pb$/i;
+  /\.(proto|fbs|avsc|avpr|avdl|thrift|capnp|zip|desc|dsc|protoset)$|(descriptor|image)[^/]*\.(bin)?pb$/i;
 const PAYLOAD =
   /\.(json[5cl]?|ndjson|geojson|har|avro|msgpack|mpk?|cbor|bin|pb|binpb|txtpb|textproto|pbtxt|gz)$/i;
 const PROJECT_FILE =
@@ -82,6 +82,7 @@ export function addChosen(files: InputFile[], chosen: InputFile[], faulty?: stri
 const SCHEMA_LANGUAGES: [RegExp, string][] = [
   [/^\s*(syntax|edition)\s*=\s*["']|^\s*message\s+\w+\s*\{/m, "proto"],
   [/^\s*(table\s+\w+\s*[({]|root_type\s+[\w.]+\s*;)/m, "fbs"],
+  [/^\s*@0x[0-9a-f]{16}\s*;|^\s*struct\s[^{]*\{[^}]*?\w\s*@\d+\s*:/im, "capnp"],
   [/^\s*(struct|union|exception)\s+\w+\s*\{/m, "thrift"],
   [/(^|[);])[ \t]*(protocol|record)\s+[\w.`]+\s*\{/m, "avdl"],
 ];

@@ -29,7 +29,8 @@ export function NewRunPage() {
         </h1>
         <p className="mt-2 max-w-2xl text-muted sm:text-[15px]/6">
           Give it a sample. It is measured for size, time and memory as JSON, Protobuf, FlatBuffers,
-          MessagePack, CBOR, XML, Avro and Thrift, and the schemas are written for you.
+          MessagePack, CBOR, XML, Avro, Thrift and Cap&apos;n Proto, and the schemas are written for
+          you.
         </p>
       </header>
       {projects.length > 0 && projects.every(({ role }) => role === "viewer") && (
