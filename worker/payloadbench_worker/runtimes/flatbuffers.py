@@ -45,7 +45,3 @@ class Packing:
             start = layout.offsets[field.name]
             yield end - start - self.size(field.type), field
             end = start
-
-
-def slot_count(table: Record) -> int:
-    return max((field.number + 1 for field in table.fields), default=0)

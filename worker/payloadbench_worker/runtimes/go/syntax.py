@@ -1,6 +1,5 @@
 """Spells Go. Text from uploads gets into generated code only as made-up names and checked tags."""
 
-import math
 import re
 from collections.abc import Iterable, Mapping
 
@@ -50,11 +49,3 @@ def switch(subject: str, cases: Mapping[str, Lines]) -> Lines:
 
 def scalar_type(kind: ScalarKind) -> str:
     return {"bytes": "[]byte", "null": "any"}.get(kind, kind)
-
-
-def number(value: bool | int | float, kind: ScalarKind) -> str:
-    if kind == "bool":
-        return "true" if value else "false"
-    if math.isfinite(value):
-        return repr(value)
-    return f"{kind}(math.{'NaN()' if math.isnan(value) else f'Inf({1 if value > 0 else -1})'})"

@@ -18,11 +18,13 @@ def assemble(
     reader: type[Reader],
     build: str,
     definition: object = None,
+    generated: str = "",
     **parts: object,
 ) -> Program:
-    """A template may use two constants.
+    """A template may use two constants, and generated code.
 
     `definition` is the schema in the library's own form, which is too long to show as timed code.
+    So is `generated`, the code that the library's own generator wrote.
     `plain` takes the optional members of program.ts, which say how plain values are held.
     """
     read = reader(model, "read").text()
@@ -31,7 +33,7 @@ def assemble(
     # An object literal would take a key called __proto__ for its prototype.
     head = f"const definition = JSON.parse({literal(json.dumps(definition))}), plain = {{}};"
     tail = "return { build, encode, decode, read, visit, ...plain };"
-    source = "\n\n".join([head, timed, reader(model, "visit").text(), tail])
+    source = "\n\n".join([head, generated, timed, reader(model, "visit").text(), tail])
     return Program({FILE: source.encode()}, timed + "\n")
 
 

@@ -55,7 +55,7 @@ class PythonRuntime(Runtime):
         assert isinstance(ours, FormatCodec)
         source = ours.write(schema)
         timed = module(source.text, ours.reader(schema, "read").text())
-        whole = module(timed, ours.reader(schema, "visit").text())
+        whole = module(source.generated, timed, ours.reader(schema, "visit").text())
         # Data, not source: a deep schema would pass the parser's limit on nested brackets.
         files = {"program.py": whole.encode(), "constants": marshal.dumps(source.constants)}
         return Program(files, timed)

@@ -17,6 +17,8 @@ class Source:
     text: str
     # Defined ahead of the text and not shown with it, such as a compiled schema.
     constants: dict[str, Any] = field(default_factory=dict)
+    # Likewise: what the library's own generator wrote.
+    generated: str = ""
 
 
 def module(*parts: str) -> str:

@@ -1,11 +1,12 @@
 """Writes `pack`, which puts a plain value into a Builder and returns its offset."""
 
-from payloadbench.formats.flatbuffers.layout import Layout, default_of, is_union, scalar_kind
+from payloadbench.formats.flatbuffers.layout import Layout, is_union, scalar_kind
 from payloadbench.formats.flatbuffers.wire import has_type_slot
-from payloadbench.model.types import Field, ListOf, Record, Scalar, Type
-from payloadbench_worker.runtimes.flatbuffers import Packing, slot_count
+from payloadbench.model.types import Field, ListOf, Record, Ref, Scalar, Type
+from payloadbench_worker.runtimes.flatbuffers import Packing
 from payloadbench_worker.runtimes.go.structs import Structs
-from payloadbench_worker.runtimes.go.syntax import block, number
+from payloadbench_worker.runtimes.go.syntax import block
+from payloadbench_worker.runtimes.names import Names
 from payloadbench_worker.runtimes.routines import Lines, Routines
 
 
@@ -14,10 +15,11 @@ def _backwards(items: str, body: Lines) -> Lines:
 
 
 class Packer(Routines[Type]):
-    def __init__(self, structs: Structs, layout: Layout) -> None:
+    def __init__(self, structs: Structs, layout: Layout, names: Names) -> None:
         super().__init__(structs.model, "pack")
         self._structs = structs
         self._packing = Packing(self.model, layout)
+        self._names = names
 
     def define(self, name: str, type_: Type) -> Lines:
         record, result = self.model.record(type_), "offset"
@@ -52,27 +54,19 @@ class Packer(Routines[Type]):
         """Whatever lies behind an offset must be finished before the table is started."""
         before: Lines = []
         slots: Lines = []
-        members = self._members(table)
+        name, members = f"fb.{self._names.of(table.name)}", self._members(table)
         for field in self._packing.table_order(table):
-            slot, (test, place) = field.number, members[field.name]
+            test, place = members[field.name]
+            function = f"{name}Add{self._names.pascal(table, field)}"
             if scalar_kind(self.model, field.type):
-                add = self._add_scalar(field, place)
+                add = [f"{function}(builder, {place})"]
             elif self._packing.struct(field.type):
-                add = [f"builder.PrependStructSlot({slot:d}, {self._offset(field.type, place)}, 0)"]
+                add = [f"{function}(builder, {self._offset(field.type, place)})"]
             else:
                 before += self._prepare(field, test, place)
-                test, add = "", self._add_offset(field)
+                test, add = "", self._add_offset(field, function)
             slots += block(test, add) if test else add
-        start = f"builder.StartObject({slot_count(table):d})"
-        return [*before, start, *slots, "return builder.EndObject()"]
-
-    def _add_scalar(self, field: Field, place: str) -> Lines:
-        kind, default = scalar_kind(self.model, field.type), default_of(self.model, field)
-        assert kind
-        prepend = f"builder.Prepend{kind.capitalize()}"
-        if default is None:
-            return [f"{prepend}({place})", f"builder.Slot({field.number:d})"]
-        return [f"{prepend}Slot({field.number:d}, {place}, {number(default, kind)})"]
+        return [*before, f"{name}Start(builder)", *slots, f"return {name}End(builder)"]
 
     def _prepare(self, field: Field, test: str, place: str) -> Lines:
         names, lines = f"slot{field.number:d}", [f"var slot{field.number:d} offset"]
@@ -83,12 +77,12 @@ class Packer(Routines[Type]):
         value = self._offset(field.type, place)
         return [*lines, *block(test, [f"{names} = {value}"])] if test else [f"{names} := {value}"]
 
-    def _add_offset(self, field: Field) -> Lines:
-        slot = field.number
-        lines = [f"builder.PrependUOffsetTSlot({slot:d}, slot{slot:d}, 0)"]
+    def _add_offset(self, field: Field, function: str) -> Lines:
+        lines, kind = [f"{function}(builder, slot{field.number:d})"], f"kind{field.number:d}"
         if has_type_slot(self.model, field):
-            kinds = "UOffsetT" if isinstance(field.type, ListOf) else "Uint8"
-            lines.append(f"builder.Prepend{kinds}Slot({slot - 1:d}, kind{slot:d}, 0)")
+            if isinstance(field.type, Ref):
+                kind = f"fb.{self._names.of(field.type.name)}({kind})"
+            lines.append(f"{function}Type(builder, {kind})")
         return lines
 
     def _union(self, union: Record) -> Lines:
@@ -118,6 +112,7 @@ class Packer(Routines[Type]):
         ]
 
     def _struct(self, record: Record) -> Lines:
+        """The calls of flatc's `Create` function, which takes nested structs as one flat list."""
         layout, members = self._packing.layout.structs[record.name], self._members(record)
         lines = [f"builder.Prep({layout.alignment:d}, {layout.size:d})"]
         for padding, field in self._packing.struct_order(record):

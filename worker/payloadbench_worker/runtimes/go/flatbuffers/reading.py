@@ -1,76 +1,80 @@
 """Writes `read` and `visit` for a FlatBuffer, where nothing is parsed until it is asked for."""
 
-from payloadbench.formats.flatbuffers.layout import Layout, default_of, is_union
-from payloadbench.model.types import Model
-from payloadbench_worker.runtimes.flatbuffers import Packing
-from payloadbench_worker.runtimes.go import syntax
+from payloadbench.formats.flatbuffers.layout import default_of, is_union, scalar_kind
+from payloadbench.model.types import Model, Record
+from payloadbench_worker.runtimes.flatc import OPAQUE
 from payloadbench_worker.runtimes.go.reading import Reader
-from payloadbench_worker.runtimes.go.syntax import block, number
-from payloadbench_worker.runtimes.plan import Each, Leaf, Member, Step, Switch
+from payloadbench_worker.runtimes.go.syntax import block, switch
+from payloadbench_worker.runtimes.names import Names
+from payloadbench_worker.runtimes.plan import Call, Each, Leaf, Member, Step
 from payloadbench_worker.runtimes.routines import Lines
+
+# flatc has no accessor for a union's string.
+_STRING_IN_UNION = "table.Bytes[table.Pos+4:][:table.GetUint32(table.Pos)]"
 
 
 class TableReader(Reader):
-    """`at` is a place in the buffer."""
-
-    switches = ("union", "choice")
-
-    def __init__(self, model: Model, layout: Layout, verb: str) -> None:
+    def __init__(self, model: Model, names: Names, verb: str) -> None:
         super().__init__(model, verb)
-        self._packing = Packing(model, layout)
+        self._names = names
 
     def define(self, name: str, step: Step) -> Lines:
-        lines = self.content(step, "at")
+        assert isinstance(step, Call)
+        parameters = f"value {self._class(step)}"
         if is_union(self.model, step.type):
-            return self.summing(name, "table *flatbuffers.Table, kind uint8, at offset", lines)
-        if self._packing.struct(step.type):
-            return self.summing(name, "table *flatbuffers.Table, at offset", lines)
-        pointer = ["table := &value"] if lines else []
-        return self.summing(name, "value flatbuffers.Table", [*pointer, *lines])
-
-    def field(self, member: Member) -> Lines:
-        field, step = member.field, member.step
-        if struct := self._packing.layout.structs.get(member.record.name):
-            return self.read(step, f"at + {struct.offsets[field.name]:d}")
-        # Where its slot lies in the vtable. A union's type numbers lie in the slot before.
-        entry, default = 4 + 2 * field.number, default_of(self.model, field)
-        if isinstance(step, Leaf) and default is not None:
-            get = f"table.Get{step.kind.capitalize()}Slot({entry:d}, {number(default, step.kind)})"
-            return super().leaf(step, get)
-        if is_union(self.model, field.type):
-            kinds = f"table.GetUint8Slot({entry - 2:d}, 0)"
-            body = super().call(step, f"table, {kinds}, table.Pos+found")
-        elif isinstance(step, Each):
-            body = block("for index := range table.VectorLen(found)", self._item(step.item, entry))
-        else:
-            body = self.read(step, "table.Pos+found")
-        return block(f"if found := offset(table.Offset({entry:d})); found != 0", body)
-
-    def _item(self, item: Step, entry: int) -> Lines:
-        place = f"item(table, {entry:d}, index, {self._packing.size(item.type):d})"
-        if not is_union(self.model, item.type):
-            return self.read(item, place)
-        kind = f"table.GetUint8(item(table, {entry - 2:d}, index, 1))"
-        return super().call(item, f"table, {kind}, {place}")
-
-    def switch(self, switch: Switch) -> Lines:
-        cases = {}
-        for branch in switch.branches:
-            # In a union, even a struct lies behind an offset.
-            place = "table.Indirect(at)" if self._packing.struct(branch.field.type) else "at"
-            cases[f"{branch.field.number:d}"] = self.read(branch.step, place)
-        return syntax.switch("kind", cases)
+            parameters = "kind uint8, table flatbuffers.Table"
+        return self.summing(name, parameters, self.content(step, "value"))
 
     def leaf(self, step: Leaf, at: str) -> Lines:
-        if step.kind not in ("string", "bytes"):
-            return super().leaf(step, f"table.Get{step.kind.capitalize()}({at})")
-        function = "Text" if step.kind == "string" else "Bytes"
-        return [f"sum += {self.leaves}.{function}(table.ByteVector({at}))"]
+        if step.kind == "string":
+            return [f"sum += {self.leaves}.Text({at})"]
+        return super().leaf(step, at)
 
-    def each(self, step: Each, at: str, depth: int) -> Lines:
-        body = self.read(step.item, f"{at} + index*{self._packing.size(step.item.type):d}")
-        return block(f"for index := range offset({step.type.length:d})", body)
+    def record(self, record: Record, read: list[Member]) -> Lines:
+        if not record.is_union:
+            return super().record(record, read)
+        return switch("kind", {f"{each.field.number:d}": self._branch(each.step) for each in read})
 
-    def call(self, step: Step, at: str) -> Lines:
-        child = f"flatbuffers.Table{{Bytes: table.Bytes, Pos: table.Indirect({at})}}"
-        return super().call(step, f"table, {at}" if self._packing.struct(step.type) else child)
+    def field(self, member: Member) -> Lines:
+        get, step = f"value.{self._names.pascal(member.record, member.field)}", member.step
+        if member.record.layout == "struct":
+            return self._in_struct(step, get)
+        if isinstance(step, Each):
+            return block(f"for index := range {get}Length()", self._item(step.item, get))
+        if is_union(self.model, step.type):
+            found = f"if table := (flatbuffers.Table{{}}); {get}(&table)"
+            return block(found, self.read(step, f"uint8({get}Type()), table"))
+        if default_of(self.model, member.field) is not None:
+            return self.read(step, f"{get}()")
+        if isinstance(step, Call):
+            got, at = f"{get}(new({self._class(step)}))", "*field"
+        elif scalar_kind(self.model, step.type):
+            got, at = f"{get}()", "*field"
+        else:
+            is_bytes = isinstance(step, Leaf) and step.kind == "bytes"
+            got, at = f"{get}{'Bytes' * is_bytes}()", "field"
+        return block(f"if field := {got}; field != nil", self.read(step, at))
+
+    def _in_struct(self, step: Step, get: str) -> Lines:
+        if isinstance(step, Each):
+            places = range(step.type.length or 0)
+            return [line for n in places for line in self._in_struct(step.item, f"{get}{n}")]
+        got = f"*{get}(new({self._class(step)}))" if isinstance(step, Call) else f"{get}()"
+        return self.read(step, got)
+
+    def _item(self, item: Step, get: str) -> Lines:
+        if not isinstance(item, Call):
+            return self.read(item, f"{get}(index)")
+        held, at = self._class(item), "item"
+        if is_union(self.model, item.type):
+            held, at = f"fb.{OPAQUE}", f"{get}Type(index), item.Table()"
+        return [f"var item {held}", f"{get}(&item, index)", *self.read(item, at)]
+
+    def _branch(self, step: Step) -> Lines:
+        if not isinstance(step, Call):
+            return self.read(step, _STRING_IN_UNION)
+        made = [f"var value {self._class(step)}", "value.Init(table.Bytes, table.Pos)"]
+        return [*made, *self.read(step, "value")]
+
+    def _class(self, step: Call) -> str:
+        return f"fb.{self._names.of(step.type.name)}"

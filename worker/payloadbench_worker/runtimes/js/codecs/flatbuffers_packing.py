@@ -3,22 +3,11 @@
 That API's objects are plain ones in all but name, so `build` has nothing to do.
 """
 
-from payloadbench.formats.flatbuffers.layout import Layout, default_of, is_union, scalar_kind
+from payloadbench.formats.flatbuffers.layout import Layout, is_union, scalar_kind
 from payloadbench.model.types import Field, ListOf, Model, Record, Ref, Scalar, Type
-from payloadbench_worker.runtimes.flatbuffers import Packing, slot_count
-from payloadbench_worker.runtimes.js.syntax import (
-    Lines,
-    block,
-    identifiers,
-    literal,
-    member,
-    paragraphs,
-    when,
-)
-
-
-def number(kind: str, value: float) -> str:
-    return f"{int(value)}n" if kind.endswith("int64") else literal(value)
+from payloadbench_worker.runtimes.flatbuffers import Packing
+from payloadbench_worker.runtimes.js.syntax import Lines, block, member, paragraphs, when
+from payloadbench_worker.runtimes.names import Names
 
 
 def _width(kind: str) -> str:
@@ -33,16 +22,16 @@ def _coerced(kind: str, at: str) -> str:
 
 
 class Packer:
-    def __init__(self, model: Model, layout: Layout) -> None:
+    def __init__(self, model: Model, layout: Layout, names: Names) -> None:
         self.model = model
         self.layout = layout
         self.packing = Packing(model, layout)
-        self.names = identifiers(model.reachable())
+        self.names = names
 
     def source(self) -> str:
         parts = [block("function build(v)", ["return v;"])]
         for record in self.model.records():
-            name = self.names[record.name]
+            name = self.names.of(record.name)
             if is_union(self.model, Ref(record.name)):
                 parts.append(block(f"function typeOf{name}(v)", self.union_type(record)))
                 body = self.union(record)
@@ -61,6 +50,7 @@ class Packer:
         return [*tests, "return 0;"]
 
     def struct(self, record: Record) -> Lines:
+        """The calls of flatc's `create` method, which takes nested structs as one flat list."""
         layout = self.layout.structs[record.name]
         lines = [f"b.prep({layout.alignment}, {layout.size});"]
         for padding, field in self.packing.struct_order(record):
@@ -78,31 +68,21 @@ class Packer:
 
     def table(self, record: Record) -> Lines:
         # What lies behind an offset must be written before the table is started.
+        name = self.names.of(record.name)
         before: Lines = []
         within: Lines = []
         for field in self.packing.table_order(record):
             at, slot = member("v", field.name), field.number
+            add = f"{name}.add{self.names.pascal(record, field)}"
             if kind := scalar_kind(self.model, field.type):
-                within += self.scalar_field(field, kind, at)
+                value = _coerced(kind, at) if kind != "bool" else at
+                within += when(f"{at} != null", [f"{add}(b, {value});"])
             elif self.packing.struct(field.type):
-                add = f"b.addFieldStruct({slot}, {self.offset(field.type, at)}, 0);"
-                within += when(f"{at} != null", [add])
+                within += when(f"{at} != null", [f"{add}(b, {self.offset(field.type, at)});"])
             else:
                 before += self.behind(record, field, at)
-                within += self.type_slot(field, at)
-                within.append(f"b.addFieldOffset({slot}, offset{slot}, 0);")
-        return [*before, f"b.startObject({slot_count(record)});", *within, "return b.endObject();"]
-
-    def scalar_field(self, field: Field, kind: str, at: str) -> Lines:
-        default, test = default_of(self.model, field), f"{at} != null"
-        absent = "null"
-        if default is not None and kind.startswith("float"):
-            # The builder's own test would leave out -0 as if it were 0.
-            test += f" && !Object.is({at}, {literal(default)})"
-        elif default is not None:
-            absent = number(kind, int(default))
-        add = f"b.addField{_width(kind)}({field.number}, {_coerced(kind, at)}, {absent});"
-        return when(test, [add])
+                within += [f"{add}(b, offset{slot});", *self.type_slot(field, at, f"{add}Type")]
+        return [*before, f"{name}.start{name}(b);", *within, f"return {name}.end{name}(b);"]
 
     def behind(self, record: Record, field: Field, at: str) -> Lines:
         type_, name = field.type, f"offset{field.number}"
@@ -110,26 +90,26 @@ class Packer:
             shared = (record.name, field.name) in self.layout.shared
             value = f"b.createSharedString({at})" if shared else self.offset(type_, at)
             return [f"const {name} = {at} == null ? 0 : {value};"]
-        item, names, body = type_.item, [name], []
-        if in_place := self.packing.in_place(item):
-            start = f"b.startVector({in_place[0]}, {at}.length, {in_place[1]});"
-            body += [start, self.inline(type_, at, "add"), f"{name} = b.endVector();"]
+        item, names = type_.item, [name]
+        table, method = self.names.of(record.name), self.names.pascal(record, field)
+        if self.packing.in_place(item):
+            start = f"{table}.start{method}Vector(b, {at}.length);"
+            body = [start, self.inline(type_, at, "add"), f"{name} = b.endVector();"]
         else:
             offsets = f"{at}.map((item) => {self.offset(item, 'item')})"
-            body.append(f"{name} = offsetVector(b, {offsets});")
+            body = [f"{name} = {table}.create{method}Vector(b, {offsets});"]
         if isinstance(item, Ref) and is_union(self.model, item):
             names.append(f"offset{field.number - 1}")
-            types = f"Uint8Array.from({at}, typeOf{self.names[item.name]})"
-            body.append(f"{names[1]} = b.createByteVector({types});")
+            types = f"{at}.map(typeOf{self.names.of(item.name)})"
+            body.append(f"{names[1]} = {table}.create{method}TypeVector(b, {types});")
         return [f"let {', '.join(f'{n} = 0' for n in names)};", *when(f"{at} != null", body)]
 
-    def type_slot(self, field: Field, at: str) -> Lines:
-        type_, slot = field.type, field.number - 1
+    def type_slot(self, field: Field, at: str, add: str) -> Lines:
+        type_ = field.type
         if isinstance(type_, ListOf) and is_union(self.model, type_.item):
-            return [f"b.addFieldOffset({slot}, offset{slot}, 0);"]
+            return [f"{add}(b, offset{field.number - 1});"]
         if isinstance(type_, Ref) and is_union(self.model, type_):
-            add = f"b.addFieldInt8({slot}, typeOf{self.names[type_.name]}({at}), 0);"
-            return when(f"{at} != null", [add])
+            return when(f"{at} != null", [f"{add}(b, typeOf{self.names.of(type_.name)}({at}));"])
         return []
 
     def offset(self, type_: Type, at: str) -> str:
@@ -137,4 +117,4 @@ class Packer:
         if isinstance(type_, Scalar):
             return f"b.create{'String' if type_.kind == 'string' else 'ByteVector'}({at})"
         assert isinstance(type_, Ref)
-        return f"pack{self.names[type_.name]}(b, {at})"
+        return f"pack{self.names.of(type_.name)}(b, {at})"

@@ -1,12 +1,9 @@
 """FlatBuffers, on the accessors and builder methods that flatc writes."""
 
-from pathlib import Path
-
 from payloadbench.formats.base import Schema
 from payloadbench.formats.flatbuffers.layout import Layout, default_of, is_union, scalar_kind
-from payloadbench_worker.runtimes.jvm import toolbox
+from payloadbench_worker.runtimes import flatc
 from payloadbench_worker.runtimes.jvm.codecs.flatbuffers.packing import Packer
-from payloadbench_worker.runtimes.jvm.codecs.flatbuffers.source import FbsSource
 from payloadbench_worker.runtimes.jvm.java_types import JavaTypes
 from payloadbench_worker.runtimes.jvm.program import Parts
 from payloadbench_worker.runtimes.jvm.reading import Reader
@@ -65,14 +62,9 @@ class _Reader(Reader):
         return block(f"switch ({get}Type({index}) & 0xff)", cases)
 
 
-def _run_compiler(source: Path, output: Path) -> None:
-    command = ["flatc", "--java", "--no-warnings", "-o", str(output), "schema.fbs"]
-    toolbox.run_program(command, source)
-
-
 def write(schema: Schema, package: str) -> Parts:
     types, layout = JavaTypes(schema.model), Layout.of(schema)
-    text = FbsSource(types, layout).text(package)
+    text = flatc.FbsSource(schema.model, layout, types.names).text(package)
     packer = Packer(types, layout)
     # Java's builder writes an identifier one character to a byte.
     identifier = layout.identifier.decode("latin-1")
@@ -88,6 +80,6 @@ def write(schema: Schema, package: str) -> Parts:
         settings,
         _BUILD,
         lambda sink: _Reader(types, sink).text(),
-        generated=toolbox.generated({"schema.fbs": text}, _run_compiler),
+        generated=flatc.generate(text, "--java"),
         schema=text,
     )

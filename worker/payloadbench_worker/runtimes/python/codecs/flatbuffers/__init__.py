@@ -1,7 +1,10 @@
-"""The calls that flatc's generated accessors and builders make, written out in place."""
+"""FlatBuffers, on the accessors and builder functions that flatc writes."""
 
 from payloadbench.formats.base import Schema
 from payloadbench.formats.flatbuffers.layout import Layout
+from payloadbench.model.types import Ref
+from payloadbench_worker.runtimes import flatc
+from payloadbench_worker.runtimes.names import Names
 from payloadbench_worker.runtimes.python.codec import FormatCodec
 from payloadbench_worker.runtimes.python.codecs.flatbuffers.packing import Packer
 from payloadbench_worker.runtimes.python.codecs.flatbuffers.reading import TableReader
@@ -9,12 +12,13 @@ from payloadbench_worker.runtimes.python.source import Source, literal, module
 
 _SETUP = '''\
 import numpy
-from flatbuffers import Builder, encode as wire, number_types as types, packer
-from flatbuffers.table import Table
+from flatbuffers import Builder
+
+# Whatever has Dto in its name comes from `flatc --python`.
 
 
 def decode(message):
-    return Table(message, wire.Get(packer.uoffset, message, 0))
+    return {root}.GetRootAs(message)
 
 
 def build(value):
@@ -30,9 +34,13 @@ def encode(value):
 
 
 def _write(schema: Schema) -> Source:
-    layout = Layout.of(schema)
+    model, layout, names = schema.model, Layout.of(schema), Names(schema.model)
+    assert isinstance(model.root, Ref)
     identifier = f", {literal(layout.identifier)}" if layout.identifier else ""
-    return Source(module(_SETUP.format(identifier=identifier), Packer(schema.model, layout).text()))
+    setup = _SETUP.format(root=names.of(model.root.name), identifier=identifier)
+    text = flatc.FbsSource(model, layout, names, lacks=("rich unions",)).text()
+    generated = flatc.generate(text, "--python", "--gen-onefile")["schema_generated.py"]
+    return Source(module(setup, Packer(model, layout, names).text()), generated=generated)
 
 
 FLATBUFFERS = FormatCodec(

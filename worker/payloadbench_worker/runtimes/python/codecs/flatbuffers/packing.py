@@ -1,9 +1,10 @@
 """Writes `pack`, which puts a value into a Builder and returns its offset."""
 
-from payloadbench.formats.flatbuffers.layout import Layout, default_of, is_union, scalar_kind
+from payloadbench.formats.flatbuffers.layout import Layout, is_union, scalar_kind
 from payloadbench.formats.flatbuffers.wire import has_type_slot
-from payloadbench.model.types import Field, ListOf, Model, Record, Scalar, Type
-from payloadbench_worker.runtimes.flatbuffers import Packing, slot_count
+from payloadbench.model.types import ListOf, Model, Record, Scalar, Type
+from payloadbench_worker.runtimes.flatbuffers import Packing
+from payloadbench_worker.runtimes.names import Names
 from payloadbench_worker.runtimes.python.functions import Functions
 from payloadbench_worker.runtimes.python.source import Lines, block, literal
 
@@ -11,9 +12,10 @@ from payloadbench_worker.runtimes.python.source import Lines, block, literal
 class Packer(Functions[Type]):
     parameters = "builder, value"
 
-    def __init__(self, model: Model, layout: Layout) -> None:
+    def __init__(self, model: Model, layout: Layout, names: Names) -> None:
         super().__init__(model, "pack")
         self._packing = Packing(model, layout)
+        self._names = names
 
     def body(self, type_: Type) -> Lines:
         if isinstance(type_, ListOf):
@@ -36,33 +38,25 @@ class Packer(Functions[Type]):
 
     def _table(self, table: Record) -> Lines:
         """Whatever lies behind an offset must be finished before the table is started."""
+        name = self._names.of(table.name)
         before: Lines = []
         slots: Lines = []
         for field in self._packing.table_order(table):
-            slot, get = f"{field.number:d}", f"(field := value.get({literal(field.name)}))"
-            if kind := scalar_kind(self.model, field.type):
-                default = literal(default_of(self.model, field))
-                add = f"builder.Prepend{kind.capitalize()}Slot({slot}, field, {default})"
-                slots += block(f"if {get} is not None", [add])
-            elif self._packing.struct(field.type):
-                add = f"builder.PrependStructSlot({slot}, {self._offset(field.type, 'field')}, 0)"
-                slots += block(f"if {get} is not None", [add])
-            else:
-                offset = self._offset(field.type, "field")
-                before.append(f"slot{slot} = None if {get} is None else {offset}")
-                slots += block(f"if slot{slot} is not None", self._add_offset(field))
-        start = f"builder.StartObject({slot_count(table):d})"
-        return [*before, start, *slots, "return builder.EndObject()"]
-
-    def _add_offset(self, field: Field) -> Lines:
-        slot, is_list = field.number, isinstance(field.type, ListOf)
-        if not has_type_slot(self.model, field):
-            return [f"builder.PrependUOffsetTRelativeSlot({slot:d}, slot{slot:d}, 0)"]
-        kinds = "UOffsetTRelative" if is_list else "Uint8"
-        return [
-            f"builder.PrependUOffsetTRelativeSlot({slot:d}, slot{slot:d}[1], 0)",
-            f"builder.Prepend{kinds}Slot({slot - 1:d}, slot{slot:d}[0], 0)",
-        ]
+            slot, get = f"slot{field.number:d}", f"(field := value.get({literal(field.name)}))"
+            add = f"{name}Add{self._names.pascal(table, field)}"
+            if scalar_kind(self.model, field.type):
+                slots += block(f"if {get} is not None", [f"{add}(builder, field)"])
+                continue
+            offset = self._offset(field.type, "field")
+            if self._packing.struct(field.type):
+                slots += block(f"if {get} is not None", [f"{add}(builder, {offset})"])
+                continue
+            before.append(f"{slot} = None if {get} is None else {offset}")
+            adds = [f"{add}(builder, {slot})"]
+            if has_type_slot(self.model, field):
+                adds = [f"{add}(builder, {slot}[1])", f"{add}Type(builder, {slot}[0])"]
+            slots += block(f"if {slot} is not None", adds)
+        return [*before, f"{name}Start(builder)", *slots, f"return {name}End(builder)"]
 
     def _union(self, union: Record) -> Lines:
         """Returns the branch's type number too."""
@@ -91,6 +85,7 @@ class Packer(Functions[Type]):
         ]
 
     def _struct(self, record: Record) -> Lines:
+        """The calls of flatc's `Create` function, which takes nested structs as one flat list."""
         layout = self._packing.layout.structs[record.name]
         lines = [f"builder.Prep({layout.alignment:d}, {layout.size:d})"]
         for padding, field in self._packing.struct_order(record):
