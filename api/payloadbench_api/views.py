@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Annotated
 
-from fastapi import Depends, Request
+from fastapi import Depends, Query, Request
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -121,6 +121,7 @@ class RunView:
 class ComparisonView:
     views: list[RunView]
     limits: Limits = field(default_factory=Limits)
+    pairs: Sequence[str] = ()
 
     def compatibilities(self) -> list[Compatibility | None]:
         """Of each later run with the first."""
@@ -184,7 +185,18 @@ async def _viewed_run(request: Request) -> RunView:
     return view
 
 
-async def _viewed_comparison(request: Request, settings: Config) -> ComparisonView:
+Pairs = Annotated[
+    list[str] | None,
+    Query(
+        max_length=200,
+        description="`BASE=HEAD` sets one payload against another, if neither has a namesake.",
+    ),
+]
+
+
+async def _viewed_comparison(
+    request: Request, settings: Config, pair: Pairs = None
+) -> ComparisonView:
     # FastAPI skips `open_runs` when its parameters are wrong, and goes on to here.
     if not hasattr(request.state, "views"):
         raise InputError(
@@ -192,7 +204,7 @@ async def _viewed_comparison(request: Request, settings: Config) -> ComparisonVi
         )
     if len(request.state.views) < 2:
         raise NotFoundError("This link shows one run, not a comparison.")
-    return ComparisonView(request.state.views, settings.limits)
+    return ComparisonView(request.state.views, settings.limits, pair or ())
 
 
 ViewedRun = Annotated[RunView, Depends(_viewed_run)]

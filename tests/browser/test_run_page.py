@@ -180,7 +180,7 @@ def test_results_and_charts_can_be_saved(page, measured_run):
         assert b"python/protobuf" in save("Export", item)[1]
     name, svg = save("Save chart: Size", "SVG")
     assert name == "size.svg"
-    assert "FlatBuffers" in "".join(ElementTree.fromstring(svg).itertext())
+    assert {"Measured orders", "FlatBuffers"} <= set(ElementTree.fromstring(svg).itertext())
     assert b"var(" not in svg
     assert b"light-dark(" not in svg
     assert save("Save chart: Size", "PNG")[1].startswith(b"\x89PNG")

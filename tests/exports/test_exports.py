@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import re
+import subprocess
 
 import pytest
 from lxml import html
@@ -114,7 +115,7 @@ def test_the_report_has_the_colours_of_the_pages():
     [
         (wording.byte_count(999), "999 B"),
         (wording.byte_count(999_600), "1.00 MB"),
-        (wording.byte_count(41.25), "41.2 B"),
+        (wording.byte_count(41.25), "41.3 B"),
         (wording.duration(0.296), "0.296 ns"),
         (wording.duration(4.5e12), "4,500 s"),
         (wording.percent(0.9996), "over 99.9%"),
@@ -123,3 +124,26 @@ def test_the_report_has_the_colours_of_the_pages():
 )
 def test_figures_round_without_misleading(written, expected):
     assert written == expected
+
+
+def test_runs_of_one_name_are_told_apart():
+    sides = [Side(run_of([size("json", 100 + n)], name="nightly", id=f"r{n}")) for n in range(3)]
+    text = export_comparisons(compare_all(sides), "md").text
+    assert re.findall(r"^#+ Sizes: (.*)", text, re.M) == ["B, nightly", "C, nightly"]
+    assert "C, nightly, run r2" in text
+
+
+def test_exports_round_as_the_pages_do(js_runner):
+    sizes = [*range(995, 2000, 5), 41.25, 12_350, 999_499, 999_500, 1_005_000]
+    ratios = [n / 400 for n in range(1, 900) if n != 400]
+    script = f"""
+        const {{ bytes, change }} = await import(process.argv[1]);
+        console.log(JSON.stringify([{sizes}.map(bytes), {ratios}.map(change)]));
+    """
+    source = (locations.sources() / "web/src/lib/numbers.ts").as_uri()
+    node = [locations.toolchain() / "bin/node", "--input-type=module", "-e", script, source]
+    shown = subprocess.run(node, capture_output=True, text=True, check=True).stdout
+    assert json.loads(shown.replace("\N{MINUS SIGN}", "-")) == [
+        [wording.byte_count(each) for each in sizes],
+        [wording.signed_percent(1, each) for each in ratios],
+    ]

@@ -43,7 +43,7 @@ def compare_views(compared: ComparisonView) -> Comparisons:
     base, *heads = map(_compared_side, compared.views)
     found = compared.compatibilities()
     heads = [replace(head, compatibility=each) for head, each in zip(heads, found, strict=True)]
-    return compare_all([base, *heads], compared.together() if distinct else None)
+    return compare_all([base, *heads], compared.together() if distinct else None, compared.pairs)
 
 
 async def wait_for_readers(compared: ComparisonView, seconds: float) -> None:

@@ -1,7 +1,7 @@
 """Figures and names as they read in a sentence. Numbers have three significant digits."""
 
 from collections.abc import Sequence
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Context, Decimal
 
 from payloadbench.analysis.types import Choice, Finding
 from payloadbench.delivery.types import DeliveryKind
@@ -23,10 +23,13 @@ METRIC_LABELS = {
     "memory_decompress": "memory to decompress",
 }
 
+# Halves round up, from the shortest decimal form, as they do in a browser.
+_THREE_DIGITS = Context(prec=3, rounding=ROUND_HALF_UP)
+
 
 def number(value: float) -> str:
     """Three significant digits, never in scientific notation."""
-    return f"{Decimal(f'{value:.2e}'):,f}" if value else "0"
+    return f"{Decimal(f'{_THREE_DIGITS.create_decimal(str(value)):.2e}'):,f}" if value else "0"
 
 
 def byte_count(value: float) -> str:
@@ -54,13 +57,19 @@ def percent(fraction: float) -> str:
         return "under 0.1%"
     if 99.9 < size < 100:
         return "over 99.9%"
-    return f"{size:.1f}%".replace(".0%", "%") if size < 10 or 99 < size < 100 else f"{size:,.0f}%"
+    return _percent(size).replace(".0%", "%")
 
 
 def signed_percent(base: float, head: float) -> str:
+    """With the digits that the pages show: "-42%", "+8.0%", "3.10×"."""
     if head == base:
         return "0%"
-    return f"{head / base - 1:+,.1%}" if base else "from 0"
+    if not base:
+        return "from 0"
+    ratio = head / base
+    if ratio >= 2:
+        return f"{number(ratio)}×"
+    return "-99.9%" if 0 < ratio < 0.001 else "-+"[ratio > 1] + _percent(abs(ratio - 1) * 100)
 
 
 def size_change(base: float, head: float) -> str:
@@ -103,7 +112,7 @@ def faster_or_slower(ns: float, base: float) -> str:
 def judged_ratio(
     ratio: float, low: float | None, high: float | None, finding: Finding | None, unit: Unit
 ) -> str:
-    """As in "0.31× (0.29 to 0.33), faster"."""
+    """As in "0.310× (0.290 to 0.330), faster"."""
     interval = f" ({number(low)} to {number(high)})" if low and high else ""
     better, worse = ("faster", "slower") if unit == "ns" else ("less", "more")
     words = {"better": better, "worse": worse, None: "estimate"}
@@ -165,8 +174,11 @@ def listing(names: Sequence[str], most: int = 4) -> str:
 
 
 def _scaled(value: float, units: Sequence[str]) -> str:
-    for unit in units[:-1]:
-        if abs(value) < 999.5:
-            return f"{number(value)} {unit}"
-        value /= 1000
-    return f"{number(value)} {units[-1]}"
+    last = len(units) - 1
+    step = next((n for n in range(last) if abs(value) / 1000**n < 999.5), last)
+    return f"{number(value / 1000**step)} {units[step]}"
+
+
+def _percent(size: float) -> str:
+    last_digit = Decimal("0.1" if size < 10 or 99 < size < 100 else "1")
+    return f"{Decimal(str(size)).quantize(last_digit, ROUND_HALF_UP, Context(prec=400)):,}%"

@@ -36,27 +36,34 @@ _STATUS_WORDS = {
 
 
 def comparison_report(compared: Comparisons) -> Document:
-    first, *rest = compared.comparisons
+    # Runs often share a name, so they are called A, B, C, as on the page.
+    names = [f"{chr(ord('A') + n)}, {run_label(run)}" for n, run in enumerate(compared.runs)]
+    heads = list(zip(names[1:], compared.comparisons, strict=True))
+    several = len(heads) > 1
+    summaries = [f"{name}: " * several + each.summary for name, each in heads]
     return Document(
         title=" against ".join(dict.fromkeys(run.name for run in reversed(compared.runs))),
         facts=[
-            f"{'Head' if index else 'Base'}: {run_label(run)}"
-            for index, run in enumerate(compared.runs)
+            f"{'Head' if n else 'Base'}: {names[n]}, run {run.id}"
+            for n, run in enumerate(compared.runs)
         ],
-        headline=f"{run_label(first.head)}: {first.summary}" if rest else first.summary,
+        headline=summaries[0],
         details=[
-            *(f"{run_label(each.head)}: {each.summary}" for each in rest),
+            *summaries[1:],
             *(
-                f"{run_label(each.head)}: " * bool(rest) + each.compatibility.summary
-                for each in compared.comparisons
+                f"{name}: " * several + each.compatibility.summary
+                for name, each in heads
                 if each.compatibility
+            ),
+            *(
+                f"{name}: " * several + f"{new} is set against the base's {old}."
+                for name, each in heads
+                for old, new in each.renamed.items()
             ),
         ],
         caveats=list(dict.fromkeys(note for each in compared.comparisons for note in each.notes)),
         sections=[
-            section
-            for each in compared.comparisons
-            for section in _sections(each, f": {run_label(each.head)}" if rest else "")
+            section for name, each in heads for section in _sections(each, f": {name}" * several)
         ],
     )
 
@@ -182,7 +189,8 @@ def _measurement_table(comparison: Comparison, changes: list[MeasurementChange])
             m.codec,
             wording.metric_label(m.metric),
             *("n/a" if v is None else wording.amount(v, m.unit) for v in (m.base, m.head)),
-            wording.judged_ratio(m.ratio, m.low, m.high, m.finding, m.unit)
+            f"{wording.signed_percent(1, m.ratio)}: " * (m.ratio < 2)
+            + wording.judged_ratio(m.ratio, m.low, m.high, m.finding, m.unit)
             if m.standing and m.ratio is not None
             else "none",
         ]

@@ -42,11 +42,12 @@ def comparisons_csv(compared: Comparisons) -> str:
     header = ["base_run", "head_run", *_WHAT, "base", "head", "ratio", "low", "high", "standing"]
     header += ["finding", "base_fidelity", "head_fidelity", "path", "example", *Way._fields]
     rows = [
-        [each.base.name, each.head.name, *row]
+        [*_padded([each.base.name, each.head.name, *row], header), each.base.id, each.head.id]
         for each in compared.comparisons
         for row in _comparison_rows(each)
     ]
-    return _write(header, rows)
+    # Runs often share a name.
+    return _write([*header, "base_id", "head_id"], rows)
 
 
 def _run_rows(run: Run) -> Iterator[Row]:
@@ -107,8 +108,12 @@ def _size_metrics(size: int | None, compressed: dict[str, int]) -> dict[str, int
     return {"size": size, **{f"size_{name}": value for name, value in compressed.items()}}
 
 
+def _padded(row: Row, header: Row) -> Row:
+    return [*row, *[None] * (len(header) - len(row))]
+
+
 def _write(header: Row, short_rows: Iterable[Row]) -> str:
-    rows = [header, *([*row, *[None] * (len(header) - len(row))] for row in short_rows)]
+    rows = [header, *(_padded(row, header) for row in short_rows)]
     out = io.StringIO()
     # Quoting all text keeps a name in one cell where a spreadsheet also splits at semicolons.
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)

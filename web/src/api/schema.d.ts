@@ -2249,6 +2249,14 @@ export interface components {
             notes: string[];
             /** Measured Together */
             measured_together: boolean;
+            /**
+             * Renamed
+             * @description The head's name for each of the base's payloads, if it differs.
+             * @default {}
+             */
+            renamed: {
+                [key: string]: string;
+            };
             /** Sizes */
             sizes: components["schemas"]["SizeChange"][];
             /** Measurements */
@@ -4461,6 +4469,8 @@ export interface components {
             commit: string | null;
             /** Project */
             project: string | null;
+            /** Status */
+            status: ("queued" | "running" | "done" | "failed" | "cancelled") | null;
         };
         /** RunOptions */
         RunOptions: {
@@ -6434,6 +6444,8 @@ export interface operations {
         parameters: {
             query: {
                 run: string[];
+                /** @description `BASE=HEAD` sets one payload against another, if neither has a namesake. */
+                pair?: string[] | null;
             };
             header?: never;
             path?: never;
@@ -6465,6 +6477,8 @@ export interface operations {
         parameters: {
             query: {
                 run: string[];
+                /** @description `BASE=HEAD` sets one payload against another, if neither has a namesake. */
+                pair?: string[] | null;
             };
             header?: never;
             path: {
@@ -6501,6 +6515,8 @@ export interface operations {
         parameters: {
             query: {
                 run: string[];
+                /** @description `BASE=HEAD` sets one payload against another, if neither has a namesake. */
+                pair?: string[] | null;
             };
             header?: never;
             path?: never;
@@ -7235,7 +7251,10 @@ export interface operations {
     };
     get_comparisons_api_v1_shared__token__comparisons_get: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description `BASE=HEAD` sets one payload against another, if neither has a namesake. */
+                pair?: string[] | null;
+            };
             header?: never;
             path: {
                 token: string;
@@ -7266,7 +7285,10 @@ export interface operations {
     };
     export_compared_runs_api_v1_shared__token__comparisons_exports__kind__get: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description `BASE=HEAD` sets one payload against another, if neither has a namesake. */
+                pair?: string[] | null;
+            };
             header?: never;
             path: {
                 kind: "html" | "csv" | "json" | "md";
@@ -7301,7 +7323,10 @@ export interface operations {
     };
     get_together_api_v1_shared__token__comparisons_together_get: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description `BASE=HEAD` sets one payload against another, if neither has a namesake. */
+                pair?: string[] | null;
+            };
             header?: never;
             path: {
                 token: string;

@@ -1,9 +1,11 @@
 import { download } from "@/lib/download";
-import { textWidth } from "./text";
 
 const SVG = "http://www.w3.org/2000/svg";
 const PADDING = 16;
 const LINE_HEIGHT = 20;
+const HEAD_HEIGHT = 74;
+// The file may be opened where the page's font is missing, and a wider one stands in.
+const OTHER_FONTS = 1.15;
 const PIXEL_RATIO = 3;
 const INHERITED = ["fill", "stroke", "font-size", "font-weight"];
 // XML cannot hold these, though a JSON key can.
@@ -22,18 +24,28 @@ function standalone(figure: HTMLElement): SVGElement {
   if (!chart) throw new Error("The chart has not been drawn yet.");
   const { color, backgroundColor, fontFamily } = getComputedStyle(figure);
   const { title = "", caption = "" } = figure.dataset;
-  const width = Math.max(chart.clientWidth, textWidth(title, 15), textWidth(caption, 11));
+  // The page's heading names the run.
+  const subject = document.querySelector("h1")?.textContent ?? "";
+  const ruler = document.createElement("canvas").getContext("2d");
+  if (!ruler) throw new Error("The browser cannot measure text.");
+  const textWidth = (text: string, size: number, weight = 400) => {
+    ruler.font = `${weight} ${size}px ${fontFamily}`;
+    return ruler.measureText(text).width * OTHER_FONTS;
+  };
+  const lines = [textWidth(subject, 11), textWidth(title, 15, 600), textWidth(caption, 11)];
+  const width = Math.max(chart.clientWidth, ...lines);
 
   const root = element("svg", { "font-family": fontFamily, fill: color });
   root.append(
     element("rect", { width: "100%", height: "100%", fill: backgroundColor }),
-    element("text", { x: PADDING, y: 28, "font-size": 15, "font-weight": 600 }, title),
-    element("text", { x: PADDING, y: 46, "font-size": 11, opacity: 0.7 }, caption),
-    placed(chart, PADDING, 58),
+    element("text", { x: PADDING, y: 24, "font-size": 11, opacity: 0.7 }, subject),
+    element("text", { x: PADDING, y: 44, "font-size": 15, "font-weight": 600 }, title),
+    element("text", { x: PADDING, y: 62, "font-size": 11, opacity: 0.7 }, caption),
+    placed(chart, PADDING, HEAD_HEIGHT),
   );
 
   let x = 0;
-  let y = 58 + chart.clientHeight;
+  let y = HEAD_HEIGHT + chart.clientHeight;
   const entries = figure.querySelectorAll("[data-legend] li");
   for (const entry of entries) {
     const label = entry.textContent ?? "";

@@ -5,6 +5,10 @@ const THREE_DIGITS = new Intl.NumberFormat("en-US", {
 });
 const UP_TO_THREE_DIGITS = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 });
 const WHOLE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
+const TENTHS = new Intl.NumberFormat("en-US", {
+  minimumFractionDigits: 1,
+  maximumFractionDigits: 1,
+});
 const COMPACT = new Intl.NumberFormat("en-US", {
   notation: "compact",
   maximumSignificantDigits: 3,
@@ -63,8 +67,7 @@ export function times(ratio: number): string {
 export function percent(fraction: number): string {
   const value = Math.abs(fraction) * 100;
   if (value > 0 && value < 0.05) return "<0.1%";
-  const text = value < 10 || (value > 99 && value < 100) ? value.toFixed(1) : WHOLE.format(value);
-  return `${text}%`;
+  return `${(value < 10 || (value > 99 && value < 100) ? TENTHS : WHOLE).format(value)}%`;
 }
 
 export function signed(value: number, write: (magnitude: number) => string): string {

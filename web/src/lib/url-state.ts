@@ -2,7 +2,7 @@ import { usePathname, useSearchParams } from "next/navigation";
 import { useEffect, useState } from "react";
 import { oneOf } from "./one-of";
 
-export type UrlChanges = Record<string, string | number | null>;
+export type UrlChanges = Record<string, string | string[] | number | null>;
 
 // Addresses that were asked for and are not rendered yet. As Next renders an earlier one, it puts
 // that one back in the address bar, so a quick next change must build on the last of these.
@@ -13,7 +13,10 @@ export function updateUrl(changes: UrlChanges): void {
   const url = new URL(requested.at(-1) ?? window.location.href, window.location.href);
   for (const [name, value] of Object.entries(changes)) {
     if (value === null || value === "") url.searchParams.delete(name);
-    else url.searchParams.set(name, String(value));
+    else if (Array.isArray(value)) {
+      url.searchParams.delete(name);
+      for (const each of value) url.searchParams.append(name, each);
+    } else url.searchParams.set(name, String(value));
   }
   requested.push(`${url.pathname}?${url.searchParams}`);
   window.history.replaceState(null, "", url);

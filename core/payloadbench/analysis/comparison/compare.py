@@ -18,19 +18,23 @@ from payloadbench.evolution.summary import BREAKS
 from payloadbench.run import ACTIVE, Run, Together
 
 
-def compare_all(sides: Sequence[Side], together: Together | None = None) -> Comparisons:
+def compare_all(
+    sides: Sequence[Side], together: Together | None = None, pairs: Sequence[str] = ()
+) -> Comparisons:
     base, *heads = sides
     return Comparisons(
         runs=[side.label for side in sides],
-        comparisons=[compare(base, head, together) for head in heads],
+        comparisons=[compare(base, head, together, pairs) for head in heads],
         together_status=together.status if together else None,
     )
 
 
-def compare(base: Side, head: Side, together: Together | None = None) -> Comparison:
+def compare(
+    base: Side, head: Side, together: Together | None = None, pairs: Sequence[str] = ()
+) -> Comparison:
     if together and together.status != "done":
         together = None
-    renamed = pair_names(_payload_names(base.run), _payload_names(head.run))
+    renamed = pair_names(_payload_names(base.run), _payload_names(head.run), pairs)
     sizes = size_changes(base, head, renamed)
     measurements = measurement_changes(base.run, head.run, renamed, together)
     environments = [*base.run.environments, *head.run.environments]
@@ -44,6 +48,7 @@ def compare(base: Side, head: Side, together: Together | None = None) -> Compari
         summary=" ".join([*breaks, _size_summary(sizes, uploaded), *_timing_summary(measurements)]),
         notes=list(_notes(base.run, head.run, sizes, measurements, together)),
         measured_together=together is not None,
+        renamed={old: new for old, new in renamed.items() if old != new},
         sizes=sizes,
         measurements=measurements,
         schemas=schema_changes(base.schemas, head.schemas),

@@ -24,7 +24,4 @@ class Side:
 
     @property
     def label(self) -> RunLabel:
-        run = self.run
-        return RunLabel(
-            id=run.id, name=run.name, branch=run.branch, commit=run.commit, project=run.project
-        )
+        return RunLabel(**{name: getattr(self.run, name) for name in RunLabel.model_fields})

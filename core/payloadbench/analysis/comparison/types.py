@@ -18,6 +18,7 @@ class RunLabel(Result):
     branch: str | None = None
     commit: str | None = None
     project: str | None = None
+    status: Status | None = None
 
 
 class FieldChange(Result):
@@ -39,7 +40,7 @@ class DeliveryChange(Result):
 
 
 class SizeChange(Result):
-    # The head's name for it, when the two runs name their one payload differently.
+    # The head's name for it, when the two runs name it differently.
     payload: str
     items: int | None
     format: str
@@ -92,6 +93,9 @@ class Comparison(Result):
     summary: str
     notes: list[str]
     measured_together: bool
+    renamed: dict[str, str] = Field(
+        default={}, description="The head's name for each of the base's payloads, if it differs."
+    )
     sizes: list[SizeChange]
     measurements: list[MeasurementChange]
     schemas: list[SchemaChange]

@@ -1,24 +1,24 @@
 "use client";
 
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ArrowLeftRight, Columns2 } from "lucide-react";
 import Link from "next/link";
-import { isShared, read, type Source, sourceUrl } from "@/api/source";
+import { isShared, type Source, sourceUrl } from "@/api/source";
 import type { Schemas } from "@/api/types";
 import { useReadOnly } from "@/features/projects/queries";
-import { pointName } from "@/features/run/wording";
 import { ExportMenu } from "@/features/share/export-menu";
 import { ShareButton } from "@/features/share/share-dialog";
-import { useUrlChoice } from "@/lib/url-state";
+import { plural } from "@/lib/numbers";
 import { Badge } from "@/ui/badge";
 import { buttonClass } from "@/ui/button";
 import { LabelledSelect } from "@/ui/field";
 import { Card, PageHeader } from "@/ui/layout";
-import { Empty, ErrorNotice, Loading } from "@/ui/states";
+import { Empty, ErrorNotice, Loading, Notice } from "@/ui/states";
+import { Partner, usePairs, usePoint } from "./pairing";
+import { useComparisons } from "./queries";
 import { Readers } from "./readers";
 import { SchemaDiffs } from "./schema-diffs";
 import { SharedFiles } from "./shared-files";
-import { letterOf, ONLY_PAYLOAD } from "./sides";
+import { letterOf } from "./sides";
 import { SizeChanges } from "./size-changes";
 import { Timings } from "./timings";
 
@@ -32,18 +32,11 @@ interface ComparePageProps {
 }
 
 export function ComparePage({ source, first, downloads }: ComparePageProps) {
-  const enough = !("runs" in source) || source.runs.length > 1;
-  const { data, error, refetch } = useQuery({
-    queryKey: ["comparisons", source],
-    queryFn: () => read(source, "/comparisons"),
-    initialData: first,
-    placeholderData: keepPreviousData,
-    enabled: enough,
-    refetchInterval: ({ state }) =>
-      state.data?.comparisons.some(
-        (each) => each.deliveries_pending || each.compatibility?.status === "pending",
-      ) && 2_000,
-  });
+  const asked = "runs" in source ? source.runs.length : 0;
+  const { data, error, refetch, isPlaceholderData } = useComparisons(source, first);
+  const remaining = data && asked ? { runs: data.runs.map(({ id }) => id) } : source;
+  const gone = data && asked && !isPlaceholderData ? asked - data.runs.length : 0;
+  const enough = !("runs" in source) || asked - gone > 1;
   const choose = (
     <Link href="/runs" className={buttonClass()}>
       Choose runs
@@ -53,14 +46,19 @@ export function ComparePage({ source, first, downloads }: ComparePageProps) {
     <>
       <PageHeader
         title="Comparison"
-        actions={data && <Actions source={source} compared={data} />}
+        actions={enough && data && <Actions source={remaining} compared={data} />}
       />
       <ErrorNotice error={error} onRetry={refetch} />
+      {gone > 0 && (
+        <Notice tone="warn">
+          Left out: {plural(gone, "run")} that you cannot open, or that someone deleted.
+        </Notice>
+      )}
       {!enough && (
         <Empty icon={Columns2} title="A comparison needs two or more runs" action={choose} />
       )}
       {enough && !data && !error && <Loading label="Comparing" />}
-      {data && <Compared source={source} compared={data} downloads={downloads} />}
+      {enough && data && <Compared source={remaining} compared={data} downloads={downloads} />}
     </>
   );
 }
@@ -74,6 +72,7 @@ interface ComparedProps {
 function Actions({ source, compared }: ComparedProps) {
   const [base = "", ...others] = compared.runs.map(({ id }) => id);
   const readOnly = useReadOnly(source, ...compared.runs.map(({ project }) => project));
+  const pair = usePairs();
   const rotated = new URLSearchParams([...others, base].map((id) => ["run", id]));
   return (
     <>
@@ -85,7 +84,7 @@ function Actions({ source, compared }: ComparedProps) {
       )}
       <ExportMenu
         kinds={["html", "csv", "json", "md"]}
-        urlOf={(kind) => sourceUrl(source, `/comparisons/exports/${kind}`)}
+        urlOf={(kind) => sourceUrl(source, `/comparisons/exports/${kind}`, { pair })}
       />
       {!readOnly && <ShareButton runs={[base, ...others]} />}
     </>
@@ -97,26 +96,7 @@ function Compared({
   downloads,
   compared: { runs, comparisons, together_status },
 }: ComparedProps) {
-  const nameOf = (row: { payload: string; items: number | null }) =>
-    pointName(row.payload, row.items);
-  // With one payload a side, the runs may name it differently.
-  const single = comparisons.every(
-    ({ sizes }) => new Set(sizes.map((row) => row.payload)).size <= 1,
-  );
-  const keyOf = (row: { payload: string; items: number | null }) =>
-    nameOf(single ? { ...row, payload: ONLY_PAYLOAD } : row);
-  const sizes = comparisons.flatMap((each) => each.sizes);
-  const points = [...new Set(sizes.map(keyOf))];
-  const shared = sizes.findLast(({ base, head }) => base !== null && head !== null);
-  const [point, choose] = useUrlChoice("point", [
-    shared ? keyOf(shared) : (points[0] ?? ""),
-    ...points,
-  ]);
-  const atPoint = comparisons.map((each) => ({
-    ...each,
-    sizes: each.sizes.filter((row) => keyOf(row) === point),
-    measurements: each.measurements.filter((row) => keyOf(row) === point),
-  }));
+  const { points, point, choose, atPoint } = usePoint(comparisons);
 
   return (
     <>
@@ -153,13 +133,18 @@ function Compared({
       </Card>
       <Readers comparisons={comparisons} />
       {points.length > 1 && (
-        <LabelledSelect
-          label="Payload"
-          className="w-80 max-w-full"
-          value={point}
-          options={points.map((value) => ({ value, label: value }))}
-          onChange={choose}
-        />
+        <div className="flex flex-wrap gap-4">
+          <LabelledSelect
+            label="Payload"
+            className="w-80 max-w-full"
+            value={point}
+            options={points.map((value) => ({ value, label: value }))}
+            onChange={choose}
+          />
+          {comparisons.map((each, n) => (
+            <Partner key={each.head.id} comparison={each} rows={atPoint[n]?.sizes} side={n + 1} />
+          ))}
+        </div>
       )}
       <SizeChanges comparisons={atPoint} />
       <Timings source={source} comparisons={atPoint} attempted={Boolean(together_status)} />

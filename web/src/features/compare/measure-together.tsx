@@ -11,7 +11,7 @@ import { Select } from "@/ui/field";
 import { ErrorNotice, Notice, ProblemNotice } from "@/ui/states";
 
 const PROFILES = [
-  { value: "standard", label: "Standard: 6 rounds" },
+  { value: "standard", label: "Standard" },
   { value: "thorough", label: "Thorough: 20 rounds" },
 ] as const;
 

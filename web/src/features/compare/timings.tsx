@@ -137,7 +137,6 @@ function Head({ row }: { row?: Row }) {
   const { standing, ratio, unit } = row;
   const words =
     unit === "ns" ? { better: "faster", worse: "slower" } : { better: "less", worse: "more" };
-  const relative = row.base ? row.head / row.base : 1;
   const clear = standing === "better" || standing === "worse";
   return (
     <>
@@ -148,10 +147,10 @@ function Head({ row }: { row?: Row }) {
           title={ratioText({ ...row, ratio })}
         >
           {clear
-            ? `${words[standing]}: ${change(relative)}`
+            ? `${words[standing]}: ${change(ratio)}`
             : standing === "tie"
               ? findingText(row)
-              : `≈ ${change(relative)}`}
+              : `≈ ${change(ratio)}`}
         </Badge>
       )}
       <span className="block min-w-16 sm:inline-block">{amount(row.head, unit)}</span>

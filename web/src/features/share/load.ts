@@ -13,7 +13,8 @@ export const loadShare = cache(async (token: string, query: string) => {
   if (!link) throw new Error("The API does not answer.");
 
   if (link.kind === "comparison") {
-    const compared = await forPage(address, read(source, "/comparisons", { client }));
+    const asked = { client, query: { pair: new URLSearchParams(query).getAll("pair") } };
+    const compared = await forPage(address, read(source, "/comparisons", asked));
     return { link, compared, preview: compared && previewOfComparison(compared) };
   }
   const { run, analysis, endpoints, first } = await loadRun(source, address, query);

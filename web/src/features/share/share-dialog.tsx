@@ -161,5 +161,12 @@ function withSelection({ url, payload_labels }: Share): string {
     const label = labels.get(payload);
     if (label) kept.set(name, label + value.slice(payload.length));
   }
+  const pairs = params.getAll("pair");
+  for (const [base, baseLabel] of labels) {
+    for (const pair of pairs.filter((each) => each.startsWith(`${base}=`))) {
+      const headLabel = labels.get(pair.slice(base.length + 1));
+      if (headLabel) kept.append("pair", `${baseLabel}=${headLabel}`);
+    }
+  }
   return String(kept) ? `${url}?${kept}` : url;
 }
