@@ -49,7 +49,8 @@ _SHOWN: dict[type[BaseModel], tuple[str, str]] = {
     Size: ("items format messages bytes compressed fidelity synthetic", "notes"),
     Change: ("", "path kind count"),
     Measurement: (
-        "items codec format environment metric unit value low high n fidelity samples flags",
+        "items codec format environment metric unit value low high n estimator fidelity samples "
+        "flags",
         "",
     ),
     Environment: ("id kind label runtime details libraries adoption", ""),

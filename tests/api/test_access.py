@@ -52,6 +52,7 @@ OPEN_TO_ALL = {
 CHANGE_NO_PROJECT = {
     "POST /projects",
     "PUT /account/password",
+    "POST /account/invitations",
     "POST /runs/{id}/generated-code/{target}",
     "POST /runs",
     "POST /examples/{example}/runs",

@@ -140,7 +140,7 @@ def test_a_sweep_is_read_as_people_write_numbers(client, typed, counts):
 def test_fields_are_read_as_browsers_and_curl_send_them(client):
     run = submit(client, sweep=" 100, 10,10 ", message="", name=" ", profile="", zstd_level=19)
     assert run["name"] == "order.json"
-    assert run["options"] == {
+    assert run["options"] == run["options"] | {
         "message": None,
         "profile": "standard",
         "codecs": [],

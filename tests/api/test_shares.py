@@ -1,4 +1,5 @@
 import json
+import time
 
 import pytest
 
@@ -41,10 +42,12 @@ def everything_under(client, token):
     for name, choices in values.items():
         paths = {path.replace(name, choice) for path in paths for choice in choices}
     assert not any("{" in path for path in paths)
-    replies = [
-        client.get(path, params={"codec": "python/protobuf"} if "/timed" in path else None)
-        for path in paths
-    ]
+    replies = []
+    for path in paths:
+        params = {"codec": "python/protobuf"} if "/timed" in path else None
+        while (reply := client.get(path, params=params)).status_code == 202:
+            time.sleep(0.1)
+        replies.append(reply)
     assert {reply.status_code for reply in replies} <= {200, 403, 404}
     return "".join(f"{reply.headers}{reply.text}" for reply in replies)
 
@@ -68,11 +71,9 @@ def test_a_default_link_keeps_the_figures_under_neutral_labels(stack, client, ru
     assert (share["url"], share["local_only"]) == (f"{stack.url}/shared/{share['token']}", True)
     own, shared = get(client, f"/runs/{runs[0]}"), get(client, f"/shared/{share['token']}")
     assert (shared["name"], shared["url"]) == ("Untitled run", share["url"])
-    relabelled = {"payload": "Payload 1"}
+    relabelled = {"payload": "Payload 1", "changes": []}
     assert shared["measurements"] == [found | relabelled for found in own["measurements"]] != []
-    assert shared["sizes"] == [
-        found | relabelled | {"notes": [], "changes": []} for found in own["sizes"]
-    ]
+    assert shared["sizes"] == [found | relabelled | {"notes": []} for found in own["sizes"]]
     assert any(found["fidelity"] == "lossy" for found in shared["sizes"])
 
 

@@ -108,7 +108,7 @@ def test_the_documented_submit_list_and_import(connected_shop, team):
     printed = shop.script(documented("cli.md", "sh")[0], exits=0).stdout
     (run,) = json.loads(shop.payloadbench("list", "--format=json", exits=0).stdout)["items"]
     assert run["url"] in printed
-    assert "less than JSON" in printed
+    assert "less than today's 114 B" in printed
 
     shop.write("bench.txt", GO_RESULTS)
     assert "--map" in shop.payloadbench("import", run["id"], "bench.txt", exits=2).stderr

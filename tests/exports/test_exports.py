@@ -141,7 +141,7 @@ def test_exports_round_as_the_pages_do(js_runner):
         console.log(JSON.stringify([{sizes}.map(bytes), {ratios}.map(change)]));
     """
     source = (locations.sources() / "web/src/lib/numbers.ts").as_uri()
-    node = [locations.toolchain() / "bin/node", "--input-type=module", "-e", script, source]
+    node = ["node", "--input-type=module", "-e", script, source]
     shown = subprocess.run(node, capture_output=True, text=True, check=True).stdout
     assert json.loads(shown.replace("\N{MINUS SIGN}", "-")) == [
         [wording.byte_count(each) for each in sizes],

@@ -144,10 +144,10 @@ def test_a_hang_is_cut_short_and_not_charged_to_others(cases, spend):
 def test_a_slow_codec_gets_fewer_rounds_and_says_so(cases, spend):
     # Each round's process loads it once.
     runtime = hurry(Variants({"slow/json": spend(10), "python/orjson": ""}))
-    outcome = measure(runtime, cases, budget_seconds=50)
+    outcome = measure(runtime, cases, budget_seconds=30)
     found = outcome.one("slow/json", "build_encode")
-    assert "Only 5 of 6 rounds fitted in the time budget." in found.warnings
-    assert (found.n, outcome.one("python/orjson", "build_encode").n) == (5, 6)
+    assert "Only 3 of 4 rounds fitted in the time budget." in found.warnings
+    assert (found.n, outcome.one("python/orjson", "build_encode").n) == (3, 4)
 
 
 def test_a_spent_budget_is_reported(cases):

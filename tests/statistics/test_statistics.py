@@ -127,7 +127,7 @@ def test_close_calls_are_settled_honestly_however_often_they_are_looked_at():
             rivals = {name: samples[name] for name in costs if name != "base"}
             ratios = {name: values[name] / values["base"] for name in rivals}
             compared = compare(samples["base"], rivals, ratios=ratios)
-            going &= {"base", *(n for n in rivals if compared[n].outcome == "inconclusive")}
+            going &= {"base", *(n for n in rivals if not compared[n].is_settled)}
             if going == {"base"}:
                 break
         found.update((costs[name], each.outcome) for name, each in compared.items())

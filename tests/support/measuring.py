@@ -74,13 +74,14 @@ def measure(runtime, cases, *, until=None, **options):
     outcome = Outcome()
     with closing(conduct(Plan(runtime.id, cases, **options), runtime)) as events:
         for event in events:
+            # Each group's figures come in an event of their own.
+            if until and not isinstance(event, Measured) and outcome.all(metric=until):
+                break
             outcome.events.append(event)
             for each in event.measurements if isinstance(event, Measured) else ():
                 outcome.latest[event.group, each.payload, each.codec, each.format, each.metric] = (
                     each
                 )
-            if until and outcome.all(metric=until):
-                break
     return outcome
 
 

@@ -48,6 +48,13 @@ class Comparison:
     # Corrected for the other candidates, and for looking repeatedly. None for an estimate.
     p: float | None
 
+    @property
+    def is_settled(self) -> bool:
+        """A narrow finding is not: the baseline's further rounds could undo it."""
+        return self.outcome == "equivalent" or (
+            self.outcome in ("faster", "slower") and (self.p or 0) < SIGNIFICANCE / 100
+        )
+
 
 @dataclass(frozen=True)
 class _Difference:

@@ -53,4 +53,4 @@ def _undecided(
             {rival: samples[rival] for rival in rivals if rival != against},
             ratios={rival: values[rival] / values[against] for rival in rivals},
         )
-        yield from ((against, rival) for rival in found if found[rival].outcome == "inconclusive")
+        yield from ((against, rival) for rival in found if not found[rival].is_settled)

@@ -44,7 +44,11 @@ def growth_checks(
 def budget_checks(head: Run, rules: Rules, sent: Deliveries | None = None) -> Iterator[Check]:
     side = Side(head, deliveries=sent)
     by_key = {(s.payload, s.items, s.format): s for s in size_changes(side, side, {})}
+    swept = {payload for payload, items, _ in by_key if items is not None}
     for payload, items in dict.fromkeys(key[:2] for key in by_key):
+        # A sweep's budgets are for the counts that it asks for, however long the sample is.
+        if items is None and payload in swept:
+            continue
         for format_id, budget in rules.budgets.items():
             subject = _subject(payload, items, format_id, rules.way)
             size = by_key.get((payload, items, format_id))
