@@ -19,3 +19,12 @@ def upgrade() -> None:
         op.add_column(table, sa.Column("maker_id", sa.Text(), user))
         op.add_column(table, sa.Column("made_by", sa.Text()))
         op.create_index(f"{table}_maker_id_idx", table, ["maker_id"])
+    op.create_table(
+        "compiled_programs",
+        sa.Column(
+            "run_id", sa.Text(), sa.ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True
+        ),
+        sa.Column("schema", sa.Text(), primary_key=True, index=True),
+        sa.Column("program", sa.Text(), primary_key=True),
+        sa.Column("archive_blob", sa.Text(), nullable=False),
+    )

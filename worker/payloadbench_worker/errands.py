@@ -27,6 +27,7 @@ from payloadbench_worker.child.frames import File
 from payloadbench_worker.conductor.plan import Case, Plan
 from payloadbench_worker.delivering import gather_deliveries
 from payloadbench_worker.evolving import gather_change
+from payloadbench_worker.measuring import with_compiled
 from payloadbench_worker.runtimes.js.kit import make_kit
 
 # Called in the child, so it must pickle. It yields any files, and then its result.
@@ -41,9 +42,10 @@ def _kit(session: Session, errand: ErrandRow, _: Settings) -> Work:
 def _android_kit(session: Session, errand: ErrandRow, settings: Settings) -> Work:
     prepared = load_prepared(session, errand.run_ids[0])
     cases = [Case(prepared.schemas[bundle.format], bundle) for bundle in prepared.bundles]
-    levels = RunOptions.model_validate(get_run(session, errand.run_ids[0]).options).levels
+    run = get_run(session, errand.run_ids[0])
+    levels = RunOptions.model_validate(run.options).levels
     plan = Plan("jvm", cases, levels=levels, budget_seconds=settings.prepare_seconds)
-    return partial(make_project, plan)
+    return partial(make_project, with_compiled(session, run, plan))
 
 
 def _code(session: Session, errand: ErrandRow, _: Settings) -> Work:

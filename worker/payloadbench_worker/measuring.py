@@ -3,6 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import get_args
 
@@ -10,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from payloadbench.results import Environment, Measurement, RunOptions, Skipped
 from payloadbench.store import reports
+from payloadbench.store.compiled import load_compiled, save_compiled
 from payloadbench.store.encodings import load_prepared
 from payloadbench.store.parts import timed_sources
 from payloadbench.store.planning import split_by_runtime
@@ -19,8 +21,10 @@ from payloadbench.store.tables.work import TaskRow
 from payloadbench.store.tasks import finish_task
 from payloadbench_worker.adoption.costs import Weighed, weigh
 from payloadbench_worker.attempts import Attempt
+from payloadbench_worker.conductor.compiled import schema_key
 from payloadbench_worker.conductor.conduct import conduct
 from payloadbench_worker.conductor.events import (
+    Compiled,
     Dropped,
     Event,
     Measured,
@@ -78,7 +82,13 @@ def _begin(runtime: str, budget: float, session: Session, run: RunRow, _: TaskRo
             cases += [Case(prepared.schemas[b.format], b, group) for b in prepared.bundles]
     options = RunOptions.model_validate(run.options)
     baseline = next((each["format"] for each in run.payloads if each.get("format")), "json")
-    return Plan(runtime, cases, options.profile, options.codecs, options.levels, budget, baseline)
+    plan = Plan(runtime, cases, options.profile, options.codecs, options.levels, budget, baseline)
+    return with_compiled(session, run, plan)
+
+
+def with_compiled(session: Session, run: RunRow, plan: Plan) -> Plan:
+    schemas = (schema_key(plan.runtime, case) for case in plan.cases)
+    return replace(plan, compiled=load_compiled(session, run.project_id, schemas))
 
 
 def _member(event: Dropped | Measured) -> int:
@@ -96,6 +106,7 @@ class _Findings:
         self._skipped: dict[int, list[Skipped]] = defaultdict(list)
         self._changed: set[int] = set()
         self._new_code: list[TimedCode] = []
+        self._new_programs: list[Compiled] = []
 
     def add(self, event: Event | Weighed) -> None:
         match event:
@@ -109,6 +120,8 @@ class _Findings:
                 self._progress = event
             case TimedCode():
                 self._new_code.append(event)
+            case Compiled():
+                self._new_programs.append(event)
             case Dropped():
                 self._skipped[_member(event)].append(event.skipped)
                 self._changed.add(_member(event))
@@ -127,9 +140,11 @@ class _Findings:
         for code in self._new_code if run.members is None else ():
             name = f"timed.{RUNTIMES[self._runtime].suffix or code.language}"
             reports.save_timed_code(session, run.id, code.codec, code.format, {name: code.code})
+        for made in self._new_programs:
+            save_compiled(session, run.id, made.schema_key, made.program_key, made.archive)
         if self._progress is not None:
             task.label, task.fraction = self._progress.activity, self._progress.done
             task.seconds_left = self._progress.seconds_left
 
     def mark_stored(self) -> None:
-        self._changed, self._new_code = set(), []
+        self._changed, self._new_code, self._new_programs = set(), [], []

@@ -6,7 +6,7 @@ import json
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -65,7 +65,7 @@ def make_project(plan: Plan) -> Iterator[File | AndroidKit]:
     formats = {codec.format for codec in codecs}
     wanted = [case.for_codecs() for case in plan.cases if case.bundle.format in formats]
     notes = [_too_large(case.bundle) for case in wanted if not _fits(case.bundle)]
-    fitting = Plan(runtime.id, [case for case in wanted if _fits(case.bundle)], levels=plan.levels)
+    fitting = replace(plan, cases=[case for case in wanted if _fits(case.bundle)])
     with TemporaryDirectory() as folder:
         stage = Stage(fitting, runtime, Path(folder))
         events: list[object] = [event for codec in codecs for event in stage.add(codec)]

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, TypeAlias
 
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from payloadbench.results import Environment, Measurement, Skipped
 
@@ -35,6 +35,17 @@ class TimedCode(BaseModel):
     code: str
 
 
+class Compiled(BaseModel):
+    """A program that is worth keeping for `Plan.compiled`, whether it is new or came from there."""
+
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    kind: Literal["compiled"] = "compiled"
+    schema_key: str
+    program_key: str
+    archive: bytes
+
+
 class Measured(BaseModel):
     """Replaces earlier figures with the same payload, items, codec, format and metric."""
 
@@ -51,5 +62,5 @@ class Dropped(BaseModel):
     skipped: Skipped
 
 
-Event: TypeAlias = Started | Progress | TimedCode | Measured | Dropped
+Event: TypeAlias = Started | Progress | TimedCode | Compiled | Measured | Dropped
 EVENTS: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="kind")])

@@ -40,6 +40,8 @@ class Plan:
     budget_seconds: float = 600
     # The format or codec that close calls are close to.
     baseline: str = "json"
+    # The archives of earlier `Compiled` events, by program.
+    compiled: dict[str, bytes] = field(default_factory=dict)
 
     @property
     def is_joint(self) -> bool:

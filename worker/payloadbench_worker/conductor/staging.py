@@ -6,7 +6,14 @@ from pathlib import Path
 
 from payloadbench.errors import PayloadbenchError
 from payloadbench_worker.conductor import runner_pb2 as pb
-from payloadbench_worker.conductor.events import Dropped, TimedCode
+from payloadbench_worker.conductor.compiled import (
+    pack,
+    program_key,
+    schema_key,
+    unpack,
+    write_within,
+)
+from payloadbench_worker.conductor.events import Compiled, Dropped, TimedCode
 from payloadbench_worker.conductor.plan import Case, Plan
 from payloadbench_worker.conductor.process import frame
 from payloadbench_worker.conductor.trial import Trial, dropped
@@ -21,8 +28,10 @@ class Stage:
         self._paths = (folder / str(number) for number in count())
         self._ids = count(1)
         self._files: dict[tuple[int, str], str] = {}
+        self._archives = dict(plan.compiled)
+        self._used: list[Compiled] = []
 
-    def add(self, codec: Codec) -> Iterator[TimedCode | Dropped]:
+    def add(self, codec: Codec) -> Iterator[TimedCode | Compiled | Dropped]:
         """Make a trial of each case that suits the codec."""
         groups: dict[str, list[Case]] = {}
         for case in self._plan.cases:
@@ -31,7 +40,7 @@ class Stage:
         for group, cases in groups.items():
             try:
                 program = self._generate(codec, cases[0])
-                folder = self._install(codec, program)
+                folder = self._install(codec, cases[0], program)
                 self.trials += [self._trial(codec, case, folder) for case in cases]
             # Whatever goes wrong in one codec's generator must not cost the others their results.
             except Exception as error:
@@ -44,6 +53,8 @@ class Stage:
                     language=self._runtime.language,
                     code=program.timed_code,
                 )
+        yield from self._used
+        self._used = []
 
     def _generate(self, codec: Codec, case: Case) -> Program:
         if codec.compression:
@@ -51,15 +62,21 @@ class Stage:
             return self._runtime.generate_compression(codec, level)
         return self._runtime.generate(codec, case.schema)
 
-    def _install(self, codec: Codec, program: Program) -> Path:
+    def _install(self, codec: Codec, case: Case, program: Program) -> Path:
         folder = next(self._paths)
         for name, content in program.files.items():
-            path = folder / name
-            if not path.resolve().is_relative_to(folder.resolve()):
-                raise ValueError(f"{name} is outside the program's folder")
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
-        self._runtime.compile(codec, folder)
+            write_within(folder, name, content)
+        if not codec.slow_to_compile:
+            self._runtime.compile(codec, folder)
+            return folder
+        key = program_key(self._runtime, codec, program)
+        if key in self._archives:
+            unpack(self._archives[key], folder)
+        else:
+            self._runtime.compile(codec, folder)
+            self._archives[key] = pack(folder, program.files)
+        schema = schema_key(self._runtime.id, case)
+        self._used.append(Compiled(schema_key=schema, program_key=key, archive=self._archives[key]))
         return folder
 
     def _trial(self, codec: Codec, case: Case, program: Path) -> Trial:

@@ -23,6 +23,8 @@ class Codec:
     modules: tuple[str, ...] = ()
     # Such as "HTTP/2". Such a codec has only `round_trip`, and runs only when it is named.
     transport: str | None = None
+    # The files that `Runtime.compile` adds are then stored, and serve later runs in its place.
+    slow_to_compile: bool = False
 
     @property
     def name(self) -> str:

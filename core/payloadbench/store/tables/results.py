@@ -63,3 +63,15 @@ class TimedCodeRow(Base):
     format: Mapped[str] = mapped_column(primary_key=True)
     # Source texts by file name, as JSON.
     files_blob: Mapped[str]
+
+
+class CompiledRow(Base):
+    """What a slow compiler made for a run. Each run that uses it has a row, and keeps it alive."""
+
+    __tablename__ = "compiled_programs"
+
+    run_id: Mapped[str] = mapped_column(owned_by("runs"), primary_key=True)
+    # Hashes: of a runtime, format and Model, and of the sources and tools.
+    schema: Mapped[str] = mapped_column(primary_key=True, index=True)
+    program: Mapped[str] = mapped_column(primary_key=True)
+    archive_blob: Mapped[str]
