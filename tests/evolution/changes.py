@@ -248,9 +248,62 @@ _FLATBUFFERS = [
 ]
 # fmt: on
 
+
+def capnp(fields, rest=""):
+    return f"struct M {{ {fields} }} {rest}"
+
+
+def capnp_enum(*names):
+    members = " ".join(f"{name} @{number};" for number, name in enumerate(names))
+    return capnp("state @0 :State;", f"enum State {{ {members} }}")
+
+
+def lines(fields):
+    return capnp("a @0 :List(Line);", f"struct Line {{ {fields} }}")
+
+
+_A, _TWO = "a @0 :Int32;", "a @0 :Int32; b @1 :Int32;"
+_EITHER = "a @0 :Int32; b @1 :Text;"
+_UNIONS = "u :union { no @0 :Void; a @1 :Text; } v :union { no @2 :Void; yes @3 :Void; }"
+
+# fmt: off
+_CAPNPROTO = [
+    ("append fields", capnp(_A), capnp(_TWO + "c @2 :Text; d @3 :Float64 = 2;"), FINE, FINE),
+    ("append to a list's struct", lines(_A), lines(_A + "b @1 :Int64; c @2 :Text;"), FINE, FINE),
+    ("reorder the source", capnp(_TWO), capnp("b @1 :Int32; a @0 :Int32;"), FINE, FINE),
+    ("rename a field", capnp(_TWO), capnp("a @0 :Int32; c @1 :Int32;"), FINE, FINE),
+    ("swap ordinals", capnp(_TWO), capnp("a @1 :Int32; b @0 :Int32;"), MISREADS, MISREADS),
+    ("swap ordinals of a number and a pointer", capnp(_EITHER), capnp("a @1 :Int32; b @0 :Text;"), FINE, FINE),
+    ("insert a field", capnp("b @0 :Int32;"), capnp(_TWO), MISREADS, MISREADS),
+    ("remove the last field", capnp(_TWO), capnp(_A), FINE, LOSES),
+    ("change a default", capnp("a @0 :Int32 = 1;"), capnp("a @0 :Int32 = 2;"), MISREADS, MISREADS),
+    ("change a text's default", capnp('a @0 :Text = "x";'), capnp('a @0 :Text = "y";'), MISREADS, MISREADS),
+    ("Int32 to Int64", capnp(_A), capnp("a @0 :Int64;"), MISREADS, MISREADS),
+    ("UInt16 to UInt32, with room", capnp("a @0 :UInt16;"), capnp("a @0 :UInt32;"), MISREADS, FINE),
+    ("widen a field before another", capnp("a @0 :UInt32; b @1 :UInt32;"), capnp("a @0 :UInt64; b @1 :UInt32;"), MISREADS, MISREADS),
+    ("Text to Data", capnp("a @0 :Text;"), capnp("a @0 :Data;"), FAILS, MISREADS),
+    ("Text to a struct", capnp("a @0 :Text;"), capnp("a @0 :M;"), FAILS, FAILS),
+    ("append an enum value", capnp_enum("new", "paid"), capnp_enum("new", "paid", "lost"), FINE, FINE),
+    ("swap enum values", capnp_enum("new", "paid", "lost"), capnp_enum("new", "lost", "paid"), MISREADS, MISREADS),
+    ("append to a union", capnp(f"union {{ {_EITHER} }}"), capnp(f"union {{ {_EITHER} c @2 :Int32; }}"), FINE, FINE),
+    ("append beside two unions", capnp(_UNIONS), capnp(_UNIONS + "c @4 :Bool;"), FINE, FINE),
+    ("remove from a union", capnp(f"union {{ {_EITHER} c @2 :Void; }}"), capnp(f"union {{ {_EITHER} }}"), FINE, LOSES),
+    ("move fields into a group", capnp(_EITHER), capnp(f"g :group {{ {_EITHER} }}"), FINE, FINE),
+    ("a union's member to a group", capnp(f"union {{ {_EITHER} }}"), capnp("union { a @0 :Int32; g :group { b @1 :Text; c @2 :Bool; } }"), FINE, FINE),
+    ("move a field into a new union", capnp(_A), capnp(f"union {{ {_TWO} }}"), MISREADS, FINE),
+    ("move two fields into a union", capnp(_EITHER), capnp(f"union {{ {_EITHER} }}"), FINE, LOSES),
+    ("a list's numbers to structs", capnp("a @0 :List(Int32);"), lines(_EITHER), FINE, FINE),
+    ("a list's texts to structs", capnp("a @0 :List(Text);"), lines("a @0 :Text; b @1 :Bool;"), FINE, FINE),
+    ("a list's numbers to structs of another", capnp("a @0 :List(Int32);"), lines("a @0 :Float32;"), FINE, MISREADS),
+    ("a list's bits to structs", capnp("a @0 :List(Bool);"), lines("a @0 :Bool;"), FAILS, FAILS),
+    ("make a struct generic", capnp("a @0 :Box;", "struct Box { v @0 :Text; }"), capnp("a @0 :Box(Text);", "struct Box(T) { v @0 :T; }"), FINE, FINE),
+]
+# fmt: on
+
 CHANGES = [
     *(Change("protobuf", *row) for row in _PROTOBUF),
     *(Change("avro", name, json.dumps(a), json.dumps(b), *rest) for name, a, b, *rest in _AVRO),
     *(Change("thrift", *row) for row in _THRIFT),
     *(Change("flatbuffers", *row) for row in _FLATBUFFERS),
+    *(Change("capnproto", *row) for row in _CAPNPROTO),
 ]

@@ -9,6 +9,7 @@ from payloadbench.evolution.trial import Trial
 from payloadbench.evolution.types import Direction, Evolution
 from payloadbench.evolution.versions.avro import AvroVersion
 from payloadbench.evolution.versions.base import Version
+from payloadbench.evolution.versions.capnproto import CapnProtoVersion
 from payloadbench.evolution.versions.flatbuffers import FlatBuffersVersion
 from payloadbench.evolution.versions.protobuf import ProtobufVersion
 from payloadbench.evolution.versions.thrift import ThriftVersion
@@ -22,6 +23,7 @@ VERSIONS: dict[str, tuple[str, Callable[[Schema], Version]]] = {
     "avro": ("avro", AvroVersion),
     "thrift": ("thrift-compact", ThriftVersion),
     "flatbuffers": ("flatbuffers", FlatBuffersVersion),
+    "capnproto": ("capnproto", CapnProtoVersion),
 }
 
 

@@ -118,9 +118,9 @@ def cause(before: Declared | None, after: Declared | None, head: Version) -> str
     if definitions[1] and definitions[0] != definitions[1]:
         parts = "values" if isinstance(definitions[1], Enum) else "members"
         return f"the {parts} of {spelled(head, inner[1])} changed"
-    return (
-        "its default changed" if base.unset(old_record, old) != head.unset(new_record, new) else ""
-    )
+    if base.unset(old_record, old) != head.unset(new_record, new):
+        return "its default changed"
+    return head.displaced
 
 
 def _lone_cause(before: Declared | None, after: Declared | None, head: Version) -> str:
@@ -134,5 +134,5 @@ def _lone_cause(before: Declared | None, after: Declared | None, head: Version) 
         why = "required" if head.by_number else "without a default"
         return f"it is new, and {why}" if after else f"it was {why}, and was removed"
     if after:
-        return f"it is new, in a {head.number_word} that was in use"
+        return f"it is new, in {head.a_place} that was in use"
     return ", and ".join(filter(None, ["it was removed", head.unretired]))

@@ -254,6 +254,10 @@ class Comparer:
 
     def _lists(self, place: Place, type_: Type, sent: Value, read: Type, got: Value) -> Differences:
         (item, items), (wanted, seen) = _items(type_, sent, read), _items(read, got, type_)
+        if self.reader_is_new:
+            wanted, seen = _heads(self.reader, wanted, seen, self.writer.model.record(item))
+        else:
+            item, items = _heads(self.writer, item, items, self.reader.model.record(wanted))
         inside = place.under("[]" * isinstance(type_, ListOf))
         if len(seen) < len(items):
             known = []
@@ -333,6 +337,16 @@ def _items(type_: Type, value: Value, other: Type) -> tuple[Type, list[Value]]:
     if is_bytewise and isinstance(value, bytes):
         return Scalar("uint8"), list(value)
     return type_, [value]
+
+
+def _heads(
+    version: Version, item: Type, items: list[Value], before: Record | None
+) -> tuple[Type, list[Value]]:
+    """Cap'n Proto lets a list's item grow into a struct that starts with it."""
+    record = None if before else version.model.record(item)
+    if not record or not (head := version.head(record)):
+        return item, items
+    return head.type, [each.get(head.name, version.model.default(head)) for each in items]
 
 
 def _entries(

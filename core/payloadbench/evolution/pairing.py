@@ -23,7 +23,7 @@ class Pair:
     # These three are by the name of the writer's field.
     fields: dict[str, Field]
     partners: dict[str, Field]
-    # The reader's field that has its number, where that is not its partner.
+    # The reader's field that has its place, where that is not its partner.
     usurpers: dict[str, Field]
 
     @property
@@ -39,12 +39,8 @@ def pair_records(writer: Version, sent: Record, reader: Version, read: Record) -
         return reader.is_renamed(writer, sent, old, read, new) if is_table else _in_place(old, new)
 
     partners = _partners(sent.fields, read.fields, is_renamed)
-    at = {field.number: field for field in read.fields} if reader.by_number else {}
-    usurpers = {
-        field.name: at[field.number]
-        for field in sent.fields
-        if field.number in at and at[field.number] is not partners.get(field.name)
-    }
+    occupants = reader.occupants(writer, sent, read)
+    usurpers = {name: each for name, each in occupants.items() if each is not partners.get(name)}
     return Pair(sent, read, {field.name: field for field in sent.fields}, partners, usurpers)
 
 

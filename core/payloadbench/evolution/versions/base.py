@@ -20,6 +20,9 @@ class Version(ABC):
     # Whether the wire tells fields, enum values and branches by their number, not their name.
     by_number = True
     number_word = "number"
+    a_place = "a number"
+    # Why a field that is declared as before arrives wrongly.
+    displaced = ""
     # What a removal lacks, where the language has a way to declare one.
     unretired = ""
 
@@ -59,6 +62,15 @@ class Version(ABC):
     def is_renamed(self, writer: Self, sent: Record, old: Field, read: Record, new: Field) -> bool:
         """Asked of two fields that each have no namesake in the other record."""
         return old.number == new.number
+
+    def occupants(self, writer: Self, sent: Record, read: Record) -> dict[str, Field]:
+        """By the name of the writer's field: the reader's that lies where it is written."""
+        at = {field.number: field for field in read.fields} if self.by_number else {}
+        return {field.name: at[field.number] for field in sent.fields if field.number in at}
+
+    def head(self, record: Record) -> Field | None:
+        """The field that holds the old item, once a list of plain items is one of these."""
+        return None
 
     def refusal(self, writer: Self) -> str | None:
         """Why no message of `writer` is read at all."""

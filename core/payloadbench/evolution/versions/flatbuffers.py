@@ -21,6 +21,7 @@ from payloadbench.model.types import Definition, Field, Record, Ref, Scalar, Typ
 
 class FlatBuffersVersion(Version):
     number_word = "slot"
+    a_place = "a slot"
     unretired = "it is not kept as deprecated"
 
     def __init__(self, schema: Schema) -> None:

@@ -14,6 +14,7 @@ from payloadbench.model.types import Definition, Field, Record, Ref, Scalar, Val
 
 class ThriftVersion(Version):
     number_word = "id"
+    a_place = "an id"
 
     def __init__(self, schema: Schema) -> None:
         super().__init__(schema)

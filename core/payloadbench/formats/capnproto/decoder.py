@@ -101,9 +101,9 @@ class Decoder:
             self.resized = True
             data = own[: min(size, shape.words * 8)].ljust(shape.words * 8, b"\0")
             own = data + own[size:].ljust(shape.pointers * 8, b"\0")
-        return self._read_fields(name, own, at + size)
+        return self.read_fields(name, own, at + size)
 
-    def _read_fields(self, name: str, own: bytes, pointers_at: int) -> Value:
+    def read_fields(self, name: str, own: bytes, pointers_at: int) -> Value:
         names, numbers, pointers, others = self._plans.get(name) or self._plan(name)
         shape, allowance = self._layout[name], self._allowance
         allowance.enter(len(names))
@@ -163,7 +163,7 @@ class Decoder:
             return _number_getter(kind, slot)
         if slot.place == "group":
             assert isinstance(type_, Ref)
-            return lambda own, pointers_at: self._read_fields(type_.name, own, pointers_at)
+            return lambda own, pointers_at: self.read_fields(type_.name, own, pointers_at)
         read, offset = self._reader(type_), slot.offset * 8
 
         def get(own: bytes, pointers_at: int) -> Value:
