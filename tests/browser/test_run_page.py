@@ -165,8 +165,8 @@ def test_a_schema_is_edited_and_run_again_from_the_page(page, client):
     expect(editor.locator(".cm-lintRange-error")).to_contain_text("int33")
     editor.fill(text.replace("int32", "fixed32"))
     schemas.get_by_role("button", name="Run with these changes").click()
-    expect(chart(page, "Size").get_by_label("Protobuf: 5 B")).to_be_visible()
-    assert run["id"] not in page.url
+    expect(page).to_have_url(re.compile(rf"/compare\?run={run['id']}&"))
+    expect(page.get_by_role("region", name="Schema changes")).to_contain_text("fixed32")
 
 
 def test_results_and_charts_can_be_saved(page, measured_run):

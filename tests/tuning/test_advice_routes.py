@@ -1,3 +1,4 @@
+import csv
 import json
 
 import pytest
@@ -90,3 +91,38 @@ def test_made_up_data_and_failed_runs_get_none(stack):
     assert (advice["items"], "needs real data" in advice["notes"][0]) == ([], True)
     failed = run_to_end(stack.client, {"broken.json": "{"})
     assert get(stack.client, f"/runs/{failed['id']}/advice")["items"] == []
+
+
+def test_the_verdict_judges_formats_at_the_sizes_of_the_tuned_run(stack, run):
+    asked = {"baseline": "protobuf", "travel": "kafka", "wait": 60}
+    analysis = get(stack.client, f"/runs/{run['id']}/analysis", **asked)
+    [step] = [each for each in analysis["verdict"]["steps"] if each["kind"] == "types"]
+    [measured] = [
+        each["bytes_per_message"]
+        for each in get(stack.client, f"/runs/{tuned(stack, run)['id']}/deliveries")["items"]
+        if (each["format"], each["batch"], each["compression"]) == ("protobuf", 100, "zstd")
+    ]
+    assert (step["value"], step["advised"], analysis["pending"]) == (measured, True, False)
+    assert (step["label"], step["note"][:14]) == ("Change these fields' types", "For scannedAt,")
+    assert "cannot read each other's" in step["note"]
+    assert "hold for the 120 messages seen" in " ".join(analysis["verdict"]["caveats"])
+
+
+@pytest.mark.parametrize("kind", ["html", "md", "csv", "json"])
+def test_exports_carry_the_advice_and_a_plain_links_have_no_paths(stack, run, kind):
+    link = "/shared/" + post(stack.client, f"/runs/{run['id']}/shares", {})["token"]
+    own, shared = (
+        stack.client.get(f"{API}{prefix}/exports/{kind}?travel=kafka&wait=60").text
+        for prefix in (f"/runs/{run['id']}", link)
+    )
+    assert ("scannedAt" in own, "Field 1" in shared, "scannedAt" in shared) == (True, True, False)
+    if kind == "csv":
+        rows = [row for row in csv.DictReader(own.splitlines()) if row["format"] == "protobuf"]
+        assert ("advice_saves", "scanId", "uuid", "2400") in [
+            (row["metric"], row["path"], row["kind"], row["value"]) for row in rows
+        ]
+    elif kind == "json":
+        first = json.loads(own)["advice"]["items"][0]
+        assert first["saves_delivered"] < first["saves"]
+    else:
+        assert "Sent in Kafka batches of 100 with zstd" in own

@@ -30,7 +30,7 @@ _FILE_REPLY: dict[int | str, dict[str, Any]] = {
 @run_router.get("/exports/{kind}", response_class=Response, responses=_FILE_REPLY)
 async def export_one_run(view: ViewedRun, kind: Kind, asked: Annotated[Asked, Query()]) -> Response:
     """The parameters choose the verdict and the charts. CSV and JSON hold every figure."""
-    evidence = await evidence_for(view, asked)
+    evidence = await evidence_for(view, asked, delivered=True)
     if evidence.run.options.split:
         return _download(
             export_endpoints(*await run_in_threadpool(run_and_table, view, asked), kind)

@@ -7,6 +7,7 @@ from payloadbench.analysis.losses import Losses
 from payloadbench.delivery.types import Deliveries, DeliverySize, Way
 from payloadbench.results import Size
 from payloadbench.run import Run
+from payloadbench.tuning.types import Advice, AdviceList, Sending
 
 # A payload, its sweep point, a format and a way.
 Key = tuple[str, int | None, str, Way]
@@ -19,6 +20,9 @@ class Evidence:
     deliveries: Deliveries | None = None
     # Bytes a message once a schema has the types that fit the data.
     tuned: dict[Key, float] = field(default_factory=dict)
+    # Those types, and the way that their `saves_delivered` is for.
+    advice: AdviceList | None = None
+    sending: Sending = field(default_factory=Sending)
     # More is on its way, so the reader should ask again.
     pending: bool = False
     # Why a part is missing for good.
@@ -49,6 +53,10 @@ class Evidence:
             return row.bytes_per_message if row else None
         total = size.bytes if way.compression == "none" else size.compressed.get(way.compression)
         return None if total is None else total / max(size.messages, 1)
+
+    def advice_for(self, payload: str | None, format_id: str) -> list[Advice]:
+        items = self.advice.items if self.advice else []
+        return [each for each in items if (each.payload, each.format) == (payload, format_id)]
 
     def why_not(self, size: Size, way: Way) -> str:
         if self.deliveries:

@@ -19,6 +19,7 @@ from payloadbench.exports.text import file_name
 from payloadbench.exports.web_page import to_html
 from payloadbench.results import Result
 from payloadbench.run import Run
+from payloadbench.tuning.types import AdviceList
 
 Kind = Literal["html", "csv", "json", "md"]
 
@@ -41,6 +42,7 @@ class _AnalysedRun(Result):
     run: Run
     analysis: Analysis
     deliveries: Deliveries | None
+    advice: AdviceList | None
 
 
 class _SplitRun(Result):
@@ -52,10 +54,12 @@ def export_run(source: Run | Evidence, question: Question, kind: Kind) -> Export
     evidence = Evidence.of(source)
     run = evidence.run
     if kind == "csv":
-        text = run_csv(run, evidence.deliveries)
+        text = run_csv(run, evidence.deliveries, evidence.advice)
     elif kind == "json":
         analysis = analyse(evidence, question)
-        whole = _AnalysedRun(run=run, analysis=analysis, deliveries=evidence.deliveries)
+        whole = _AnalysedRun(
+            run=run, analysis=analysis, deliveries=evidence.deliveries, advice=evidence.advice
+        )
         text = whole.model_dump_json(indent=2)
     else:
         text = _written(run_report(evidence, question), kind)

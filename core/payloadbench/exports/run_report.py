@@ -9,7 +9,7 @@ from payloadbench.analysis.evidence import Evidence
 from payloadbench.analysis.focus import Focus, focus_on, in_every_environment
 from payloadbench.analysis.networks import in_a_sentence
 from payloadbench.analysis.types import Analysis, Delivery, Question
-from payloadbench.exports import run_advice, run_charts, run_tables
+from payloadbench.exports import run_advice, run_charts, run_tables, run_tuning
 from payloadbench.exports.document import Document, Section
 from payloadbench.run import Run
 
@@ -31,6 +31,8 @@ def run_report(
     sections += [*_sizes(focus), *_environments(focus, analysis)]
     if not brief:
         sections += run_advice.deliveries(focus)
+        if advice := focus.evidence.advice:
+            sections += run_tuning.tuning(advice, focus.evidence.sending, focus.selection.payload)
         sections += [*_end_to_end(focus, analysis), *_trends(focus, analysis)]
     if notes := list(_notes(focus)):
         sections.append(Section("Notes", points=notes))
@@ -141,6 +143,8 @@ def _trends(focus: Focus, analysis: Analysis) -> Iterator[Section]:
 def _notes(focus: Focus) -> Iterator[str]:
     run, selection = focus.run, focus.selection
     yield from run.notes
+    if run.edits:
+        yield f"Tuned or edited for this run: {wording.listing(run.edits)}. {run_tuning.NOT_TIMED}"
     by_note: dict[str, dict[str, None]] = {}
     for size in run.sizes:
         for note in size.notes:

@@ -6,10 +6,13 @@ from payloadbench.analysis import wording
 from payloadbench.exports.document import Section, Table
 from payloadbench.tuning.types import Advice, AdviceList, Sending, Total
 
-NOT_COUNTED = (
+NOT_TIMED = (
+    "Tuned codecs are timed to and from their schema's values, such as 16 bytes or an integer: "
+    "turning those into text is not counted."
+)
+_SCOPE = (
     "Every value of the upload comes back as it was written, but the advice holds only for the "
-    "data seen. Tuned codecs are timed to and from their schema's values, such as 16 bytes or an "
-    "integer: turning those into text is not counted."
+    f"data seen. {NOT_TIMED}"
 )
 _READERS = {"fine": "read it", "loses": "lose it", "misreads": "misread it", "fails": "fail"}
 
@@ -44,7 +47,7 @@ def tuning(advice: AdviceList, sending: Sending, payload: str | None = None) -> 
         *advice.notes,
     ]
     if points or totals:
-        yield Section("About the types", text=NOT_COUNTED * bool(totals), points=points)
+        yield Section("About the types", text=_SCOPE * bool(totals), points=points)
 
 
 def _table(rows: list[Advice], total: Total, sending: Sending) -> Table:

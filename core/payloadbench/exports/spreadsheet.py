@@ -12,6 +12,7 @@ from payloadbench.evolution.summary import example_of
 from payloadbench.exports.endpoint_report import advice
 from payloadbench.exports.text import printable
 from payloadbench.run import Run
+from payloadbench.tuning.types import AdviceList
 
 Row = Sequence[str | float | None]
 
@@ -20,9 +21,12 @@ _WHAT = ["payload", "items", "format", "codec", "environment", "metric", "unit"]
 _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 
 
-def run_csv(run: Run, deliveries: Deliveries | None = None) -> str:
+def run_csv(
+    run: Run, deliveries: Deliveries | None = None, tuning: AdviceList | None = None
+) -> str:
     header = [*_WHAT, "value", "low", "high", "n", "messages", "fidelity", *Way._fields]
-    return _write(header, [*_run_rows(run), *_delivery_rows(run, deliveries or Deliveries())])
+    rows = [*_run_rows(run), *_delivery_rows(run, deliveries or Deliveries())]
+    return _write([*header, "path", "kind"], [*rows, *_advice_rows(tuning or AdviceList())])
 
 
 def endpoints_csv(table: Endpoints) -> str:
@@ -72,6 +76,17 @@ def _delivery_rows(run: Run, deliveries: Deliveries) -> Iterator[Row]:
             figures.append(("delivery_decompress", "ns", d.decompress_ns))
         for figure in figures:
             yield [*key, None, None, *figure, None, None, None, 1, fidelities.get(key), *d.way]
+
+
+def _advice_rows(tuning: AdviceList) -> Iterator[Row]:
+    """Each over all of a payload's messages, uncompressed."""
+    for t in tuning.totals:
+        what = [t.payload, None, t.format, None, None]
+        yield [*what, "tuned_size", "bytes", t.tuned_bytes, None, None, None, t.messages]
+        for a in tuning.items:
+            if (a.payload, a.format) == (t.payload, t.format):
+                figure: Row = ["advice_saves", "bytes", a.saves, None, None, None, t.messages]
+                yield [*what, *figure, *[None] * 4, a.path, a.kind]
 
 
 def _comparison_rows(comparison: Comparison) -> Iterator[Row]:

@@ -34,6 +34,10 @@ class Sending(DeliveryOptions):
         default=None, description="Default: none for `single`, and otherwise zstd."
     )
 
+    @classmethod
+    def of(cls, way: Way, options: DeliveryOptions) -> Self:
+        return cls(**way._asdict(), **options.model_dump())
+
     @property
     def way(self) -> Way:
         batch = (self.batch or 100) if self.delivery == "kafka" else None

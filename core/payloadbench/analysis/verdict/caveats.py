@@ -7,7 +7,7 @@ from payloadbench.analysis.question import Priority
 from payloadbench.analysis.travel import asked_delivery
 from payloadbench.analysis.types import Choice
 from payloadbench.analysis.verdict.decision import Decision
-from payloadbench.analysis.wording import compressed, format_label, listing, sent
+from payloadbench.analysis.wording import compressed, count, format_label, listing, sent
 from payloadbench.run import ACTIVE
 
 _PART_OF_THE_JOB = {
@@ -32,11 +32,16 @@ def about_the_pick(focus: Focus, choice: Choice) -> Iterator[str]:
     skipped = (s for s in focus.run.skipped if s.format == choice.format and s.codec is None)
     if names := [*dict.fromkeys(skip.payload for skip in skipped if skip.payload)]:
         yield f"{format_label(choice.format)} could not encode all of {listing(names)}."
+    if choice.tuned:
+        seen = count(focus.sizes[choice.format].messages, "message")
+        yield f"The fitting types hold for the {seen} seen. Other values may need wider ones."
 
 
 def about_the_way(focus: Focus) -> Iterator[str]:
     route, question = focus.route, focus.question
     yield from (*focus.evidence.notes, *route.notes)
+    if focus.evidence.pending and focus.evidence.deliveries:
+        yield "Types that fit the data are still being tried, so this may change."
     today = f"{format_label(focus.selection.baseline_format)} {compressed(route.today.compression)}"
     if asked_delivery(question) is None:
         yield f"This assumes that messages are sent one by one, as over HTTP, today as {today}."

@@ -108,8 +108,9 @@ def _climb(
             clear = [c for c, s in zip(clear, against_pick, strict=True) if s == "better"]
         best = clear[0] if clear else here[0][0]
         if contest.method == "exact" and kind.startswith("format") and clear:
-            # A few bytes should not put a rare format before a common one.
+            # A few bytes should not put a rare format before a common one, or before the pick's.
             level = [each for each in clear if not _pays(best, each, LEVEL)]
+            level = [each for each in level if each.choice.format == pick.choice.format] or level
             best = min(
                 level, key=lambda each: _USUAL_FIRST.get(each.choice.format, len(_USUAL_FIRST))
             )

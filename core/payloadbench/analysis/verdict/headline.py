@@ -59,9 +59,10 @@ def _what_is_left(contest: Contest, decision: Decision) -> str:
     if decision.undecided:
         rival, most = decision.undecided[0]
         return f" It is too close to tell if {rival.label} saves more, by up to {percent(most)}."
-    rung = next((rung for rung in decision.rungs if rung.kind == "format"), None)
-    if rung is None:
+    rungs = [rung for rung in decision.rungs if rung.kind.startswith("format")]
+    if not rungs:
         return ""
+    rung = min(rungs, key=lambda rung: rung.best.value)
     saving = rung.best.saving_over(rung.before) or 0
     if saving <= 0 or not (rung.clear or contest.method == "exact"):
         return " After that, no other format is clearly better."

@@ -17,7 +17,7 @@ _TAKES: dict[StepKind, str] = {
     "library": "The bytes stay the same, so each program can move by itself.",
     "types": "A new version of the schema.",
     "format": "Every writer and reader changes.",
-    "format_and_types": "Every writer and reader changes, and converts those fields.",
+    "format_and_types": "Every writer and reader changes, and converts these fields.",
 }
 
 
@@ -51,6 +51,8 @@ def action(kind: StepKind, before: Choice, after: Choice) -> str:
         if before.compression == "none":
             return f"turn on {compression}"
         return f"use {compression} in place of {before.compression}"
+    if kind == "format_and_types" and after.format == before.format:
+        kind = "types"
     if kind in ("format", "format_and_types"):
         return f"move to {wording.choice_label(after)}"
     if kind == "dictionary":
@@ -69,13 +71,19 @@ def _is_news(rung: Rung) -> bool:
     asked = rung.kind == "format" or (
         rung.kind == "compress" and rung.before.choice.compression == "none"
     )
+    # Once the types are changed, another format is judged with its own changed too.
+    if rung.kind.startswith("format") and rung.before.choice.tuned:
+        asked = rung.best.choice.tuned
     return rung.taken or asked or rung.best.value < rung.before.value
 
 
 def _step(focus: Focus, contest: Contest, rung: Rung) -> Step:
     choice, current = rung.best.choice, contest.current
     assert current
-    label = action(rung.kind, rung.before.choice, choice)
+    before = rung.before.choice
+    label = action(rung.kind, before, choice).replace("some fields'", "these fields'")
+    if rung.kind == "format_and_types" and before.format != current.choice.format:
+        label += " instead" * (before.format != choice.format)
     saving = rung.best.saving_over(rung.before)
     alone = None
     if rung.kind in ("types", "format", "format_and_types") and rung.before is not current:
@@ -96,8 +104,15 @@ def _step(focus: Focus, contest: Contest, rung: Rung) -> Step:
 
 
 def _note(focus: Focus, rung: Rung, saving: float | None, alone: float | None) -> Iterator[str]:
+    choice = rung.best.choice
+    advice = focus.evidence.advice_for(focus.selection.payload, choice.format)
+    if choice.tuned and (paths := [*dict.fromkeys(each.path for each in advice)]):
+        named = focus.run.visibility != "figures"
+        yield f"For {wording.listing(paths) if named else wording.count(len(paths), 'field')}."
     if rung.taken:
         yield _TAKES[rung.kind]
+        if rung.kind == "types" and not all(each.wire_compatible for each in advice):
+            yield "Old and new readers cannot read each other's messages."
     elif not saving or saving < 0:
         yield "It saves nothing."
     else:
@@ -105,7 +120,6 @@ def _note(focus: Focus, rung: Rung, saving: float | None, alone: float | None) -
     if alone and saving is not None and alone > max(saving, 0) + 0.01:
         left = f"{percent(saving)} is" if saving > 0 else "none of that is"
         yield f"Alone it would save {percent(alone)}; {left} left after the steps above."
-    choice = rung.best.choice
     size = focus.sizes.get(choice.format)
     row = focus.evidence.row(size, choice.way) if size and rung.kind == "dictionary" else None
     if row and row.dictionary_bytes and row.pays_after:

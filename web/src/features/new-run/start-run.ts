@@ -45,29 +45,33 @@ function addressOf(run: Run): string {
   return `/runs/${run.id}${travel ? `?${new URLSearchParams({ travel })}` : ""}`;
 }
 
+export function comparedWith(base: string, id: string): string {
+  return `/compare?run=${base}&run=${id}`;
+}
+
 /**
  * Starts a run, and opens its page once its files have been read. A fault in them comes back as
- * the mutation's error, so the form that holds them stays on screen.
+ * the mutation's error, so the form that holds them stays on screen. With a `base`, what opens is
+ * the comparison with that run, once all sizes are in.
  */
 export function useStartRun<Input = void>(
   start: (input: Input) => Promise<Run>,
   onError?: (error: Error) => void,
+  base?: string,
 ) {
   const router = useRouter();
+  const ready = (run: Run) => (base ? run.progress?.stage === "measuring" : run.sizes.length > 0);
+  const open = (run: Run) => router.push(base ? comparedWith(base, run.id) : addressOf(run));
   const mutation = useMutation({
     mutationFn: async (input: Input) => {
       const started = await start(input);
       const deadline = Date.now() + PATIENCE_MS;
-      return follow(
-        started,
-        (run) => run.sizes.length > 0 || isStalled(run) || Date.now() > deadline,
-      );
+      return follow(started, (run) => ready(run) || isStalled(run) || Date.now() > deadline);
     },
   });
   return {
     // Given here, the callback is dropped if the reader has gone to another page meanwhile.
-    start: (input: Input) =>
-      mutation.mutate(input, { onError, onSuccess: (run) => router.push(addressOf(run)) }),
+    start: (input: Input) => mutation.mutate(input, { onError, onSuccess: open }),
     busy: mutation.isPending || mutation.isSuccess,
     error: mutation.error,
     reset: mutation.reset,

@@ -11,6 +11,7 @@ import { SizeTable } from "@/features/figures/size-table";
 import { Transports } from "@/features/figures/transports";
 import { SchemaSection } from "@/features/schemas/schema-section";
 import { Sweep } from "@/features/sweep/sweep";
+import { Tuning } from "@/features/tuning/tuning";
 import { Worth } from "@/features/verdict/worth";
 import { Section } from "@/ui/layout";
 import type { View } from "./view";
@@ -30,6 +31,7 @@ export const Details = memo(function Details({ view, onOpen }: DetailsProps) {
       <EndToEnd view={view} />
       <Transports view={view} onOpen={onOpen} />
       {view.run.visibility !== "figures" && <Breakdowns view={view} />}
+      <Tuning view={view} />
       <Section
         id="figures"
         title="All figures"

@@ -5,6 +5,7 @@ import { isShared, type Source, sourceUrl } from "@/api/source";
 import type { Run } from "@/api/types";
 import { RunOnDevice } from "@/features/devices/run-on-device";
 import { ImportResults } from "@/features/imports/import-results";
+import { comparedWith } from "@/features/new-run/start-run";
 import { useReadOnly } from "@/features/projects/queries";
 import { RunMenu } from "@/features/runs/run-menu";
 import { StatusBadge } from "@/features/runs/status-badge";
@@ -36,6 +37,12 @@ export function RunHeader({ source, run }: { source: Source; run: Run }) {
           {describeInputs(run).map((fact) => (
             <span key={fact}>{fact}</span>
           ))}
+          {run.edits.length > 0 && <span>Tuned or edited: {run.edits.join(", ")}</span>}
+          {run.rerun_of && !isShared(source) && (
+            <Link href={comparedWith(run.rerun_of, run.id)} prefetch={false} className="link">
+              Compare with the original
+            </Link>
+          )}
           {(run.branch || run.commit) && (
             <span className="flex items-center gap-1">
               <GitBranch aria-hidden className="size-3.5 shrink-0" />

@@ -33,7 +33,10 @@ export function useSelection(listed: RunSummary[] | undefined) {
     has: (id: string) => runs.some((run) => run.id === id),
     set(id: string, checked: boolean) {
       const others = runs.map((run) => run.id).filter((each) => each !== id);
-      setText((checked ? [...others, id] : others).join(","));
+      // The list has a rerun above its original, which is the natural base.
+      const rerun = others.findIndex((each) => rowOf(each)?.rerun_of === id);
+      if (checked) others.splice(rerun < 0 ? others.length : rerun, 0, id);
+      setText(others.join(","));
     },
   };
 }

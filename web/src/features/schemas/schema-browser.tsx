@@ -10,10 +10,15 @@ import { Segmented } from "@/ui/choices";
 import { ErrorNotice, Loading, Notice } from "@/ui/states";
 
 const ORIGINS = {
-  uploaded: "Uploaded, and used unchanged.",
-  derived: "Derived from the uploaded schema.",
-  inferred: "Inferred from the payload.",
+  uploaded: "Uploaded",
+  derived: "Derived from the uploaded schema",
+  inferred: "Inferred from the payload",
 };
+
+function originOf({ origin, edited }: Schemas["SchemaFiles"]): string {
+  if (edited) return `${ORIGINS[origin]}, then tuned or edited.`;
+  return origin === "uploaded" ? "Uploaded, and used unchanged." : `${ORIGINS[origin]}.`;
+}
 
 /** The array-as-bytes variants are always derived, so an upload cannot replace their schemas. */
 export function isEditable(format: string): boolean {
@@ -48,7 +53,7 @@ export function SchemaBrowser({ source, schemas, children }: SchemaBrowserProps)
           onChange={choose}
         />
         <span className="wrap-anywhere flex-1 basis-40 text-muted text-sm">
-          {data && ORIGINS[data.origin]} {data?.root && `Root type: ${data.root}`}
+          {data && originOf(data)} {data?.root && `Root type: ${data.root}`}
         </span>
         <a
           download

@@ -26,7 +26,16 @@ export function Ladder({ steps }: { steps: Step[] }) {
             />
             <span className="min-w-0">
               <span className={step.advised ? "font-medium" : "text-muted"}>{step.label}</span>
-              {step.note && <span className="block text-muted text-xs">{step.note}</span>}
+              {step.note && (
+                <span className="block text-muted text-xs">
+                  {step.note}{" "}
+                  {step.choice.tuned && (
+                    <a href="#types" className="link">
+                      See the types
+                    </a>
+                  )}
+                </span>
+              )}
             </span>
             <span aria-hidden className="max-sm:hidden">
               <span

@@ -61,6 +61,7 @@ function Answer({ view, verdict }: { view: View; verdict: Verdict }) {
         {pick && (
           <FormatName format={pick.format}>
             {withCompression(pick.codec ?? formatLabel(pick.format), pick.compression)}
+            {pick.tuned && ", with fitting types"}
           </FormatName>
         )}
         {basis && <span className="font-normal text-muted text-xs">{basis}</span>}
