@@ -6,6 +6,7 @@ from functools import reduce
 import pytest
 
 from tests.support.measuring import cases_of, verify
+from tests.support.tuning import tuned_cases
 
 NAMES = (
     *("class", "from", "None", "def", "self", "value", "item", "field", "leaf", "type", "int"),
@@ -155,7 +156,7 @@ def cases():
         found += cases_of({"payload.json": json.dumps(document)}, group=name)
     for name, (schema, document) in WITH_SCHEMAS.items():
         found += cases_of({"payload.json": json.dumps(document)}, {name: schema}, group=name)
-    return found
+    return found + tuned_cases()
 
 
 def test_the_shapes_reach_every_codec(runtime, cases):

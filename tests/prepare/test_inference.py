@@ -113,6 +113,14 @@ def test_feature_flags_are_a_map_with_both_figures_and_the_choice_is_the_user_s(
     assert as_map.size("xml").bytes == as_record.size("xml").bytes
 
 
+@pytest.mark.parametrize(("key", "calls"), [("System.Part{}", 1), ("2026-03-{:02}", 0)])
+def test_a_map_by_its_name_alone_is_a_close_call(key, calls):
+    document = {"dependencies": {key.format(n): "4.0" for n in range(1, 15)}}
+    prepared = prepare_files({"a.json": json.dumps(document)})
+    assert "map<string, string> dependencies" in prepared.schema_text("protobuf")
+    assert [c.path for c in prepared.read.payloads[0].close_calls] == ["dependencies"] * calls
+
+
 def test_a_close_call_that_moves_little_is_not_raised_and_a_stray_path_is():
     prepared = prepare_files({"a.json": json.dumps({"t": "x" * 20_000, "on": FLAGS})}, maps=["no"])
     assert prepared.read.payloads[0].close_calls == []

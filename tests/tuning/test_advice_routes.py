@@ -104,7 +104,7 @@ def test_the_verdict_judges_formats_at_the_sizes_of_the_tuned_run(stack, run):
     ]
     assert (step["value"], step["advised"], analysis["pending"]) == (measured, True, False)
     assert (step["label"], step["note"][:14]) == ("Change these fields' types", "For scannedAt,")
-    assert "cannot read each other's" in step["note"]
+    assert "It breaks today's readers" in step["note"]
     assert "hold for the 120 messages seen" in " ".join(analysis["verdict"]["caveats"])
 
 

@@ -200,6 +200,19 @@ def test_values_in_lists_maps_and_shared_records_and_absent_ones():
     assert found.texts(["to.id"]) == found.texts(["from.id"])
 
 
+def test_messages_of_several_shapes_keep_their_union():
+    documents = [
+        {"type": f"t{n % 6}", "id": id_, **{f"{key}_{'abcdef'[n % 6]}": n for key in "vwxyz"}}
+        for n, id_ in enumerate(column("uuid", 3))
+    ]
+    found = advised(documents)
+    assert "oneof" in found.untuned.schema_text("protobuf")
+    found.assert_kept()
+    again = prepare_files({"a.jsonl": lines(documents)}, {"a.avsc": found.texts()["schema.avsc"]})
+    assert again.size("avro").bytes == found.tuned.size("avro").bytes
+    assert again.size("avro").fidelity == "exact"
+
+
 def test_one_change_alone_saves_what_it_promised():
     found = advised(list(scans(300)))
     found.assert_kept()

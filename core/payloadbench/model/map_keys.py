@@ -69,19 +69,26 @@ class Decisions:
             (kinds == {bool} and (len(counts) >= _MANY_FLAGS or name.lower().endswith("features")))
             or (is_named and (len(kinds) == 1 or kinds <= {bool, str, float}))
         )
-        is_sure = is_map and looks_like_map(objects, name)
+        is_sure = is_map and _are_spelled_as_data(objects)
+        # A name such as `dependencies` only suggests a map: some give each key a field.
+        by_name = is_map and bool(_MAP_NAME.fullmatch(name))
         is_map = (is_map or is_flags) if given is None else given
         # Keys that all come back in object after object are fields.
         recur = len(objects) > 2 and counts.total() > 0.6 * len(counts) * len(objects)
-        if not is_sure and (is_flags or kinds == {bool} or (len(kinds) == 1 and not recur)):
+        is_either = is_flags or by_name or kinds == {bool} or (len(kinds) == 1 and not recur)
+        if is_either and not is_sure:
             self.doubts[path] = Doubt(is_map, sum((len(k) + 2) * n for k, n in counts.items()))
         return is_map
 
 
 def looks_like_map(objects: list[dict[str, Document]], name: str) -> bool:
     """By its name or its keys' spelling alone."""
+    return bool(_MAP_NAME.fullmatch(name)) or _are_spelled_as_data(objects)
+
+
+def _are_spelled_as_data(objects: list[dict[str, Document]]) -> bool:
     keys = set(chain.from_iterable(objects))
-    return bool(_MAP_NAME.fullmatch(name)) or sum(map(_is_data, keys)) * 2 > len(keys)
+    return sum(map(_is_data, keys)) * 2 > len(keys)
 
 
 def _is_data(key: str) -> bool:

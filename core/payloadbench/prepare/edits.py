@@ -43,7 +43,9 @@ def edited_schema(
     schema = reread(language, base, files)
     documents = [document for case in cases for document in case.documents]
     before = base.model.root
-    if isinstance(before, Ref) and schema.model.root != before and schema.roots:
+    # Avro's unions have no name to be found by.
+    is_same = schema.model.root == before or all(map(root_type.has_union_root, (base, schema)))
+    if isinstance(before, Ref) and not is_same and schema.roots:
         # A `package` line gives the same type a longer name.
         if root := root_type.named_root(schema, before.name.rpartition(".")[2]):
             schema = root_type.rooted(schema, root)

@@ -28,6 +28,11 @@ def rooted(schema: Schema, name: str) -> Schema:
     return replace(schema, model=Model(Ref(name), schema.model.definitions))
 
 
+def has_union_root(schema: Schema) -> bool:
+    root = schema.model.record(schema.model.root)
+    return root is not None and root.is_union
+
+
 def named_root(schema: Schema, message: str) -> str | None:
     """The type that `message` names, in full or by its last parts."""
     wanted = message.strip().lstrip(".")
@@ -127,6 +132,10 @@ def root_for_documents(language: Language, schema: Schema, documents: list[Docum
             scores[name] = (len(binder.unknown_keys), bool(binder.loose_keys), name in inner)
     if scores:
         return rooted(schema, _only_best(_distinct(schema, scores), "the payload"))
+    # Messages of several shapes fit no one record, but may fit the file's union of them.
+    binder = Binder(schema.model, coder_for(language, schema))
+    if has_union_root(schema) and all(binder.fits(schema.model.root, each) for each in sample):
+        return schema
     nearest = [name for name in plausible if name not in inner] or plausible
     if len(nearest) > 1:
         raise _undecided("No type of the schema fits the payload", nearest)

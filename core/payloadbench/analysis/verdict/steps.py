@@ -111,8 +111,8 @@ def _note(focus: Focus, rung: Rung, saving: float | None, alone: float | None) -
         yield f"For {wording.listing(paths) if named else wording.count(len(paths), 'field')}."
     if rung.taken:
         yield _TAKES[rung.kind]
-        if rung.kind == "types" and not all(each.wire_compatible for each in advice):
-            yield "Old and new readers cannot read each other's messages."
+        if rung.kind == "types" and any(each.old_readers != "fine" for each in advice):
+            yield "It breaks today's readers."
     elif not saving or saving < 0:
         yield "It saves nothing."
     else:
