@@ -1,13 +1,16 @@
-"""Uploads of many small messages through a real worker, and a small run beside two of them.
+"""Uploads of many small messages, against the first release, and a small run beside two of them.
 
-With BENCH_BASE set to the folder of another checkout, that one's code is timed too, on the same
-libraries, and its sizes must be the same.
+The release is taken from this repository's history. It runs on the same libraries, straight after
+us, and must give the same sizes.
 """
 
 import json
 import os
+import subprocess
+import tempfile
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,17 +19,23 @@ import psutil
 from benchmarks.load import sampled
 from payloadbench.examples.parcels import scans
 from tests.support.api import API, get, run_to_end, submit
-from tests.support.prepared import USUAL_FORMATS
 from tests.support.stack import Stack, eventually, running_stack
+
+_RELEASE = "457ea59"
+
+
+class Moment(NamedTuple):
+    seconds: float
+    # Of all of the stack's processes.
+    cpu: float
 
 
 class Taken(NamedTuple):
-    # Seconds from the upload.
-    first: float
-    uncompressed: float
-    all: float
+    first: Moment
+    uncompressed: Moment
+    all: Moment
     peak: int
-    sizes: list[dict[str, Any]]
+    sizes: dict[str, Any]
 
 
 def events(count: int) -> bytes:
@@ -34,41 +43,55 @@ def events(count: int) -> bytes:
 
 
 def main(smoke: bool) -> None:
-    uploads = {count: events(count) for count in ((2_000,) if smoke else (40_000, 150_000))}
-    with running_stack() as stack:
-        ours = {count: _timed(stack, content) for count, content in uploads.items()}
-        beside = _small_beside_two(stack, uploads[min(uploads)])
-    theirs = {}
-    if base := os.environ.get("BENCH_BASE"):
-        folders = (str(Path(base, name).resolve()) for name in ("core", "api", "worker", "cli"))
-        with running_stack(env={"PYTHONPATH": os.pathsep.join(folders)}) as stack:
-            theirs = {count: _timed(stack, content) for count, content in uploads.items()}
-    for count, taken in ours.items():
-        print(f"{count:,} events, {len(uploads[count]) / 1e6:.1f} MB: {_described(taken)}")
-        if other := theirs.get(count):
-            assert taken.sizes == other.sizes, "The two checkouts give different sizes"
-            print(f"  {base}: {_described(other)}")
-            print(f"  Ours take {taken.all / other.all:.2f} of its time   (target: 0.5 of 457ea59)")
-    print("Target: 150,000 in 600 MB, for the child and its helpers.")
+    targets = {2_000: "none"} if smoke else {40_000: "0.5", 150_000: "0.5, in 600 MB"}
+    with running_stack() as stack, _released() as release:
+        for count, target in targets.items():
+            content = events(count)
+            ours, theirs = _timed(stack, content), _timed(release, content)
+            assert theirs.sizes.items() <= ours.sizes.items(), "The release gives other sizes"
+            print(f"{count:,} events, {len(content) / 1e6:.1f} MB")
+            print(f"  now:     {_described(ours)}\n  {_RELEASE}: {_described(theirs)}")
+            print(f"  {ours.all.seconds / theirs.all.seconds:.2f} of its time   (target: {target})")
+        beside = _small_beside_two(stack, events(min(targets)))
     print(f"A small run beside two large ones: {beside:.1f} s   (target: 3 s)")
+
+
+@contextmanager
+def _released() -> Iterator[Stack]:
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "archive", _RELEASE])
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        parts = (str(Path(folder, name)) for name in ("core", "api", "worker", "cli"))
+        with running_stack(env={"PYTHONPATH": os.pathsep.join(parts)}) as stack:
+            yield stack
 
 
 def _timed(stack: Stack, content: bytes) -> Taken:
     _settle(stack)
-    worker, reached = psutil.Process(stack.pid("worker")), dict[int, float]()
+    worker, spent = psutil.Process(stack.pid("worker")), dict[int, float]()
+    # When there were first so many sizes, and so many compressed ones.
+    sized, compressed = dict[int, Moment](), dict[int, Moment]()
     with sampled(lambda: _busiest_child(worker), every=0.25) as resident:
-        start = time.perf_counter()
+        start, cpu = time.perf_counter(), _cpu(stack, spent)
         run = submit(stack.client, {"events.jsonl": content})
-        while len(reached) < 3:
-            assert run["progress"], run["error"]
+        while run["progress"]:
             run = get(stack.client, f"/runs/{run['id']}", wait=60, after=run["version"])
-            whole = len(run["sizes"]) == len(USUAL_FORMATS)
-            packed = whole and all(size["compressed"] for size in run["sizes"])
-            for stage in range(bool(run["sizes"]) + whole + packed):
-                reached.setdefault(stage, time.perf_counter() - start)
+            now = Moment(time.perf_counter() - start, _cpu(stack, spent) - cpu)
+            sized.setdefault(len(run["sizes"]), now)
+            compressed.setdefault(sum(bool(size["compressed"]) for size in run["sizes"]), now)
+    assert run["status"] == "done" and not run["skipped"], run["error"] or run["skipped"]
     stack.client.delete(f"{API}/runs/{run['id']}").raise_for_status()
-    sizes = [{key: size[key] for key in ("format", "bytes", "compressed")} for size in run["sizes"]]
-    return Taken(reached[0], reached[1], reached[2], int(max(resident)), sizes)
+    sizes = {size["format"]: (size["bytes"], size["compressed"]) for size in run["sizes"]}
+    first = sized[min(filter(None, sized))]
+    return Taken(first, sized[len(sizes)], compressed[len(sizes)], int(max(resident)), sizes)
+
+
+def _cpu(stack: Stack, spent: dict[int, float]) -> float:
+    """`spent` remembers the processes that have ended."""
+    for process in psutil.Process(stack.up.process.pid).children(recursive=True):
+        with suppress(psutil.Error):
+            spent[process.pid] = sum(process.cpu_times()[:2])
+    return sum(spent.values())
 
 
 def _busiest_child(worker: psutil.Process) -> int:
@@ -97,6 +120,7 @@ def _settle(stack: Stack) -> None:
 
 def _described(taken: Taken) -> str:
     return (
-        f"the first size after {taken.first:.1f} s, all uncompressed {taken.uncompressed:.1f} s, "
-        f"all {taken.all:.1f} s; {taken.peak / 1e6:.0f} MB"
+        f"the first size after {taken.first.seconds:.1f} s, {len(taken.sizes)} uncompressed "
+        f"{taken.uncompressed.seconds:.1f} s, all {taken.all.seconds:.1f} s "
+        f"({taken.all.cpu:.1f} s of CPU); {taken.peak / 1e6:.0f} MB"
     )
