@@ -32,8 +32,14 @@ from payloadbench.model.types import (
 )
 
 Bind: TypeAlias = Callable[[Document], Value]
-# A key, the name of its field, how to bind it, and whether null is a value there.
-_Step: TypeAlias = tuple[str, str, Bind, bool]
+# A key, the name of its field, how to bind it, whether null is a value there, and the class whose
+# values need no binding.
+_Step: TypeAlias = tuple[str, str, Bind, bool, type | None]
+_AS_THEY_ARE: dict[Type, type] = {
+    Scalar("string"): str,
+    Scalar("bool"): bool,
+    Scalar("float64"): float,
+}
 
 
 class Binder:
@@ -182,9 +188,11 @@ class Binder:
                 plans[keys] = self._plan(matcher, keys)
             steps, tagged = plans[keys]
             fields = {}
-            for key, name, bind_field, takes_null in steps:
+            for key, name, bind_field, takes_null, plain in steps:
                 item = value[key]
-                if item is not None or takes_null:
+                if type(item) is plain:
+                    fields[name] = item
+                elif item is not None or takes_null:
                     try:
                         fields[name] = bind_field(item)
                     except MismatchError as error:
@@ -210,7 +218,7 @@ class Binder:
             self.filled.setdefault((record.name, field.name), key)
         tagged = [f for key, f in match.bound if f.tag_key in keys and key == f.key]
         steps = [
-            (key, f.name, self.of(f.type), self._takes_null(f))
+            (key, f.name, self.of(f.type), self._takes_null(f), _AS_THEY_ARE.get(f.type))
             for key, f in match.bound
             if f not in tagged
         ]

@@ -12,6 +12,7 @@ from payloadbench.model.types import Document
 
 WIDEST_INTEGERS = range(-(2**63), 2**64)
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_SLICE = 256
 
 
 @dataclass
@@ -20,6 +21,7 @@ class Survey:
 
     values: int = 0
     depth: int = 0
+    longest_list: int = 0
     has_bytes: bool = False
     has_non_finite: bool = False
     has_wide_integers: bool = False
@@ -40,6 +42,11 @@ def levels(documents: Sequence[Document]) -> Iterator[list[Document]]:
                 if type(value) is dict or type(value) is list
             )
         )
+
+
+def slices(count: int) -> Iterator[slice]:
+    """Messages are worked on a few at a time, so that what is made of them stays in the cache."""
+    return (slice(start, start + _SLICE) for start in range(0, count, _SLICE))
 
 
 def columns_of(objects: Iterable[dict[str, Document]]) -> dict[str, list[Document]]:
@@ -63,6 +70,7 @@ def survey(
         if check:
             check(found.values, found.depth)
         of: dict[type, list[Document]] = {k: [v for v in level if type(v) is k] for k in kinds}
+        found.longest_list = max(found.longest_list, max(map(len, of.get(list, ())), default=0))
         found.has_bytes |= bytes in kinds
         floats = chain(of.get(float, ()), of.get(Number, ()))
         found.has_non_finite |= not all(map(math.isfinite, floats))

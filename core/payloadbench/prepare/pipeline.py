@@ -9,7 +9,7 @@ import msgspec
 from payloadbench.errors import PayloadbenchError
 from payloadbench.formats.base import Format
 from payloadbench.formats.registry import BLOB_FORMATS, FORMATS, LANGUAGES
-from payloadbench.model.arrays import has_blobs
+from payloadbench.model.arrays import LONG_ARRAY, has_blobs
 from payloadbench.model.inference import describe
 from payloadbench.model.map_keys import Decisions
 from payloadbench.model.types import Model
@@ -58,7 +58,8 @@ def prepare(job: Job, *, compress: bool = True, only: Container[str] = FORMATS) 
     documents = [document for case in cases for document in case.documents]
     described = describe(documents)
     formats = [format_ for format_ in FORMATS.values() if format_.id not in BLOB_FORMATS]
-    if has_blobs(describe(documents, blobs=True)):
+    has_long_lists = any(case.survey.longest_list >= LONG_ARRAY for case in cases)
+    if has_long_lists and has_blobs(describe(documents, blobs=True)):
         formats += [FORMATS["protobuf-bytes"]] * bool(schemas.blob_model) + [FORMATS["json-base64"]]
     formats = [format_ for format_ in formats if format_.id in only]
     loose = [note for id_, bound in uploaded.items() for note in loose_note(bound, LANGUAGES[id_])]

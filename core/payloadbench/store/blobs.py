@@ -29,6 +29,8 @@ class Blob:
     spool: IO[bytes] | None = None
     # Each compressed chunk's offset and length in the spool.
     chunks: tuple[tuple[int, int], ...] = ()
+    # In place of a spool. It is compressed only if the store lacks it.
+    content: bytes | None = None
 
 
 class BlobWriter:
@@ -61,9 +63,7 @@ class BlobWriter:
 
 
 def blob_of(content: bytes) -> Blob:
-    writer = BlobWriter(io.BytesIO())
-    writer.write(content)
-    return writer.finish()
+    return Blob(hashlib.sha256(content).hexdigest(), len(content), content=content)
 
 
 def store_blobs(session: Session, blobs: Iterable[Blob]) -> None:
@@ -122,13 +122,22 @@ def stream_blob(database: Database, blob_id: str, start: int, end: int) -> Itera
 
 def _insert(session: Session, blob: Blob) -> bool:
     """False if someone else stored it first."""
-    if blob.spool is None:
+    if blob.spool is None and blob.content is None:
         raise NotFoundError("The run whose files were to be used has been deleted.")
     row = insert(BlobRow).values(id=blob.id, size=blob.size).on_conflict_do_nothing()
     if session.scalar(row.returning(BlobRow.id)) is None:
         return False
-    for position, (offset, length) in enumerate(blob.chunks):
-        blob.spool.seek(offset)
-        chunk = {"blob_id": blob.id, "position": position, "compressed": blob.spool.read(length)}
+    for position, compressed in enumerate(_compressed_chunks(blob)):
+        chunk = {"blob_id": blob.id, "position": position, "compressed": compressed}
         session.connection().execute(insert(ChunkRow), chunk)
     return True
+
+
+def _compressed_chunks(blob: Blob) -> Iterator[bytes]:
+    if blob.content is not None:
+        for start in range(0, blob.size, CHUNK_BYTES):
+            yield zstandard.compress(blob.content[start : start + CHUNK_BYTES])
+    elif blob.spool:
+        for offset, length in blob.chunks:
+            blob.spool.seek(offset)
+            yield blob.spool.read(length)

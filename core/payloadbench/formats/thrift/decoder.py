@@ -17,9 +17,11 @@ class _Plan(NamedTuple):
     fields: dict[int, tuple[str, Wire, Read]]
     required: frozenset[str]
     is_union: bool
+    # By a field's id, the field that last came after it: its header, id, name and reader.
+    next_after: dict[int, tuple[bytes, int, str, Read]]
 
 
-_UNKNOWN_STRUCT = _Plan({}, frozenset(), False)
+_UNKNOWN_STRUCT = _Plan({}, frozenset(), False, {})
 
 
 class Decoder:
@@ -50,12 +52,17 @@ class Decoder:
             raise MalformedError("a string is not UTF-8") from None
 
     def _read_struct(self, name: str, data: bytes, at: int) -> tuple[Value, int]:
-        fields, required, is_union = self._plans.get(name) or self._plan(name)
+        fields, required, is_union, next_after = self._plans.get(name) or self._plan(name)
         read_field = self._protocol.read_field
         self._allowance.enter(0)
         value: dict[str, Value] = {}
         number = 0
         while data[at]:
+            if (usual := next_after.get(number)) and data.startswith(usual[0], at):
+                header, number, key, read = usual
+                value[key], at = read(data, at + len(header))
+                continue
+            previous, start = number, at
             number, wire, flag, at = read_field(data, at, number)
             if number not in fields or (self._skips_other_types and wire != fields[number][1]):
                 if name:
@@ -67,6 +74,7 @@ class Decoder:
             if wire != expected:
                 raise MalformedError(f"{name}.{key} is sent as {wire}, not as {expected}")
             if flag is None:
+                next_after[previous] = data[start:at], number, key, read
                 value[key], at = read(data, at)
             else:
                 value[key] = flag
@@ -89,6 +97,7 @@ class Decoder:
             },
             frozenset(f.name for f in record.fields if f.presence == "required"),
             record.layout in ("union", "choice"),
+            {},
         )
         return plan
 

@@ -1,6 +1,8 @@
 """Values to Thrift structs, with fields in the order of their ids as generated code has them."""
 
 from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
 
 from payloadbench.errors import UnsupportedError
 from payloadbench.formats.thrift.protocol import Protocol
@@ -9,15 +11,25 @@ from payloadbench.model.types import ListOf, MapOf, Model, Ref, Scalar, Type, Va
 
 Write = Callable[[bytearray, Value], None]
 # A field's id, name, wire type and writer.
-_Plan = tuple[int, str, Wire, Write]
+_Field = tuple[int, str, Wire, Write]
+# A field's name, its header and what writes the rest.
+_Step = tuple[str, bytes, Write]
+
+
+class _Struct(NamedTuple):
+    fields: dict[str, _Field]
+    # Sent when a value lacks them.
+    defaults: dict[str, Value]
+    # By the names that a value has.
+    steps: dict[tuple[str, ...], list[_Step]]
 
 
 class Encoder:
     def __init__(self, model: Model, protocol: Protocol) -> None:
         self._model = model
         self._protocol = protocol
-        # Each struct's fields by name, and the defaults that are sent when a value lacks them.
-        self._structs: dict[str, tuple[dict[str, _Plan], dict[str, Value]]] = {}
+        self._structs: dict[str, _Struct] = {}
+        self._step = cache(self._new_step)
 
     def encode(self, value: Value, root: str) -> bytes:
         out = bytearray()
@@ -30,24 +42,29 @@ class Encoder:
         return bytes(out)
 
     def _write_struct(self, out: bytearray, name: str, value: Value) -> None:
-        plans, defaults = self._structs.get(name) or self._plan(name)
+        fields, defaults, steps = self._structs.get(name) or self._plan(name)
         if defaults:
             value = defaults | value
-        protocol = self._protocol
-        previous = 0
-        for number, key, wire, write in sorted(map(plans.__getitem__, value)):
-            if wire == "bool":
-                out += protocol.bool_field(previous, number, value[key])
-            else:
-                out += protocol.field_header(previous, number, wire)
-                write(out, value[key])
-            previous = number
+        if (keys := tuple(value)) not in steps:
+            present = sorted(map(fields.__getitem__, keys))
+            before = [0, *(field[0] for field in present)]
+            steps[keys] = list(map(self._step, before, present))
+        for key, header, write in steps[keys]:
+            out += header
+            write(out, value[key])
         out.append(0)
 
-    def _plan(self, name: str) -> tuple[dict[str, _Plan], dict[str, Value]]:
+    def _new_step(self, previous: int, field: _Field) -> _Step:
+        number, key, wire, write = field
+        if wire != "bool":
+            return key, self._protocol.field_header(previous, number, wire), write
+        no, yes = (self._protocol.bool_field(previous, number, flag) for flag in (False, True))
+        return key, b"", lambda out, flag: out.extend(yes if flag else no)
+
+    def _plan(self, name: str) -> _Struct:
         record = self._model.record(Ref(name))
         assert record is not None
-        plans = {
+        fields = {
             f.name: (f.number, f.name, wire_of(self._model, f.type), self._writer(f.type))
             for f in record.fields
         }
@@ -56,8 +73,8 @@ class Encoder:
             for field in record.fields
             if field.presence == "implicit" and field.default is not None
         }
-        self._structs[name] = plans, defaults
-        return plans, defaults
+        self._structs[name] = _Struct(fields, defaults, {})
+        return self._structs[name]
 
     def _writer(self, type_: Type) -> Write:
         wire = wire_of(self._model, type_)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from payloadbench.formats.base import Schema
 from payloadbench.formats.registry import FORMATS
+from payloadbench.model.documents import slices
 from payloadbench.prepare.breakdown.documents import JSON, MSGPACK, tally_documents, tally_marked
 from payloadbench.prepare.breakdown.protobuf import Keys, tally_protobuf
 from payloadbench.results import FieldBytes
@@ -18,6 +19,7 @@ def break_down(
     if format_ == "msgpack" and (schema.has_marks or schema.has_numbers):
         return tally_marked(schema.model, messages).rows()
     if syntax := {"json": JSON, "msgpack": MSGPACK}.get(format_):
-        documents = FORMATS[format_].coder(schema).decode(messages)
-        return tally_documents(schema.model, documents, syntax).rows()
+        decode = FORMATS[format_].coder(schema).decode
+        parts = (decode(messages[part]) for part in slices(len(messages)))
+        return tally_documents(schema.model, parts, syntax).rows()
     return []

@@ -1,7 +1,7 @@
 """The bytes of JSON and MessagePack, counted a column of values at a time."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, starmap
 
@@ -67,14 +67,14 @@ def tally_marked(model: Model, messages: Sequence[bytes]) -> Tally:
         return {keys.get(k, k): written(item, marks.inner.get(k)) for k, item in value.items()}
 
     items = (msgpack.SYNTAX.parser(message, Allowance()).message() for message in messages)
-    tally = tally_documents(model, list(starmap(written, items)), MSGPACK)
+    tally = tally_documents(model, [list(starmap(written, items))], MSGPACK)
     # What the upload wrote at more length than it had to.
     counted = sum(tally.keys.values()) + sum(tally.values.values())
     tally.keys[""] += sum(map(len, messages)) - counted
     return tally
 
 
-def tally_documents(model: Model, documents: list[Document], syntax: Syntax) -> Tally:
+def tally_documents(model: Model, parts: Iterable[list[Document]], syntax: Syntax) -> Tally:
     tally = Tally()
 
     def count(type_: Type, column: list[Document], steps: str, above: dict[str, str]) -> None:
@@ -113,5 +113,6 @@ def tally_documents(model: Model, documents: list[Document], syntax: Syntax) -> 
                 tally.keys[inner] += (len(syntax.dump(key)) + syntax.separator) * len(values)
                 count(types[key], values, inner, above)
 
-    count(model.root, documents, "", {})
+    for documents in parts:
+        count(model.root, documents, "", {})
     return tally
