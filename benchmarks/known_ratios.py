@@ -41,6 +41,9 @@ def main(smoke: bool) -> None:
         first = {codec.format: codec.id for codec in reversed(runtime.codecs())}
         found = growth(runtime, first["json"], ONE_MESSAGE, MANY_MESSAGES, "quick")
         report(f"{first['json']}, a message of 100 against alone", found["decode_read"], 0.1, 10)
+        if runtime.id == "rust":
+            # The verifier's work grows with the buffer.
+            first["flatbuffers"] = "rust/flatbuffers-unchecked"
         if codec := first.get("flatbuffers"):
             found = growth(runtime, codec, ONE_RECORD, MANY_RECORDS, "standard")
             report(f"{codec}, reading 500 records against 1", found["decode_read"], 15, inf)

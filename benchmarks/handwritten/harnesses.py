@@ -14,9 +14,10 @@ from google.protobuf.descriptor_pb2 import FileDescriptorSet
 from benchmarks.handwritten.under_pyperf import HERE, SCHEMA
 from payloadbench import locations
 from payloadbench.formats.registry import LANGUAGES
-from payloadbench_cli.setup import go, maven
+from payloadbench_cli.setup import go, maven, rust
 from payloadbench_worker.runtimes.jvm import toolbox
 from payloadbench_worker.runtimes.jvm.installation import class_path
+from payloadbench_worker.runtimes.rust.toolbox import generate as generate_rust
 
 
 @dataclass(frozen=True)
@@ -127,4 +128,29 @@ def jmh(folder: Path) -> Harness:
     return Harness(folder, ("jackson", "protobuf"), command, r"^\s+cpu: +([\d.]+) ns/op")
 
 
-HARNESSES = {"python": pyperf, "node": tinybench, "jvm": jmh, "go": go_test, "ruby": benchmark_ips}
+def criterion(folder: Path) -> Harness:
+    shutil.copytree(HERE / "rust", folder, dirs_exist_ok=True)
+    shutil.copy(locations.runner_sources("rust") / "Cargo.lock", folder)
+    files = {name: text.encode() for name, text in SCHEMA.items()}
+    [code] = generate_rust("prost", LANGUAGES["protobuf"].read(files).compiled).values()
+    (folder / "_.rs").write_text(code)
+    environment = os.environ | rust.environment()
+    for step in (["flatc", "--rust", "people.fbs"], ["cargo", "build", "--release", "--quiet"]):
+        subprocess.run(step, cwd=folder, env=environment, check=True)
+    shutil.copy(Path(environment["CARGO_TARGET_DIR"], "release", "loops"), folder)
+
+    def command(cell: Cell) -> list[object]:
+        # Its lengths are on the wall clock.
+        return ["./loops", cell.codec, cell.payload, cell.metric, round(100 / cell.share)]
+
+    return Harness(folder, ("serde-json", "prost", "flatbuffers", "rmp-serde"), command)
+
+
+HARNESSES = {
+    "python": pyperf,
+    "node": tinybench,
+    "jvm": jmh,
+    "go": go_test,
+    "ruby": benchmark_ips,
+    "rust": criterion,
+}

@@ -23,4 +23,5 @@ REGISTERED = {
     "jvm": Registration("JVM", "jvm", setup="jvm", optional=True),
     "go": Registration("Go", "go", setup="go", optional=True),
     "ruby": Registration("Ruby", "ruby", setup="ruby", optional=True),
+    "rust": Registration("Rust", "rust", setup="rust", optional=True),
 }

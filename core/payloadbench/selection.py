@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
 # What a format usually means in runtimes that have no library named after it.
-_USUAL_LIBRARIES = ("jackson", "protobufjs")
+_USUAL_LIBRARIES = ("jackson", "protobufjs", "serde-json")
 
 
 def is_chosen(codec_id: str, transport: str | None, patterns: Sequence[str]) -> bool:

@@ -51,12 +51,13 @@ def test_each_language_gets_every_file(optional_runtime, cases, runtime, target,
     assert not any("money" in name.lower() for name in files)
 
 
-@pytest.mark.parametrize("runtime", ["python", "jvm", "go", "ruby"])
+@pytest.mark.parametrize("runtime", ["python", "jvm", "go", "ruby", "rust"])
 def test_every_cost_is_measured(optional_runtime, cases, runtime):
     if runtime != "python":
         optional_runtime(runtime)
     costs = weigh(Plan(runtime, cases)).costs
-    assert costs[f"{runtime}/protobuf"].library_bytes > 100_000
+    name, least = ("prost", 10_000) if runtime == "rust" else ("protobuf", 100_000)
+    assert costs[f"{runtime}/{name}"].library_bytes > least
     for codec, cost in costs.items():
         assert cost.library_bytes is not None, codec
         assert cost.generated_bytes is not None, codec

@@ -12,7 +12,7 @@ UPLOADS = {
     "options": (WITH_OPTIONS, {"ID": "a", "sizes": [1, 2], "state": "option"}),
     "hiding": (HIDING_PROTO, HIDING_DOCUMENT),
 }
-WITHOUT_EXTENSIONS = {("hiding", "go/vtprotobuf"), ("hiding", "ruby/protobuf")}
+WITHOUT_EXTENSIONS = {("hiding", name) for name in ("go/vtprotobuf", "ruby/protobuf", "rust/prost")}
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +26,7 @@ def cases():
 
 
 def test_every_protobuf_codec_gives_the_values_back(runtime, cases):
-    skips, losses = verify(runtime, cases, ["*/*protobuf*", "*/wire"])
+    skips, losses = verify(runtime, cases, ["*/*protobuf*", "*/wire", "*/prost"])
     assert {key: skips[key] for key in skips.keys() - WITHOUT_EXTENSIONS} == {}
     assert losses == {}
 

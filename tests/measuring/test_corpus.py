@@ -15,6 +15,8 @@ LIBRARY_LIMITS = {
     "node/json": ["the library rounded"],
     "jvm/wire": ["does not have Protobuf's groups"],
     "ruby/protobuf": ["cannot load editions", "sets an extension"],
+    "rust/prost*": ["does not support editions", "sets an extension"],
+    "rust/flatbuffers*": ["flatc's Rust has no"],
     # UnmarshalVT clears the message at each extension that it meets, as in one GTFS feed.
     "go/vtprotobuf": ["does not support editions", "sets an extension", "did not read 9,407"],
 }
@@ -49,7 +51,7 @@ def is_library_limit(codec, reason):
 
 def test_every_codec_verifies_or_names_a_limit_of_its_library(runtime, cases):
     # Compiling a program for every codec takes seconds for each check.
-    is_compiled = runtime.id in ("jvm", "go")
+    is_compiled = runtime.id in ("jvm", "go", "rust")
     skips, losses = verify(runtime, one_check_a_folder(cases) if is_compiled else cases)
     reasons = [*skips.items(), *((key, loss) for key, each in losses.items() for loss in each)]
     unexplained = [

@@ -80,7 +80,8 @@ def test_a_full_flatbuffers_read_allocates_and_its_decode_keeps_only_the_buffer(
         outcome.one(codec, "memory_allocated", payload=f"{n}.json") for n in ("small", "large")
     )
     # The payload grows 500 times. Allocation shows the read's work without any clock.
-    assert large.value > 50 * small.value
+    # Rust's accessors are the only ones that need none.
+    assert large.value == 0 if runtime.id == "rust" else large.value > 50 * small.value
     # The decoded message points into its buffer, and so holds it.
     [size] = [len(c.bundle.messages[0]) for c in cases if c.bundle.format == "flatbuffers"][1:]
     retained = outcome.one(codec, "memory_retained", payload="large.json")

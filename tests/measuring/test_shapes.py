@@ -103,7 +103,7 @@ AVRO = {
         },
     ],
 }
-WITHOUT_EXTENSIONS = ("go/vtprotobuf", "ruby/protobuf")
+WITHOUT_EXTENSIONS = ("go/vtprotobuf", "ruby/protobuf", "rust/prost")
 WITH_SCHEMAS = {
     "a.proto": (
         PROTO,
@@ -169,6 +169,9 @@ def test_every_codec_gives_every_shape_back(runtime, cases):
     for codec in WITHOUT_EXTENSIONS:
         if codec.startswith(f"{runtime.id}/"):
             assert "sets an extension" in skips.pop(("extensions.proto", codec))
+    if runtime.id == "rust":
+        for codec in ("rust/flatbuffers", "rust/flatbuffers-unchecked"):
+            assert "no vectors of unions" in skips.pop(("a.fbs", codec))
     if runtime.id == "jvm":
         for codec in ("jvm/thrift-compact", "jvm/thrift-binary"):
             assert "loops in loops" in skips.pop(("deep lists", codec))

@@ -1,6 +1,7 @@
 import pytest
 
 from payloadbench_worker.runtimes.registry import RUNTIMES
+from tests.support.pace import hurry
 
 
 @pytest.fixture(scope="session")
@@ -13,3 +14,9 @@ def go(optional_runtime):
 def ruby(optional_runtime):
     optional_runtime("ruby")
     return RUNTIMES["ruby"]
+
+
+@pytest.fixture(scope="session")
+def rust(optional_runtime):
+    optional_runtime("rust")
+    return hurry(RUNTIMES["rust"])

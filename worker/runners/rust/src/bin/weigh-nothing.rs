@@ -1,0 +1,3 @@
+fn main() {
+    harness::sample::use_both(|_| Vec::new(), |_| ());
+}
