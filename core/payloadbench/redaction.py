@@ -38,7 +38,7 @@ _SHOWN: dict[type[BaseModel], tuple[str, str]] = {
     Together: ("id status profile created_at", "codecs"),
     RunOptions: (
         "profile sweep levels sent_with split",
-        "message codecs sweep_path maps records hosts routes skip time",
+        "message codecs sweep_path payload_path maps records hosts routes skip time",
     ),
     RunError: ("", "title file line column"),
     Progress: ("stage fraction seconds_left stalled", "label"),

@@ -58,6 +58,8 @@ class RunOptions(Result):
     codecs: list[str] = []
     sweep: list[int] = []
     sweep_path: str | None = None
+    # The part of each document that is the message.
+    payload_path: str | None = None
     # Paths of objects that an inferred schema must hold as maps, and as records.
     maps: list[str] = []
     records: list[str] = []

@@ -162,7 +162,6 @@ def test_broken_json_is_never_taken_for_a_binary_format(name):
         (" \n", "empty"),
         (b"\x89PNG\r\n\x1a\n\0\0", "PNG"),
         (b"\x08\x96\x01\x00\xff", "binary"),
-        ("<a>1</a>", "XML"),
         ("<!DOCTYPE html><p>", "HTML"),
         ("id,name\n1,a\n", "CSV"),
         ("name: a\nid: 1\n", "YAML"),

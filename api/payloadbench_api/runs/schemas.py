@@ -53,6 +53,11 @@ class RunFields(Body):
         default_factory=list, description="Comma-separated item counts."
     )
     sweep_path: Name | None = Field(None, description="The list to scale. Default: the largest.")
+    payload_path: Name | None = Field(
+        None,
+        description="The part of each document that is the message, such as `payload.after`. Text "
+        "there is read as a payload is. Default: all of it, or what a known envelope holds.",
+    )
     maps: Paths = Field(
         default_factory=list, description="Comma-separated paths of objects to infer as maps."
     )

@@ -34,6 +34,7 @@ def submit(
     schema: o.Schemas = None,
     name: o.Name = None,
     message: o.Message = None,
+    payload_path: o.PayloadPath = None,
     profile: o.Profile = None,
     codecs: o.Codecs = None,
     sweep: o.Sweep = None,
@@ -103,6 +104,7 @@ def check(
     schema: o.Schemas = None,
     name: o.Name = None,
     message: o.Message = None,
+    payload_path: o.PayloadPath = None,
     split: o.Split = None,
     config: o.Config = None,
     formats: o.Formats = None,
@@ -135,6 +137,7 @@ def advise(
     schema: o.Schemas = None,
     name: o.Name = None,
     message: o.Message = None,
+    payload_path: o.PayloadPath = None,
     config: o.Config = None,
     delivery: Annotated[
         Literal["single", "dictionary", "stream", "kafka"],

@@ -15,7 +15,17 @@ from payloadbench.payloads.payload import File
 from payloadbench.payloads.project_files import project_file
 from payloadbench_cli.terminal import warn
 
-_SOURCE_SUFFIXES = (".proto", ".fbs", ".avsc", ".avpr", ".avdl", ".thrift", ".capnp")
+_SOURCE_SUFFIXES = (
+    ".proto",
+    ".fbs",
+    ".avsc",
+    ".avpr",
+    ".avdl",
+    ".thrift",
+    ".capnp",
+    ".xsd",
+    ".wsdl",
+)
 _BUNDLE_SUFFIXES = (".zip", ".desc", ".protoset", ".bfbs")
 _BUF_FILES = ("buf.yaml", "buf.work.yaml")
 

@@ -22,6 +22,7 @@ def run_settings(flags: Flags) -> Settings:
         codecs=_split(flags.get("codecs")),
         sweep=split_counts(flags.get("sweep") or "") or None,
         sweep_path=flags.get("sweep_path"),
+        payload_path=flags.get("payload_path"),
         maps=_split(flags.get("maps")),
         records=_split(flags.get("records")),
         split=flags.get("split"),

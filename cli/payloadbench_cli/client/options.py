@@ -61,6 +61,10 @@ Time = Annotated[
     Option(help="With --split: what to time. Default: the heaviest three.", rich_help_panel=_RUN),
 ]
 SweepPath = Annotated[str | None, Option(help="The list to scale.", rich_help_panel=_RUN)]
+PayloadPath = Annotated[
+    str | None,
+    Option(help="The part of each document to measure, such as data.", rich_help_panel=_RUN),
+]
 Maps = Annotated[str | None, Option(help="Paths to infer as maps.", rich_help_panel=_RUN)]
 Records = Annotated[str | None, Option(help="Paths to infer as records.", rich_help_panel=_RUN)]
 

@@ -115,6 +115,7 @@ def _upload(
         "codecs": ",".join(benchmark.codecs),
         "sweep": ",".join(map(str, benchmark.sweep)),
         "sweep_path": benchmark.sweep_path,
+        "payload_path": benchmark.payload_path,
         "maps": ",".join(benchmark.maps),
         "records": ",".join(benchmark.records),
         "sent_with": benchmark.sent_with,

@@ -14,6 +14,9 @@ from payloadbench.payloads.responses import STATUS_LINE, responses
 from payloadbench.payloads.routes import Router
 from payloadbench.results import FORMAT_LABELS
 
+_MEDIA_TYPES = {"events": "text/event-stream"}
+_SOCKETS = "WebSocket capture"
+
 
 def starts_as_capture(start: str) -> bool:
     """Even one that is too damaged to read."""
@@ -34,16 +37,27 @@ def curl(file: File) -> list[File]:
 def har(file: File) -> list[File]:
     if (calls := exchanges(file)) is None:
         return [file]
-    bodies = []
-    for call in calls:
-        found = (body for body in call.response if body.kind == "json" and call.method != "WS")
-        body = next(found, Body("missing"))
-        bodies.append(File(file.name, body.data, file.limits, media_type="application/json"))
-        bodies[-1].compression = body.compression
+    answers = [body for c in calls if c.method != "WS" for body in c.response or [Body("missing")]]
+    frames = [body for call in calls if call.method == "WS" for body in call.response]
+    bodies = [
+        File(
+            file.name,
+            body.data,
+            file.limits,
+            media_type=_MEDIA_TYPES.get(body.kind, f"application/{body.kind}"),
+            compression=body.compression,
+        )
+        for body in max(answers, frames, key=_weight)
+    ]
     router = Router(calls)
-    sent = [c for c in calls if any(body.kind == "json" for body in (*c.request, *c.response))]
+    sent = [call for call in calls if any(body.data for body in (*call.request, *call.response))]
     endpoints = len({(call.host, call.method, router.route(call)) for call in sent})
-    return [replace(file, capture="HAR capture", bodies=bodies, endpoints=endpoints)]
+    kind = _SOCKETS if _weight(frames) > _weight(answers) else "HAR capture"
+    return [replace(file, capture=kind, bodies=bodies, endpoints=endpoints)]
+
+
+def _weight(bodies: list[Body]) -> int:
+    return sum(len(body.data) for body in bodies)
 
 
 def read_bodies(file: File, read: Callable[[File], Payload]) -> Payload:
@@ -73,8 +87,11 @@ def read_bodies(file: File, read: Callable[[File], Payload]) -> Payload:
     payload.kind, payload.lines = file.capture, []
     ((payload.compression, _),) = carried[format_].most_common(1)
     label, count = FORMAT_LABELS[format_ or "json"], len(payload.documents)
-    note = f"{file.name} is a capture: its {label} response bodies were measured ({count:,})."
-    note += f" Responses without one were left out ({left_out:,})." * bool(left_out)
+    what, rest = "response bodies", "Responses without one"
+    if file.capture == _SOCKETS:
+        what, rest = "messages from WebSockets' servers", "Their other messages"
+    note = f"{file.name} is a capture: its {label} {what} were measured ({count:,})."
+    note += f" {rest} were left out ({left_out:,})." * bool(left_out)
     payload.notes = [note, *(n for n in payload.notes if "several messages" not in n)]
     if file.endpoints > 1:
         payload.notes.append(

@@ -14,10 +14,12 @@ from payloadbench.model.types import Document
 from payloadbench.payloads.json_text import read_json
 from payloadbench.payloads.payload import File
 from payloadbench.payloads.text import decode_text
+from payloadbench.payloads.xml_text import encoding_of
 
 # "other" is a page, a script, an image or a form. "missing" was sent, but not recorded.
+# "binary" is a WebSocket's message, which has no media type.
 BodyKind = Literal[
-    "json", "xml", "events", "msgpack", "cbor", "protobuf", "grpc", "other", "missing"
+    "json", "xml", "events", "msgpack", "cbor", "protobuf", "grpc", "binary", "other", "missing"
 ]
 
 STARTS_AS_HAR = re.compile(r'[^{]*\{\s*"?log\b')
@@ -104,7 +106,7 @@ def _exchange(entry: Document) -> Exchange:
         path,
         status,
         sent,
-        _bodies(response, _part(response, "content")),
+        _events(entry) or _bodies(response, _part(response, "content")),
         _operation(sent, query),
         cached=status == 304 or bool(entry.get("_fromCache")),
     )
@@ -131,7 +133,7 @@ def _bodies(message: Document, content: dict[str, Document]) -> list[Body]:
         return [Body("other")]
     try:
         is_base64 = "base64" in (content.get("encoding"), content.get("_encoding"))
-        data = base64.b64decode(text) if is_base64 else text.encode()
+        data = base64.b64decode(text) if is_base64 else text.encode(encoding_of(text[:200]))
         if "grpc-web-text" in media_type:
             # Each frame has its own padding.
             data = b"".join(map(base64.b64decode, re.findall(rb"[^=]+=*", data)))
@@ -151,14 +153,24 @@ def _body(kind: BodyKind | None, data: bytes, compression: str | None = None) ->
     return Body(kind, data, compression) if kind else Body("other")
 
 
+def _events(entry: Document) -> list[Body]:
+    """Chrome keeps an EventSource's messages apart from its response, which has no text."""
+    with suppress(*_MISSHAPEN):
+        lines = (each["data"].replace("\n", "\ndata: ") for each in entry["_eventSourceMessages"])
+        if text := "".join(f"data: {line}\n\n" for line in lines):
+            return [Body("events", text.encode())]
+    return []
+
+
 def _messages(frames: list[Document], way: str, compression: str | None) -> Iterator[Body]:
     for frame in frames:
         with suppress(*_MISSHAPEN):
-            if frame["type"] == way:
-                is_binary = frame.get("opcode") == 2
+            if frame["type"] == way and frame.get("opcode") == 2:
+                yield Body("binary", base64.b64decode(frame["data"]), compression)
+            elif frame["type"] == way:
                 # Socket.IO puts a packet's type before its JSON.
                 text = re.sub(r"\A\d+(?=[\[{])", "", frame["data"])
-                yield Body("other") if is_binary else _body(None, text.encode(), compression)
+                yield _body("xml" if text.startswith("<") else None, text.encode(), compression)
 
 
 def _operation(sent: list[Body], query: str) -> str:

@@ -9,6 +9,7 @@ from payloadbench.errors import InputError
 from payloadbench.formats.allowance import Allowance
 from payloadbench.formats.base import Decoded
 from payloadbench.formats.marks import Marks
+from payloadbench.formats.xml.markup import Markup, Source
 from payloadbench.limits import Limits
 from payloadbench.model.documents import Survey, levels
 from payloadbench.model.types import Document
@@ -70,6 +71,9 @@ class Payload:
     decoded: Decoded | None = None
     # Runs beside `documents`, if the upload holds more than they do.
     marks: Marks | None = None
+    # For XML: its messages until they have documents, and then its own text.
+    sources: list[Source] = field(default_factory=list)
+    markup: Markup | None = None
     generated: bool = False
     survey: Survey = field(default_factory=Survey)
 
@@ -109,6 +113,7 @@ def merged(file: File, parts: Iterable[Payload]) -> Payload:
     notes = list(dict.fromkeys(note for part in found for note in part.notes))[:_MOST_NOTES]
     whole = replace(first, documents=documents, notes=notes, lines=[], own_format=None)
     whole.marks = Marks.of_messages(documents, marks)
+    whole.sources = [source for part in found for source in part.sources]
     whole.compression = next((part.compression for part in found if part.compression), None)
     if first.decoded:
         decoded = [part.decoded or first.decoded for part in found]

@@ -8,7 +8,7 @@ from payloadbench.payloads.payload import File
 _LOOKED_AT = 1_000_000
 _NAMES = re.compile(
     r"(?i)(?:package(?:-lock)?|npm-shrinkwrap|composer|[tj]sconfig(?:\..+)?|deno|biome|renovate"
-    r"|\.\w+rc)\.jsonc?|.+\.(?:lock|md|toml)|readme|licen[sc]e|makefile|dockerfile"
+    r"|\.\w+rc)\.jsonc?|.+\.(?:lock|md|toml)|readme|licen[sc]e|makefile|dockerfile|pom\.xml"
 )
 
 

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 
 from payloadbench.errors import InputError, LimitError
-from payloadbench.payloads import dumps
+from payloadbench.payloads import dumps, events, xml_text
 from payloadbench.payloads.captures import read_bodies
+from payloadbench.payloads.envelopes import KCAT, read_raw_kcat
 from payloadbench.payloads.json_text import REGISTRY, read_json, read_registry_json
 from payloadbench.payloads.payload import Claim, File, Payload, Reader
 from payloadbench.payloads.self_describing import guess, read_self_describing
@@ -39,14 +40,18 @@ def schema_claim(language: str, file: File) -> Claim:
 
 _JSON = Reader(_as_json, read_json)
 _REGISTRY = Reader(lambda file: "maybe" if REGISTRY.match(file.data) else None, read_registry_json)
+_KCAT = Reader(lambda file: "maybe" if KCAT.match(file.data) else None, read_raw_kcat)
+_XML = Reader(xml_text.claim, xml_text.read_xml)
 _UNNAMED = Reader(lambda file: None if file.is_text else "likely", guess)
 
 
 def read_payload(file: File, schemas: Sequence[Reader] = ()) -> Payload:
     """`schemas` has a reader for each kind of file that needs one of the run's, or brings one."""
+    read_inner = partial(read_payload, schemas=schemas)
     if file.capture:
-        return read_bodies(file, lambda body: read_payload(body, schemas))
-    plain = (_by_name("msgpack"), _by_name("cbor"), _JSON, _REGISTRY, *schemas, _UNNAMED)
+        return read_bodies(file, read_inner)
+    texts = (_XML, _JSON, _KCAT, Reader(events.claim, partial(events.read_events, read_inner)))
+    plain = (_by_name("msgpack"), _by_name("cbor"), *texts, _REGISTRY, *schemas, _UNNAMED)
     hex_, base64 = dumps.readers(partial(_read, readers=plain))
     return _read(file, (hex_, *plain[:-1], base64, plain[-1]))
 

@@ -6,7 +6,7 @@ from payloadbench.errors import InputError
 from payloadbench.payloads.payload import File
 
 ACCEPTED = (
-    "Payloads may be JSON, JSON Lines, MessagePack, CBOR, an Avro container, a HAR file or "
+    "Payloads may be JSON, JSON Lines, XML, MessagePack, CBOR, an Avro container, a HAR file or "
     "`curl -i` output; or, with their schema, Protobuf (binary or text), FlatBuffers, Avro, "
     "Thrift or Cap'n Proto. Any of them may be gzipped, or saved in hex or base64."
 )
@@ -31,7 +31,6 @@ _SIGNATURES = {
 }
 _TEXTS = {
     r"(?i)<!doctype html|<html": "an HTML page",
-    r"<[?!\w]": "XML",
     r"version https://git-lfs": "a Git LFS pointer, not the file itself",
     r"(?ms).*^\s*(?:syntax\s*=|(?:message|table|struct) \w+\s*\{)": "a schema (upload it as one)",
     r"[^\n{]+\{\s*\"[^\n]*\}\s*(?:\n|$)": "a log with a prefix before the JSON on each line",

@@ -20,7 +20,7 @@ from payloadbench.prepare.schema_files import by_language
 
 def edits_by_language(job: Job) -> dict[str, dict[str, bytes]]:
     files, others = by_language(job.edits, job.limits)
-    if others := [*others, *files.get("openapi", ())]:
+    if others := [*others, *files.get("openapi", ()), *files.get("xsd", ())]:
         detail = f"{listed(others)} is not in a wire format's own schema language."
         raise InputError("An edit cannot be used", detail, file=others[0])
     return files

@@ -10,6 +10,7 @@ from payloadbench.errors import InputError, UnsupportedError
 from payloadbench.formats.base import Format, Schema
 from payloadbench.formats.marks import Keeper
 from payloadbench.formats.registry import FORMATS
+from payloadbench.formats.xml.markup import Markup
 from payloadbench.model.binding import Binder
 from payloadbench.model.changes import as_results
 from payloadbench.model.documents import narrow_number, rewrite
@@ -28,6 +29,7 @@ _TRADED_DEFAULT = (
     "Some absent or null fields read back as their default: the schema has no presence."
 )
 _BYTES_AS_TEXT = "Binary values are written in base64."
+_OWN_XML = "This is your own XML, without indentation."
 _TIMED_PLAINLY = (
     "Its codecs are timed on the same values, written as they would be for an upload in JSON."
 )
@@ -65,7 +67,7 @@ class DocumentEncoder:
             described,
             "inferred",
             has_numbers=any(case.survey.has_numbers for case in cases),
-            has_marks=any(self._keeper(case) for case in cases),
+            has_marks=any(self._keeper(case) or self._markup(case) for case in cases),
         )
         self.coder = format_.coder(self.schema)
 
@@ -81,6 +83,9 @@ class DocumentEncoder:
         keeper, payload = self.format.keeper, case.payload
         return keeper if keeper and payload.marks and keeper.keeps(payload.format) else None
 
+    def _markup(self, case: Case) -> Markup | None:
+        return case.payload.markup if self.format.id == "xml" else None
+
     def encode(self, case: Case) -> Encoding:
         carried, marks, found = self.documents[case], case.payload.marks, case.survey
         if marks and (keeper := self._keeper(case)):
@@ -88,6 +93,9 @@ class DocumentEncoder:
             sent = enumerate(case.documents if own else carried)
             messages = [keeper.write(document, marks.at(n), own) for n, document in sent]
             decoded = list(map(keeper.read_back, messages, carried))
+        elif markup := self._markup(case):
+            messages = (case.is_whole and markup.messages) or list(map(markup.write, carried))
+            decoded = list(map(markup.read, messages))
         else:
             messages = self.coder.encode(carried)
             decoded = self.coder.decode(messages)
@@ -96,7 +104,7 @@ class DocumentEncoder:
         if found.has_wide_integers or found.has_numbers:
             decoded = rewrite(decoded, narrow_number)
         notes = [_BYTES_AS_TEXT] * as_text + [_TIMED_PLAINLY] * self.schema.has_marks
-        return Encoding(messages, decoded, changes, notes)
+        return Encoding(messages, decoded, changes, [_OWN_XML] * bool(self._markup(case)) + notes)
 
 
 class SchemaEncoder:

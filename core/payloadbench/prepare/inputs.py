@@ -9,11 +9,13 @@ from payloadbench.formats.base import Decoded, Schema
 from payloadbench.formats.openapi.examples import examples
 from payloadbench.formats.openapi.reading import Spec, notes_for
 from payloadbench.formats.registry import LANGUAGES, coder_for
+from payloadbench.formats.xml.specs import XsdSpec
 from payloadbench.model.documents import survey
 from payloadbench.model.logical import Decimal
 from payloadbench.model.rendering import render
 from payloadbench.model.samples import sample
 from payloadbench.model.types import Document, Model, Record, Ref, Scalar, innermost
+from payloadbench.payloads.envelopes import Opener
 from payloadbench.payloads.payload import Claim, File, Payload, Reader
 from payloadbench.payloads.project_files import project_file
 from payloadbench.payloads.reading import read_payload, schema_claim
@@ -22,6 +24,7 @@ from payloadbench.prepare import root_type
 from payloadbench.prepare.events import Job
 from payloadbench.prepare.respelling import respelled
 from payloadbench.prepare.schema_files import read_schemas
+from payloadbench.prepare.xml_payloads import XmlPayloads, markup_for_sample
 from payloadbench.results import FORMAT_LABELS
 
 SAMPLE_NAME = "generated-sample.json"
@@ -64,6 +67,8 @@ class _Reader:
         if not payloads and self.job.payloads:
             name = self.job.payloads[0].name
             raise InputError("Empty payload", f"{name} holds no files.", file=name)
+        if in_xml := [payload for payload in payloads if payload.sources]:
+            self.read_xml(in_xml)
         for payload in payloads:
             self.split_array(payload)
         payloads = payloads or [self.generated()]
@@ -115,7 +120,8 @@ class _Reader:
         ]
         file.has_schema = bool(self.schemas)
         file.has_decimals = any(_has_decimals(schema.model) for schema in self.schemas.values())
-        payload = read_payload(file, readers)
+        read = partial(read_payload, schemas=readers)
+        payload = Opener(file, read).opened(read(file), self.job.options.payload_path, self.schemas)
         payload.name, payload.uploaded_bytes = name, file.uploaded_bytes
         if sent_with := self.job.options.sent_with:
             payload.compression = None if sent_with == "none" else sent_with
@@ -126,6 +132,20 @@ class _Reader:
         payload.survey = survey(payload.documents, partial(self.check_extent, name))
         return payload
 
+    def read_xml(self, payloads: list[Payload]) -> None:
+        xml = XmlPayloads(payloads, self.schemas.get("xsd"), self.limits)
+        if "xsd" in self.schemas:
+            self.settle("xsd", xml.spec())
+        elif self.schemas:
+            id_ = min(self.schemas, key=lambda id_: id_ not in self.settled)
+            if id_ not in self.settled:
+                self.settle(id_, xml.root_in(LANGUAGES[id_], self.schemas[id_]))
+            xml.fit(self.schemas[id_].model)
+        self.notes += xml.notes()
+        for payload in payloads:
+            payload.sources = []
+            payload.survey = survey(payload.documents, partial(self.check_extent, payload.name))
+
     def check_extent(self, name: str, values: int, depth: int) -> None:
         self.limits.check("max_values", values, f"The number of values in {name}")
         self.limits.check("max_depth", depth, f"The nesting in {name}")
@@ -133,7 +153,12 @@ class _Reader:
     def split_array(self, payload: Payload) -> None:
         """A list of records, sent with the schema of one record, is that many messages."""
         items = payload.documents[0]
-        if len(payload.documents) > 1 or payload.decoded or type(items) is not list:
+        if (
+            len(payload.documents) > 1
+            or payload.decoded
+            or payload.markup
+            or type(items) is not list
+        ):
             return
         if not self.schemas or set(map(type, items)) != {dict}:
             return
@@ -197,6 +222,7 @@ class _Reader:
             documents,
             notes=[note],
             decoded=decoded,
+            markup=markup_for_sample(schema) if isinstance(schema, XsdSpec) else None,
             generated=True,
             survey=survey(documents),
         )

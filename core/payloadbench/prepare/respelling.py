@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from payloadbench.formats.base import Language, Schema
 from payloadbench.formats.openapi.modelling import STRING_FORMATS
+from payloadbench.formats.registry import DESCRIPTIONS
 from payloadbench.model import times
 from payloadbench.model.columns import Column, Owner, columns, with_types
 from payloadbench.model.logical import (
@@ -63,7 +64,7 @@ def respelled(
     plain = without_tags(model, documents) if language.id == "avro" else documents
     found = columns(model, plain, partial(_is_wanted, language, model))
     reader = _Reader(model, is_own, is_tagged=bool(found) and plain != documents)
-    read = reader.read_format if language.id == "openapi" else reader.read
+    read = reader.read_format if language.id in DESCRIPTIONS else reader.read
     changed: dict[tuple[Owner, Type], Type] = {}
     # Decimals come first, as they tell whether other bytes are in base64.
     for column in sorted(found, key=lambda each: not isinstance(_logical(each.type), Decimal)):
@@ -85,7 +86,7 @@ def _is_wanted(language: Language, model: Model, type_: Type) -> bool:
         case Scalar(logical=Decimal(spelling=None) | Timestamp() | Clock() | "date"):
             return True
         case Scalar("bytes", logical=logical):
-            return logical in _BYTES_FORMS or language.id == "openapi"
+            return logical in _BYTES_FORMS or language.id in DESCRIPTIONS
         case Scalar("bool", logical=None):
             return language.id in _WITH_BITS
         case ListOf(unique=unique):

@@ -10,11 +10,12 @@ from payloadbench.formats.base import Schema
 from payloadbench.formats.openapi.documents import SUFFIXES, is_spec
 from payloadbench.formats.openapi.operations import Operation, operations
 from payloadbench.formats.protobuf.descriptor_sets import is_descriptor_set
-from payloadbench.formats.registry import LANGUAGES
+from payloadbench.formats.registry import DESCRIPTIONS, LANGUAGES
 from payloadbench.limits import Limits
 from payloadbench.model.paths import listed
 from payloadbench.payloads.archives import gunzip, is_clutter, is_zip, unzip
 from payloadbench.payloads.text import decode_text, looks_like_text
+from payloadbench.payloads.xml_text import undeclared
 from payloadbench.prepare.events import Upload
 
 _BUF_FILES = ("buf.yaml", "buf.work.yaml")
@@ -26,6 +27,7 @@ _BY_SUFFIX = {
 }
 # For files with no telling name: pasted text, `order.proto.txt`, an Avro schema saved as .json.
 _BY_CONTENT = {
+    ".xsd": r"(?s)<.*?[\"']http://www\.w3\.org/2001/XMLSchema[\"']",
     ".avsc": r'(?s)[\[{].*"(?:type"\s*:\s*"(?:record|enum|array|map|fixed)"|protocol"\s*:)',
     ".proto": r"(?ms).*^\s*(?:(?:syntax|edition)\s*=|message\s+\w+\s*\{)",
     ".fbs": r"(?ms).*^\s*(?:table\s+\w+[^{\n]*\s*\{|root_type\s)",
@@ -34,8 +36,8 @@ _BY_CONTENT = {
     ".avdl": r"(?ms).*(?:^|[);])[ \t]*(?:protocol|record)\s+[\w.`]+\s*\{",
 }
 _ACCEPTED = (
-    "Schemas may be .proto, .fbs, .avsc, .avdl, .thrift or .capnp files, OpenAPI or JSON Schema, "
-    "a compiled descriptor set, or a zip of them. With none, one is inferred from the payload."
+    "Schemas may be .proto, .fbs, .avsc, .avdl, .thrift or .capnp files, XSD, OpenAPI or JSON "
+    "Schema, a compiled descriptor set, or a zip of them. With none, one is inferred."
 )
 _OF_AVRO = re.compile(r'"(?:fields|symbols|types)"\s*:\s*\[|"schema"\s*:\s*"')
 _OF_JSON_SCHEMA = re.compile(
@@ -50,9 +52,12 @@ def read_schemas(uploads: list[Upload], limits: Limits) -> tuple[dict[str, Schem
     if uploads and not files:
         raise _no_schema(uploads, ignored)
     notes = [f"Left out, as they are not schemas: {listed(ignored, 5)}."] if ignored else []
-    if "openapi" in files and len(files) > 1:
-        unused = listed(list(files.pop("openapi")), 5)
-        notes.append(f"Types are taken from the wire format's own schema, and not from {unused}.")
+    for id_ in reversed(DESCRIPTIONS):
+        if id_ in files and len(files) > 1:
+            unused = listed(list(files.pop(id_)), 5)
+            notes.append(
+                f"Types are taken from the wire format's own schema, and not from {unused}."
+            )
     return {id_: LANGUAGES[id_].read(files[id_]) for id_ in LANGUAGES if id_ in files}, notes
 
 
@@ -80,7 +85,7 @@ def by_language(
             continue
         if looks_like_text(content) and not is_descriptor_set(content):
             # Old files have Latin-1 in their comments, which no compiler minds.
-            content = decode_text(path, content, "replace").encode()
+            content = decode_text(path, undeclared(path, content), "replace").encode()
         # Files that lost their folders may share a name. Imports then tell them apart by content.
         name, copies = PurePosixPath(path), 1
         while files[language].setdefault(path, content) != content:
@@ -129,7 +134,12 @@ def _identify(path: str, content: bytes) -> tuple[str | None, str]:
         return language, bare
     if is_spec(path, content):
         return "openapi", bare
-    if looks_like_text(content) and PurePosixPath(bare).suffix.lower() in ("", ".idl", *SUFFIXES):
+    if looks_like_text(content) and PurePosixPath(bare).suffix.lower() in (
+        "",
+        ".idl",
+        ".xml",
+        *SUFFIXES,
+    ):
         text = decode_text(path, content, "replace").lstrip()[:100_000]
         is_yaml = bare.lower().endswith((".yaml", ".yml"))
         is_data = is_yaml or text.startswith(("{", "["))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -11,13 +12,16 @@ from payloadbench.formats.protobuf.framing import grpc_compression, grpc_frames
 from payloadbench.limits import Limits
 from payloadbench.model.paths import listed
 from payloadbench.payloads.archives import gunzip
-from payloadbench.payloads.exchanges import Body, Exchange, exchanges
+from payloadbench.payloads.envelopes import Opener
+from payloadbench.payloads.exchanges import Body, BodyKind, Exchange, exchanges
 from payloadbench.payloads.json_text import read_json
-from payloadbench.payloads.payload import File
+from payloadbench.payloads.payload import File, Payload
 from payloadbench.payloads.project_files import project_file
+from payloadbench.payloads.reading import read_payload
 from payloadbench.payloads.routes import Router, most_exact_first
-from payloadbench.payloads.self_describing import read_self_describing
+from payloadbench.payloads.self_describing import guess, read_self_describing
 from payloadbench.payloads.unwrapping import ARCHIVES, unwrap
+from payloadbench.payloads.xml_text import read_xml
 from payloadbench.prepare.events import Job
 from payloadbench.results import Levels, RunOptions
 from payloadbench.splitting.grouping import Group, Ledger, group
@@ -51,19 +55,36 @@ def split(job: Job) -> Iterator[Piece | Remainder]:
     pieces = [_of_endpoint(name, each, job) for name, each in groups.items()]
     pieces += [_piece(name, file.data, Part(route=name), options) for name, file in files.items()]
     for piece in pieces:
-        described, piece.options.message = types.match(
-            File(piece.name, piece.content, limits), piece.part
-        )
+        file = File(piece.name, piece.content, limits)
+        payload = _opened(file, piece, types) if options.payload_path or job.schemas else None
+        described, piece.options.message = types.match(file, payload, piece)
         yield replace(piece, described=described)
     yield Remainder(ledger.listed(), [*types.notes(), *_unused(options, pieces, ledger.listed())])
+
+
+def _opened(file: File, piece: Piece, types: UploadedTypes) -> Payload | None:
+    """Its messages, if they can be read without a schema. One that lacks the path stays whole."""
+    opener = Opener(file, read_payload)
+    with suppress(InputError):
+        whole = read_payload(file)
+        with suppress(InputError):
+            return opener.opened(whole, piece.options.payload_path, types.schemas)
+        if opener.failure is None:
+            piece.options.payload_path = None
+            return opener.opened(whole, None, types.schemas)
+    return None
 
 
 def _checked(limits: Limits, has_protobuf: bool, body: Body) -> Body | str:
     """One body that was cut short must not fail its endpoint."""
     try:
         body = replace(body, data=gunzip("A body", body.data, limits))
+        if body.kind == "binary" and body.data:
+            body = replace(body, kind=_kind_of(File("A body", body.data, limits), has_protobuf))
         if body.kind == "json" and body.data.strip():
             read_json(File("A body", body.data, limits))
+        elif body.kind == "xml" and body.data.strip():
+            read_xml(File("A body", body.data, limits))
         elif body.kind in ("msgpack", "cbor"):
             read_self_describing(body.kind, File("A body", body.data, limits))
     except LimitError:
@@ -81,6 +102,13 @@ def _checked(limits: Limits, has_protobuf: bool, body: Body) -> Body | str:
     frames = b"".join(b"\0" + len(each).to_bytes(4) + each for each in messages)
     own = grpc_compression(body.data) if body.kind == "grpc" else None
     return Body(body.kind, frames * any(messages), own or body.compression)
+
+
+def _kind_of(message: File, has_protobuf: bool) -> BodyKind:
+    if message.starts_as_json and message.is_text:
+        return "json"
+    found = None if has_protobuf else guess(message)
+    return "protobuf" if found is None else "cbor" if found.format == "cbor" else "msgpack"
 
 
 def _of_endpoint(name: str, found: Group, job: Job) -> Piece:
@@ -138,6 +166,8 @@ def _unused(options: RunOptions, pieces: list[Piece], left_out: list[LeftOut]) -
         yield f"No call matches the route {route}."
     if options.skip and not any(row.reason == "skipped" for row in left_out):
         yield f"Nothing matches {listed(options.skip, 5)}, so nothing was left out for it."
+    if options.payload_path and not any(piece.options.payload_path for piece in pieces):
+        yield f"No part has anything at {options.payload_path}, so each was measured whole."
     for pattern in options.time:
         if not any(is_named(piece.name, piece.part.route, [pattern]) for piece in pieces):
             yield f"Nothing to time matches {pattern}."

@@ -4494,6 +4494,8 @@ export interface components {
             sweep: number[];
             /** Sweep Path */
             sweep_path: string | null;
+            /** Payload Path */
+            payload_path: string | null;
             /**
              * Maps
              * @default []
@@ -5443,6 +5445,11 @@ export interface operations {
                      */
                     sweep_path?: string | null;
                     /**
+                     * Payload Path
+                     * @description The part of each document that is the message, such as `payload.after`. Text there is read as a payload is. Default: all of it, or what a known envelope holds.
+                     */
+                    payload_path?: string | null;
+                    /**
                      * Maps
                      * @description Comma-separated paths of objects to infer as maps.
                      */
@@ -5580,6 +5587,11 @@ export interface operations {
                      * @description The list to scale. Default: the largest.
                      */
                     sweep_path?: string | null;
+                    /**
+                     * Payload Path
+                     * @description The part of each document that is the message, such as `payload.after`. Text there is read as a payload is. Default: all of it, or what a known envelope holds.
+                     */
+                    payload_path?: string | null;
                     /**
                      * Maps
                      * @description Comma-separated paths of objects to infer as maps.

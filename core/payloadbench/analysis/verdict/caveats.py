@@ -83,6 +83,11 @@ def about_the_measuring(
             "This is a model: round trip + transfer + decompress + decode and read. It leaves out "
             "the sender's work, connection set-up and TCP slow start."
         )
+    if any(p.format == "xml" for p in focus.run.payloads if p.name == focus.selection.payload):
+        yield (
+            "XML was timed on your values with an element for each, and no attributes or "
+            "namespaces. Your own layout may be faster or slower."
+        )
     if metric in _PART_OF_THE_JOB:
         yield _PART_OF_THE_JOB[metric]
     involved = {focus.selection.baseline_codec, (decision.pick or decision.leader).choice.codec}

@@ -22,7 +22,7 @@ def _entry(key: str) -> str:
     return f'{ENTRY} key="{escape(key, _IN_ATTRIBUTES)}"'
 
 
-def _literal(value: Document) -> str:
+def literal(value: Document) -> str:
     text = repr(value)
     return _WORDS.get(text, text)
 
@@ -70,7 +70,7 @@ class Writer:
                 return lambda pairs: "".join([write(_entry(k), ENTRY, v) for k, v in pairs.items()])
             case Scalar("string"):
                 return lambda text: escape(text, _IN_TEXT)
-        return _literal
+        return literal
 
     def _fields(self, record: Record) -> Callable[[Document], str]:
         types = {field.key: field.type for field in record.fields}

@@ -66,7 +66,7 @@ def _is_a_point(scaler: Scaler, points: list[int]) -> bool:
     """Whether one of the points is the payload as uploaded, which need not be measured twice."""
     lengths = {len(items) for items in scaler.lists if items is not None}
     # A binary payload may hold more than its documents do, and a point has only those.
-    is_plain = not (scaler.payload.decoded or scaler.payload.own_format)
+    is_plain = not (scaler.payload.decoded or scaler.payload.own_format or scaler.payload.markup)
     return is_plain and len(lengths) == 1 and lengths <= set(points)
 
 

@@ -10,11 +10,11 @@ export interface InputFile {
 }
 
 const SCHEMA =
-  /\.(proto|fbs|avsc|avpr|avdl|thrift|capnp|zip|desc|dsc|protoset)$|(descriptor|image)[^/]*\.(bin)?pb$/i;
+  /\.(proto|fbs|avsc|avpr|avdl|thrift|capnp|xsd|wsdl|zip|desc|dsc|protoset)$|(descriptor|image)[^/]*\.(bin)?pb$/i;
 const PAYLOAD =
-  /\.(json[5cl]?|ndjson|geojson|har|avro|msgpack|mpk?|cbor|bin|pb|binpb|txtpb|textproto|pbtxt|gz)$/i;
+  /\.(json[5cl]?|ndjson|geojson|har|xml|sse|avro|msgpack|mpk?|cbor|bin|pb|binpb|txtpb|textproto|pbtxt|gz)$/i;
 const PROJECT_FILE =
-  /\/(package(-lock)?|npm-shrinkwrap|composer|[tj]sconfig[^/]*|deno|biome|renovate)\.jsonc?$/i;
+  /\/(package(-lock)?|npm-shrinkwrap|composer|[tj]sconfig[^/]*|deno|biome|renovate)\.jsonc?$|\/pom\.xml$/i;
 const CLUTTER = /(^|\/)(\.|node_modules\/|__MACOSX\/)/;
 
 /** A first guess from the name. A folder holds all sorts, so only known kinds are taken from it. */
@@ -80,6 +80,7 @@ export function addChosen(files: InputFile[], chosen: InputFile[], faulty?: stri
 }
 
 const SCHEMA_LANGUAGES: [RegExp, string][] = [
+  [/<(\w+:)?schema\s[^<>]*www\.w3\.org\/2001\/XMLSchema["']/, "xsd"],
   [/^\s*(syntax|edition)\s*=\s*["']|^\s*message\s+\w+\s*\{/m, "proto"],
   [/^\s*(table\s+\w+\s*[({]|root_type\s+[\w.]+\s*;)/m, "fbs"],
   [/^\s*@0x[0-9a-f]{16}\s*;|^\s*struct\s[^{]*\{[^}]*?\w\s*@\d+\s*:/im, "capnp"],
@@ -108,7 +109,8 @@ export function pastedFile(text: string, box: keyof Pasted): InputFile {
   if (language) return { name: `pasted.${language}`, kind: "schema", content };
   if (/^\s*\{\s*"log"[\s\S]*"entries"/.test(start))
     return { name: "pasted.har", kind: "payload", content };
-  return { name: isJson ? "pasted.json" : "pasted.txt", kind: "payload", content };
+  const suffix = isJson ? "json" : /^\s*</.test(start) ? "xml" : "txt";
+  return { name: `pasted.${suffix}`, kind: "payload", content };
 }
 
 const MOST_EDITABLE_BYTES = 4_000_000;

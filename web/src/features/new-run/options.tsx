@@ -64,6 +64,12 @@ export function Options({ settings, onChange }: OptionsProps) {
           {...field("sweep")}
         />
         <TextField label="List to sweep" placeholder="The largest" {...field("sweep_path")} />
+        <TextField
+          label="Path of the message"
+          placeholder="payload.after"
+          hint="Measures only this part of each document, without its envelope."
+          {...field("payload_path")}
+        />
         <TextField label="Paths to infer as maps" placeholder="user.flags" {...field("maps")} />
         <TextField label="Paths to infer as records" {...field("records")} />
         {projects.length > 1 && (

@@ -16,6 +16,7 @@ export const DEFAULT_SETTINGS = {
   codecs: "",
   sweep: "",
   sweep_path: "",
+  payload_path: "",
   maps: "",
   records: "",
   /** Empty splits a capture by endpoint, and nothing else. "none" splits nothing. */
@@ -40,6 +41,7 @@ export function settingsOf({ name, project, options, files }: Run): Settings {
     codecs: options.codecs.join(","),
     sweep: options.sweep.join(", "),
     sweep_path: options.sweep_path ?? "",
+    payload_path: options.payload_path ?? "",
     maps: options.maps.join(),
     records: options.records.join(),
     split: options.split ?? "none",
