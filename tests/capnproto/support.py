@@ -171,3 +171,20 @@ CASES = {
     ),
     "empty root": ("struct Root {}", [{}]),
 }
+
+
+def all_in_one():
+    """A schema that holds every case and awkward names, and a document of it."""
+    names = "schema which init from hasText text textBytes newNext message isValid"
+    awkward = " ".join(f"{name} @{n + 1} :Text;" for n, name in enumerate(names.split()))
+    cases = [
+        *CASES.values(),
+        (
+            f"struct Root {{ next @0 :Root; {awkward} }}",
+            [{"next": {name: name for name in names.split()}, "text": ""}],
+        ),
+    ]
+    scopes = "\n".join(f"struct Case{n} {{ {text} }}" for n, (text, _) in enumerate(cases))
+    fields = " ".join(f"case{n} @{n} :List(Case{n}.Root);" for n in range(len(cases)))
+    document = {f"case{n}": documents for n, (_, documents) in enumerate(cases)}
+    return f"{ID}{scopes}\nstruct Whole {{ {fields} }}", document

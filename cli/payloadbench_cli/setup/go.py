@@ -38,7 +38,7 @@ def environment() -> dict[str, str]:
 def _make(output: Path) -> None:
     sources = locations.runner_sources("go")
     with exclusive(output.with_name("go-build")) as lock, step("Building the Go runner") as report:
-        command = ["go", "build", "-v", "-ldflags=-s -w", "-o", f"{output}/bin/", "./..."]
+        command = ["go", "build", "-v", "-ldflags=-s -w", "-o", f"{output}/bin/", "./...", "tool"]
         run_command(command, folder=sources, lock=lock, report=report, env=environment())
         command = ["go", "build", "-v", "./..."]
         run_command(command, folder=sources, lock=lock, report=report, env=environment())

@@ -34,8 +34,8 @@ def weigh(plan: Plan) -> Weighed:
 
 def _cost(runtime: Runtime, codec: Codec, schema: Schema) -> Adoption:
     assert codec.format
-    # Arrays as bytes change the schema, and not the library.
-    plain = codec.name.removesuffix("-bytes")
+    # Arrays as bytes and packing change the bytes, and not the library.
+    plain = codec.name.removesuffix("-bytes").removesuffix("-packed")
     generated: int | None = 0
     if plain in runtime.generators:
         generate = runtime.generators[plain]

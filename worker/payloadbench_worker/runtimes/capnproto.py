@@ -75,13 +75,14 @@ class Nodes:
             for value in range(max(taken, default=0))
             if value not in taken
         ]
+        members = [*(self._field(record, field) for field in fields), *voids, *groups]
         body = {
             "dataWordCount": shape.words,
             "pointerCount": shape.pointers,
             "isGroup": scope != self._file,
             "discriminantCount": len(tags) + len(voids),
             "discriminantOffset": tags[0].offset // 2 if tags else 0,
-            "fields": [*(self._field(record, field) for field in fields), *voids, *groups],
+            "fields": [each | {"codeOrder": order} for order, each in enumerate(members)],
         }
         name = self._names.of(record.name)
         self._nodes.append({"id": id_, "scopeId": scope, "displayName": name, "struct": body})

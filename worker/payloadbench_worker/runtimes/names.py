@@ -40,5 +40,5 @@ class Names:
 def _stem(name: str) -> str:
     """Words of letters and then digits, which every generator capitalises alike."""
     stem = "_".join(re.findall(r"[a-z]+\d*", re.sub(r"_(?=\d)", "", snake_case(name))))
-    # Or `getMutableTags` and `isSetTags` could each belong to two fields.
-    return f"the_{stem}" if stem.startswith(("mutable_", "set_")) else stem
+    # Or `getMutableTags`, `isSetTags`, `HasTags` and `NewTags` could each belong to two fields.
+    return f"the_{stem}" if stem.startswith(("mutable_", "set_", "has_", "new_")) else stem

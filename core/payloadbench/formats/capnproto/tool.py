@@ -46,9 +46,9 @@ class Workspace:
             if text not in by_text:
                 by_text[text] = namer.claim(snake_case(PurePosixPath(path).stem, "file")) + ".capnp"
         self.names = {path: by_text[text] for path, text in texts.items()}
-        self._files: dict[str, str] = {}
+        self.files: dict[str, str] = {}
         for path, text in texts.items():
-            self._files[self.names[path]] = self._rewritten(path, text)
+            self.files[self.names[path]] = self._rewritten(path, re.sub("\r(?!\n)", "\n", text))
 
     def compile(self) -> bytes:
         """The CodeGeneratorRequest that capnp would hand to a generator."""
@@ -65,9 +65,9 @@ class Workspace:
 
     def run(self, command: Sequence[str], arguments: Sequence[str], given: bytes = b"") -> bytes:
         with tempfile.TemporaryDirectory(prefix="capnp-") as folder:
-            for name, text in self._files.items():
+            for name, text in self.files.items():
                 Path(folder, name).write_text(text, encoding="utf-8")
-            imports = ["--no-standard-import", f"--import-path={_includes()}"]
+            imports = ["--no-standard-import", f"--import-path={includes()}"]
             try:
                 done = subprocess.run(
                     ["capnp", *command, *imports, *arguments],
@@ -104,7 +104,7 @@ class Workspace:
     def _import(self, wanted: str, importer: str, line: int) -> str:
         # Its own come first: an uploaded copy would clash with the one that the others import.
         is_standard = re.fullmatch(r"/capnp/(?:compat/)?[\w+-]+\.capnp", wanted)
-        if is_standard and (_includes() / wanted[1:]).is_file():
+        if is_standard and (includes() / wanted[1:]).is_file():
             return wanted
         if found := self._sources.find(wanted.lstrip("/"), importer, line):
             return self.names[found]
@@ -113,7 +113,7 @@ class Workspace:
             raise missing_file(wanted, importer, line)
         declared = (each.partition(":") for each in _ANNOTATIONS[name].split())
         lines = [f"annotation {label}(*) :{type_ or 'Text'};" for label, _, type_ in declared]
-        self._files[f"_{name}"] = "\n".join([file_id(f"_{name}"), *lines])
+        self.files[f"_{name}"] = "\n".join([file_id(f"_{name}"), *lines])
         return f"_{name}"
 
 
@@ -122,7 +122,7 @@ def file_id(seed: str) -> str:
     return f"@{int.from_bytes(digest[:8]) | 1 << 63:#x};"
 
 
-def _includes() -> Path:
+def includes() -> Path:
     program = shutil.which("capnp")
     if program is None:
         raise PayloadbenchError(

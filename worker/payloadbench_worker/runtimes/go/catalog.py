@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from payloadbench.formats.base import Schema
+from payloadbench_worker.runtimes.go.capnp import capnp_source
 from payloadbench_worker.runtimes.go.documents import base64_source, document_source
 from payloadbench_worker.runtimes.go.flatbuffers import flatbuffers_source
 from payloadbench_worker.runtimes.go.program import Source
@@ -20,6 +21,7 @@ class Entry:
 
 
 _PROTOBUF = "google.golang.org/protobuf"
+_CAPNP = "capnproto.org/go/capnp/v3"
 
 CODECS = {
     "json": Entry("json", "encoding/json", partial(document_source, "json")),
@@ -32,6 +34,8 @@ CODECS = {
         "msgpack", "github.com/vmihailenco/msgpack/v5", partial(document_source, "msgpack")
     ),
     "cbor": Entry("cbor", "github.com/fxamacker/cbor/v2", partial(document_source, "cbor")),
+    "capnp": Entry("capnproto", _CAPNP, partial(capnp_source, packed=False)),
+    "capnp-packed": Entry("capnproto-packed", _CAPNP, partial(capnp_source, packed=True)),
     "protobuf-bytes": Entry("protobuf-bytes", _PROTOBUF, protobuf_source),
     "json-base64": Entry("json-base64", "encoding/json", base64_source),
 }

@@ -7,7 +7,7 @@ from typing import ClassVar
 from payloadbench.formats.base import Schema
 from payloadbench_worker.adoption import generators
 from payloadbench_worker.runtimes.base import Codec, Generator, Pace, Program, Runtime
-from payloadbench_worker.runtimes.go import toolbox
+from payloadbench_worker.runtimes.go import capnp, toolbox
 from payloadbench_worker.runtimes.go.catalog import CODECS
 from payloadbench_worker.runtimes.go.program import compression_program, format_program
 from payloadbench_worker.runtimes.go.transports import TRANSPORTS
@@ -21,6 +21,7 @@ class GoRuntime(Runtime):
         "protobuf": generators.go,
         "vtprotobuf": partial(generators.go, vt=True),
         "flatbuffers": partial(generators.flatc, language="go"),
+        "capnp": lambda schema: capnp.generate(schema.compiled),
     }
 
     def version(self) -> str | None:

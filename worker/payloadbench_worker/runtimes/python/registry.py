@@ -12,6 +12,7 @@ from payloadbench_worker.runtimes.python.codecs import (
     msgspec,
     orjson,
     protobuf,
+    pycapnp,
     thriftpy2,
 )
 
@@ -27,6 +28,8 @@ _ALL: list[FormatCodec | CompressionCodec] = [
     fastavro.FASTAVRO,
     thriftpy2.THRIFT_COMPACT,
     thriftpy2.THRIFT_BINARY,
+    pycapnp.PYCAPNP,
+    pycapnp.PYCAPNP_PACKED,
     protobuf.PROTOBUF_BYTES,
     json.JSON_BASE64,
     orjson.ORJSON_BASE64,

@@ -58,7 +58,7 @@ class PythonRuntime(Runtime):
         whole = module(source.generated, timed, ours.reader(schema, "visit").text())
         # Data, not source: a deep schema would pass the parser's limit on nested brackets.
         files = {"program.py": whole.encode(), "constants": marshal.dumps(source.constants)}
-        return Program(files, timed)
+        return Program({n: text.encode() for n, text in source.files.items()} | files, timed)
 
     def generate_compression(self, codec: Codec, level: int) -> Program:
         ours = _find(codec)

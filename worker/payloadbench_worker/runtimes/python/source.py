@@ -19,6 +19,8 @@ class Source:
     constants: dict[str, Any] = field(default_factory=dict)
     # Likewise: what the library's own generator wrote.
     generated: str = ""
+    # What the text loads from its own folder, by name.
+    files: dict[str, str] = field(default_factory=dict)
 
 
 def module(*parts: str) -> str:

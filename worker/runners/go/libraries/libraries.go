@@ -6,6 +6,7 @@ import (
 	_ "compress/gzip"
 	_ "encoding/json"
 
+	_ "capnproto.org/go/capnp/v3"
 	_ "github.com/fxamacker/cbor/v2"
 	_ "github.com/google/flatbuffers/go"
 	_ "github.com/planetscale/vtprotobuf/protohelpers"
