@@ -21,6 +21,7 @@ from payloadbench.formats.registry import FORMATS, LANGUAGES
 from payloadbench.limits import Limits
 from payloadbench.model.samples import sample
 from payloadbench.prepare.events import Upload
+from tests.capnproto.support import convert
 from tests.flatbuffers.support import FLEET, SHIP
 from tests.support.coding import encode
 from tests.thrift.support import ORDER, SHOP
@@ -123,7 +124,17 @@ _AVRO = _record(
     _field("nothing", {"type": "array", "items": "null"}),
     namespace="shop",
 )
-_SCHEMAS = {"thrift": SHOP, "flatbuffers": FLEET, "protobuf": _PROTO, "avro": json.dumps(_AVRO)}
+_CAPNP = """struct Root {
+  id @0 :Int16 = 1; kids @1 :List(Root); bits @2 :List(Bool); grid @3 :List(List(Text));
+  union { no @4 :Void; data @5 :Data; both :group { next @6 :Root; gain @7 :Float32; } }
+}"""
+_SCHEMAS = {
+    "thrift": SHOP,
+    "flatbuffers": FLEET,
+    "protobuf": _PROTO,
+    "avro": json.dumps(_AVRO),
+    "capnproto": _CAPNP,
+}
 
 
 @cache
@@ -187,6 +198,22 @@ def thrift_data():
         b"\x80\x01\0\x01\0\0\0\x03get\0\0\0\x01\x0c\0\x01" + binary + b"\0",
     ]
     return [compact, binary, compact * 2, *calls, *(len(c).to_bytes(4) + c for c in calls)]
+
+
+def capnproto_data():
+    kids = [{"data": "AAE="}, {"both": {"next": {"id": 2}, "gain": 0.5}}]
+    document = {"kids": kids, "bits": [True] * 9, "grid": [["é"], []]}
+    plain, packed = (
+        encode(FORMATS[id_], schema("capnproto"), [document])[0]
+        for id_ in ("capnproto", "capnproto-packed")
+    )
+    return [
+        plain,
+        packed,
+        plain[8:],
+        packed * 2,
+        convert("binary:binary", plain, None, "--segment-size=1"),
+    ]
 
 
 def flatbuffers_schemas():

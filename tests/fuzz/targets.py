@@ -111,10 +111,10 @@ def _message(id_, data):
         FORMATS[decoded.format].coder(schema).decode(decoded.encoded)
 
 
-def _flatbuffer(data):
-    # Without a zero it is text, for flatc to read.
+def _binary_message(id_, data):
+    # Without a zero it is text, for flatc or capnp to read.
     if b"\0" in data:
-        _message("flatbuffers", data)
+        _message(id_, data)
 
 
 def _avro_data(data):
@@ -152,7 +152,8 @@ TARGETS = {
     "thrift-schema": Target(seeds.thrift_schemas, partial(_schema_text, "thrift")),
     "thrift-data": Target(seeds.thrift_data, partial(_message, "thrift")),
     "flatbuffers-schema": Target(seeds.flatbuffers_schemas, _compiled_schema),
-    "flatbuffers-data": Target(seeds.flatbuffers_data, _flatbuffer),
+    "flatbuffers-data": Target(seeds.flatbuffers_data, partial(_binary_message, "flatbuffers")),
+    "capnproto-data": Target(seeds.capnproto_data, partial(_binary_message, "capnproto")),
     "avro-schema": Target(seeds.avro_schemas, partial(_schema_text, "avro")),
     "avro-data": Target(seeds.avro_data, _avro_data),
     "protobuf-data": Target(seeds.protobuf_data, partial(_message, "protobuf")),

@@ -13,13 +13,14 @@ INCLUDING = {
     "proto": ('syntax = "proto3"; import "%s";\n', "message %s { %s v = 1; }"),
     "fbs": ('include "%s";\n', "table %s { v: %s; }"),
     "thrift": ('include "%s"\n', "struct %s { 1: %s v }"),
+    "capnp": ('using Other = import "%s";\n', "struct %s { v @0 :%s; }"),
 }
 PAYLOAD = {"a.json": '{"v": true}'}
 
 
 def including(language, path, name="M"):
     include, type_ = INCLUDING[language]
-    return include % path + type_ % (name, "bool")
+    return include % path + type_ % (name, "Bool" if language == "capnp" else "bool")
 
 
 @pytest.mark.parametrize("language", INCLUDING)

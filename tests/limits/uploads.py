@@ -10,8 +10,10 @@ import struct
 import zipfile
 import zlib
 
+from payloadbench.formats.capnproto.framing import framed
+
 LANGUAGES = ("proto", "fbs", "avsc", "thrift")
-KINDS = ("json", "jsonl", "msgpack", "cbor", "protobuf", "avro", "thrift", "flatbuffers")
+KINDS = ("json", "jsonl", "msgpack", "cbor", "protobuf", "avro", "thrift", "flatbuffers", "capnp")
 RECORD_KINDS = ("json", "msgpack", "cbor", "protobuf", "avro", "thrift")
 PACKINGS = ("plain", "gzip", "zip", "avro")
 
@@ -85,6 +87,10 @@ def of_values(kind, values):
         case "thrift":
             content = b"\x19\xf5" + varint(count) + b"\x02" * count + b"\0"
             return {"a.bin": content}, {"m.thrift": "struct M { 1: list<i32> v }"}
+        case "capnp":
+            root = struct.pack("<iHHII", 0, 0, 1, 1, count << 3 | 2)
+            content = framed(root + ones + bytes(-count % 8))
+            return {"a.bin": content}, {"m.capnp": "struct M { v @0 :List(Int8); }"}
     content = _TABLES + struct.pack("<iII", 8, 4, count) + b"\x01\0\0\0" * count
     return {"a.bin": content}, {"m.fbs": "table M { v: [int]; } root_type M;"}
 
@@ -144,6 +150,9 @@ def of_depth(kind, depth):
         case "thrift":
             schema = "struct M { 1: optional M v }"
             return {"a.bin": b"\x1c" * outer + b"\0" * depth}, {"m.thrift": schema}
+        case "capnp":
+            content = framed(struct.pack("<iHH", 0, 0, 1) * depth + bytes(8))
+            return {"a.bin": content}, {"m.capnp": "struct M { v @0 :M; }"}
     tables = b"".join(struct.pack("<iI", 8 + 8 * index, 4) for index in range(outer))
     content = _TABLES + tables + struct.pack("<i2H", -4, 4, 4)
     return {"a.bin": content}, {"m.fbs": "table M { v: M; } root_type M;"}
@@ -156,6 +165,7 @@ def schema_files(language, count, size=0):
         "fbs": "table T%d { v%d: int; }",
         "avsc": json.dumps(avro_record("T%d", **{"v%d": "int"})),
         "thrift": "struct T%d { 1: i32 v%d }",
+        "capnp": "struct T%d { v%d @0 :Int32; }",
     }[language]
     files = {f"t{index}.{language}": form % (index, index) for index in range(count)}
     files[f"t0.{language}"] += " " * (size - sum(map(len, files.values())))

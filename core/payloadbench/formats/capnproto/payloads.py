@@ -16,7 +16,7 @@ from payloadbench.model.rendering import render
 
 _PLAIN, _PACKED = "capnproto", "capnproto-packed"
 _TEXT = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|#[^\n]*)*+\(")
-_TEXT_ERROR = re.compile(r"input:(\d+): [-\d]+: (.*)|failed: (.*)")
+_TEXT_ERROR = re.compile(r"description: [-\d]+: (.*)\n.*input\):(\d+)|failed: (?:.*; )?(.*)")
 
 # Gives each message as it is measured, and as it is decoded.
 _Split = Callable[[bytes, Allowance], list[tuple[bytes, bytes]]]
@@ -50,6 +50,12 @@ def read_payload(name: str, content: bytes, schema: Schema, limits: Limits) -> D
         content = _from_text(name, content, schema, coder.root)
     faults = []
     for form, (format_, split) in _FORMS.items():
+        # The table of a message that is cut short also reads as a root, though a wider one.
+        if (
+            form == "flat"
+            and int.from_bytes(content[4:6], "little") > coder.layout[coder.root].words
+        ):
+            break
         allowance = Allowance(name, limits)
         decoder = Decoder(schema.model, coder.layout, allowance)
         try:
@@ -82,7 +88,7 @@ def _from_text(name: str, content: bytes, schema: Schema, root: str) -> bytes:
         return Workspace(schema.files).run(["convert"], ["text:binary", *declared], text)
     except ToolError as error:
         found = _TEXT_ERROR.search(str(error))
-        line = int(found[1]) if found and found[1] else None
-        reason = (found[2] or found[3]) if found else str(error)
-        detail = f"{name}{f', line {line}' * bool(line)}: {reason[:300]}"
-        raise InputError(title, detail, file=name, line=line) from None
+        reason = (found[1] or found[3]) if found else str(error)
+        # The tool counts from the start of each message.
+        place = f", line {found[2]} of a message" if found and found[2] else ""
+        raise InputError(title, f"{name}{place}: {reason[:300]}", file=name) from None

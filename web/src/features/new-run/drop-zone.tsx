@@ -49,7 +49,7 @@ export function DropZone({ onAdd }: { onAdd: (files: InputFile[]) => void }) {
       <p className="font-medium">Drop files or a folder</p>
       <p className="max-w-xs text-muted text-sm">
         JSON, JSON Lines, HAR or a binary message. Add a .proto, .fbs, .avsc, .avdl, .thrift,
-        OpenAPI or JSON Schema file if you have one.
+        .capnp, OpenAPI or JSON Schema file if you have one.
       </p>
       <div className="my-3 flex flex-wrap justify-center gap-2">
         <Button onClick={() => files.current?.click()}>Choose files</Button>

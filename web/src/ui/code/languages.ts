@@ -1,4 +1,4 @@
-import { StreamLanguage, type StreamParser } from "@codemirror/language";
+import { StreamLanguage, type StreamParser, type StringStream } from "@codemirror/language";
 import { clike, cpp, java } from "@codemirror/legacy-modes/mode/clike";
 import { go } from "@codemirror/legacy-modes/mode/go";
 import { javascript, json } from "@codemirror/legacy-modes/mode/javascript";
@@ -23,8 +23,23 @@ const schema = clike({
   atoms: words("true false null"),
 });
 
+const capnp = clike({
+  name: "capnp",
+  keywords: words("struct union group enum interface const using import annotation extends"),
+  types: words(`Void Bool Int8 Int16 Int32 Int64 UInt8 UInt16 UInt32 UInt64 Float32 Float64 Text
+    Data List AnyPointer`),
+  atoms: words("true false void"),
+  hooks: {
+    "#": (stream: StringStream) => {
+      stream.skipToEnd();
+      return "comment";
+    },
+  },
+});
+
 const BY_EXTENSION: [RegExp, StreamParser<unknown>][] = [
   [/\.(proto|fbs|avdl|thrift)$/i, schema],
+  [/\.capnp$/i, capnp],
   [/\.(json|jsonl|ndjson|avsc|avpr|har)$/i, json],
   [/\.py$/, python],
   [/\.m?[jt]s$/, javascript],
