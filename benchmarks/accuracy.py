@@ -3,13 +3,13 @@
 A pair is one `standard` round of ours, then a process of theirs for each codec, payload and metric.
 Both sides read CPU time. Their codecs run at once on one core, where the kernel interleaves them
 as the conductor does ours, so the machine's drift cancels from both ratios. The JVM has one core,
-and the other runtimes follow each other on a second. ACCURACY_RUNTIMES=go,ruby runs only those.
+and the other runtimes follow each other on a second. BENCH_RUNTIMES=go,ruby runs only those.
 """
 
 import os
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import count, product
@@ -109,11 +109,17 @@ def on_core(core: int, seconds: dict[str, float]) -> list[tuple[float, str]]:
     return found
 
 
-def main(smoke: bool) -> None:
-    names = os.environ.get("ACCURACY_RUNTIMES", ",".join(HARNESSES)).split(",")
+def chosen_runtimes(usual: Iterable[str]) -> list[str]:
+    """Sets them up."""
+    names = os.environ.get("BENCH_RUNTIMES", ",".join(usual)).split(",")
     if "ruby" in names:
         debian.obtain_ruby()
     parts.set_up(*(parts.OPTIONAL_RUNTIMES[n] for n in names if n in parts.OPTIONAL_RUNTIMES))
+    return names
+
+
+def main(smoke: bool) -> None:
+    names = chosen_runtimes(HARNESSES)
     lanes = [{n: 0 if smoke else each[n] for n in each if n in names} for each in SECONDS]
     cores = sorted(os.sched_getaffinity(0))
     with ThreadPoolExecutor() as pool:

@@ -16,7 +16,7 @@ message OrderPage {
 """
 
 
-def _order(words: Words, number: int) -> Document:
+def order(words: Words, number: int) -> Document:
     lines = [
         {
             "sku": f"SKU-{words.randrange(10**6):06}",
@@ -44,7 +44,7 @@ def _order(words: Words, number: int) -> Document:
 
 def _job() -> Job:
     words = Words("orders")
-    page = {"orders": [_order(words, n) for n in range(100)], "nextPageToken": words.uuid()}
+    page = {"orders": [order(words, n) for n in range(100)], "nextPageToken": words.uuid()}
     schema = (locations.examples() / "order.proto").read_text(encoding="utf-8") + _PAGE
     return replace(
         json_job("orders.json", page, []), schemas=[Upload("order.proto", schema.encode())]

@@ -1,11 +1,14 @@
-"""A codec's runner for the length of one round."""
+"""A codec's runners for the length of one round."""
 
 import time
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
 
 from payloadbench_worker.conductor import runner_pb2 as pb
 from payloadbench_worker.conductor.process import RunnerProcess
 from payloadbench_worker.conductor.trial import Trial
-from payloadbench_worker.runtimes.base import Codec
+from payloadbench_worker.runtimes.base import Codec, Runtime
 
 
 class Host:
@@ -68,3 +71,26 @@ class Host:
         process = self.start()
         self._fresh = False
         return process
+
+
+class Hosts(NamedTuple):
+    """Where one trial runs. The two are the same, unless its pace keeps them apart."""
+
+    reader: Host
+    writer: Host
+
+    def of(self, operation: pb.Operation) -> Host:
+        return self.reader if operation in (pb.DECODE_READ, pb.DECODE) else self.writer
+
+
+def place(
+    runtime: Runtime, trials: Sequence[Trial], patience: float
+) -> Iterator[tuple[Trial, Hosts]]:
+    """Trials come in order of size, so that those that must share a process are alike."""
+    command = runtime.command()
+    for codec in dict.fromkeys(trial.codec for trial in trials):
+        own, apart = [each for each in trials if each.codec == codec], runtime.pace(codec).apart
+        new = partial(Host, codec, command, patience)
+        pairs = [Hosts(new(), new()) for _ in own[:apart]] or [Hosts(host := new(), host)]
+        for index, trial in enumerate(own):
+            yield trial, pairs[index * len(pairs) // len(own)]

@@ -1,4 +1,4 @@
-"""One round: a fresh process for each codec, and one sample of each metric from it."""
+"""One round: fresh processes for each codec, and one sample of each metric from them."""
 
 import random
 from collections import Counter
@@ -11,7 +11,7 @@ from payloadbench_worker.conductor import metrics
 from payloadbench_worker.conductor import runner_pb2 as pb
 from payloadbench_worker.conductor.budget import Budget
 from payloadbench_worker.conductor.events import Dropped
-from payloadbench_worker.conductor.host import Host
+from payloadbench_worker.conductor.host import place
 from payloadbench_worker.conductor.judge import Judge
 from payloadbench_worker.conductor.process import CrashError, HangError, RunnerError
 from payloadbench_worker.conductor.timer import Timer, interleave
@@ -35,22 +35,21 @@ class Round:
         self._budget = budget
         # Smallest first, so that the large cases are the ones to go if time runs out.
         self._trials = sorted(trials, key=lambda trial: (trial.size, id(trial.case)))
-        command = runtime.command()
-        codecs = dict.fromkeys(trial.codec for trial in trials)
-        self._hosts = {codec: Host(codec, command, budget.patience) for codec in codecs}
+        self._places = dict(place(runtime, self._trials, budget.patience))
+        self._hosts = dict.fromkeys(host for hosts in self._places.values() for host in hosts)
         # Kept back until the trial has been verified and timed.
         self._first_decodes: dict[Trial, pb.Timing] = {}
 
     def start(self) -> Iterator[Trial | Dropped]:
-        for host in self._hosts.values():
+        for host in self._hosts:
             # The same failure comes again below, where it is reported.
             with suppress(RunnerError):
                 host.start()
-        for codec, host in self._hosts.items():
+        for host in self._hosts:
             try:
                 host.greeting()
             except RunnerError as error:
-                yield from self._fail([each for each in self._trials if each.codec == codec], error)
+                yield from self._fail([t for t in self._trials if host in self._places[t]], error)
         for trial in self._trials:
             trial.seconds = 0
 
@@ -75,10 +74,11 @@ class Round:
         for trial in self._trials:
             if trial.active and not trial.series and self._budget.left() < 0:
                 yield self._out_of_time(trial)
-            host, pace = self._hosts[trial.codec], self._runtime.pace(trial.codec)
+            hosts, pace = self._places[trial], self._runtime.pace(trial.codec)
             for metric, operation in metrics.operations(trial.codec, self._profile).items():
                 if trial.wanted is None or metric in trial.wanted:
-                    timers.append(timer := Timer(trial, metric, operation, host, pace))
+                    timer = Timer(trial, metric, operation, hosts.of(operation), pace)
+                    timers.append(timer)
                     yield from self._attempt(trial, timer.warm_up)
         for timer in timers:
             yield from self._attempt(timer.trial, timer.rewarm)
@@ -108,7 +108,7 @@ class Round:
                 yield dropped(trial.codec, trial.case, reason)
 
     def close(self) -> None:
-        for host in self._hosts.values():
+        for host in self._hosts:
             host.close()
 
     def _verify(self, trial: Trial, judge: Judge) -> None:
@@ -117,7 +117,7 @@ class Round:
         trial.changes = judge.changes(reply.evidence) if trial.losses else []
 
     def _first_decode(self, trial: Trial) -> None:
-        self._first_decodes[trial] = self._hosts[trial.codec].first_decode(trial)
+        self._first_decodes[trial] = self._places[trial].reader.first_decode(trial)
 
     def _measure_memory(self, trial: Trial) -> None:
         request = pb.Request(measure_memory=pb.MeasureMemory(case_id=trial.staged.id))
@@ -128,7 +128,8 @@ class Round:
     def _ask_once(self, trial: Trial, request: pb.Request) -> pb.Reply:
         """Later rounds do not repeat this, so it stays out of the trial's cost."""
         seconds = trial.seconds
-        reply = self._hosts[trial.codec].ask(trial, request)
+        reader, writer = self._places[trial]
+        reply = (writer if request.HasField("verify") else reader).ask(trial, request)
         trial.seconds = seconds
         return reply
 

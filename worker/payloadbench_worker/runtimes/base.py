@@ -43,7 +43,7 @@ class Program:
 
 @dataclass(frozen=True)
 class Pace:
-    """How one operation on one case is timed in each fresh process. All are in seconds."""
+    """How one operation on one case is timed in each fresh process. Times are in seconds."""
 
     # Warm-up lasts at least this long, and then until timings are steady, up to the cap.
     warm_up: float
@@ -57,6 +57,9 @@ class Pace:
     rewarm: float = 0
     # The least that a whole plan may spend on further rounds for its close calls.
     close_calls: float = 12
+    # Where the collector would charge one timing for another's objects, a codec's cases are spread
+    # over up to this many pairs of processes: one that reads, and one that writes.
+    apart: int = 0
 
 
 # Gives a schema's source files, by path.
