@@ -53,7 +53,8 @@ class GoRuntime(Runtime):
         if codec.compression:
             return Pace(warm_up=0.004, warm_up_cap=0.015, batch=0.003, timed=0.015)
         # Nothing is compiled at run time, but the heap must reach its size and be collected.
-        return Pace(warm_up=0.025, warm_up_cap=0.1, batch=0.012, timed=0.06, apart=8)
+        # A batch goes round the heap several times, since the first time it is in no cache.
+        return Pace(warm_up=0.025, warm_up_cap=0.1, batch=0.03, timed=0.09, apart=8)
 
     def generate(self, codec: Codec, schema: Schema) -> Program:
         name = codec.id.removeprefix("go/")

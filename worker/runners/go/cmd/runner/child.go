@@ -48,7 +48,8 @@ func (c *child) ask(request wire.Request) wire.Message {
 func (c *child) start() {
 	process := exec.Command(filepath.Join(c.folder, "program"))
 	// With one thread, the collector's work is in the time, as it is on a busy server.
-	process.Env = []string{"GOMAXPROCS=1"}
+	// Pages that Go gives back while it waits for a batch stay mapped, or the batch would pay for them.
+	process.Env = []string{"GOMAXPROCS=1", "GODEBUG=madvdontneed=0"}
 	process.Stderr = &c.stderr
 	var err error
 	c.requests, err = process.StdinPipe()
