@@ -56,10 +56,13 @@ class Harness:
 
 
 def pyperf(folder: Path) -> Harness:
+    """Its processes keep freed memory, as our runner does."""
+    heap = [f"MALLOC_{name}_THRESHOLD_={30 * 2**20}" for name in ("MMAP", "TRIM")]
+
     def command(cell: Cell) -> list[object]:
         options = ["--worker", f"--loops={cell.calls(0.03)}", "--warmups=1", "--values=3"]
         what = [folder, cell.codec, cell.payload, cell.metric]
-        return [sys.executable, HERE / "loops.py", *what, *options]
+        return ["env", *heap, sys.executable, HERE / "loops.py", *what, *options]
 
     return Harness(folder, ("json", "protobuf", "msgpack"), command)
 

@@ -72,7 +72,7 @@ class RubyRuntime(Runtime):
         if codec.compression:
             return Pace(warm_up=0.002, warm_up_cap=0.01, batch=0.003, timed=0.012)
         # The heap takes a few collections to reach its size, and each of them takes milliseconds.
-        return Pace(warm_up=0.04, warm_up_cap=0.2, batch=0.01, timed=0.08, apart=3)
+        return Pace(warm_up=0.12, warm_up_cap=0.3, batch=0.015, timed=0.12, apart=3)
 
     def generate(self, codec: Codec, schema: Schema) -> Program:
         if codec.format == "protobuf":
