@@ -7,6 +7,7 @@ from payloadbench.analysis.question import Priority
 from payloadbench.analysis.travel import asked_delivery
 from payloadbench.analysis.types import Choice
 from payloadbench.analysis.verdict.decision import Decision
+from payloadbench.analysis.verdict.margins import about_a_narrow_margin
 from payloadbench.analysis.wording import compressed, count, format_label, listing, sent
 from payloadbench.run import ACTIVE
 
@@ -78,6 +79,8 @@ def about_the_measuring(
             yield "There are too few samples to tell a difference from noise."
     if close := [*dict.fromkeys(each.choice.codec or "" for each, _ in decision.undecided)]:
         yield f"More rounds could change this, as {listing(close)} may be worth a switch."
+    elif priority != "memory":
+        yield from about_a_narrow_margin(focus, metric, decision)
     if priority == "end_to_end":
         yield (
             "This is a model: round trip + transfer + decompress + decode and read. It leaves out "

@@ -44,6 +44,8 @@ class Rung:
     # Ahead by more than noise.
     clear: bool
     taken: bool
+    # The figure at which it would just be worth its trouble.
+    pays_at: float | None = None
 
 
 @dataclass(frozen=True)
@@ -126,7 +128,7 @@ def _climb(
         # A batch or a dictionary includes compressing, and types include a new format.
         bar = pick if sets_the_way or kind == "format_and_types" else cheaper
         taken = best in clear and _pays(best, bar, worth)
-        yield Rung(kind, pick, best, best in clear, taken)
+        yield Rung(kind, pick, best, best in clear, taken, bar.value * (1 - worth))
         if taken:
             pick = cheaper = best
         elif best in clear and not sets_the_way and best.value < cheaper.value:
