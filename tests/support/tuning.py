@@ -15,6 +15,7 @@ from payloadbench_worker.conductor.plan import Case
 from tests.support.prepared import prepare_job, uploads
 
 SCHEMA_FORMATS = ["protobuf", "flatbuffers", "avro", "thrift-compact", "thrift-binary"]
+SCHEMA_FORMATS += ["capnproto", "capnproto-packed"]
 
 
 def lines(documents):

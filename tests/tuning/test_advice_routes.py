@@ -32,7 +32,7 @@ def test_the_tuned_run_saves_what_the_advice_promised(stack, run):
         assert size - sizes(new)[format_] == pytest.approx(promised, abs=5)
         assert bool(promised) == (format_ in SCHEMA_FORMATS)
     assert {size["fidelity"] for size in new["sizes"]} == {"exact"}
-    assert (new["rerun_of"], new["files"], len(new["edits"])) == (run["id"], run["files"], 4)
+    assert (new["rerun_of"], new["files"], len(new["edits"])) == (run["id"], run["files"], 5)
     schema = get(stack.client, f"/runs/{new['id']}/schemas/protobuf")
     assert (schema["origin"], schema["edited"]) == ("inferred", True)
     assert "bytes scan_id" in schema["files"]["schema.proto"]

@@ -61,11 +61,19 @@ root_type Order;""",
   {"name": "total", "type": "double", "default": 0.0},
   {"name": "sizes", "type": {"type": "array", "items": "long"}},
   {"name": "due", "type": ["null", "string"], "default": null}]}""",
+    "order.capnp": """@0xd6f0b4a9c1e27385;
+struct Order @0xe1a2b3c4d5e6f708 {
+  id @0 :Text;  # Ours.
+  state @1 :Text; change @2 :Int64; total @3 :Float64;
+  sizes @4 :List(Int64);
+  due @5 :Text;  # Or never.
+}""",
     "order.avdl": """protocol Shop { record Order {
   string id; string state; long change; double total; array<long> sizes; string? due = null;
 } }""",
 }
 FORMAT_OF = {"thrift": "thrift-compact", "fbs": "flatbuffers", "avsc": "avro", "avdl": "avro"}
+FORMAT_OF["capnp"] = "capnproto-packed"
 
 
 @pytest.fixture(scope="module")
@@ -99,7 +107,24 @@ def test_other_languages_are_edited_too(name):
     found = advised(ORDERS, {name: SCHEMAS[name]})
     found.assert_kept()
     assert found.kinds(FORMAT_OF[name.partition(".")[2]]).items() >= KINDS.items()
-    assert name.endswith("avdl") or "// Ours.\n" in found.texts()[name]
+    assert name.endswith("avdl") or " Ours.\n" in found.texts()[name]
+
+
+def test_any_optional_numbers_of_a_capnp_struct_get_ordinals_with_no_gap():
+    schema = """struct Outer { struct Trip {
+      left @0 :Text;
+      back :group {
+        on @1 :Text;
+      }
+      stops @2 :List(List(Text));
+    } }"""
+    days = {"left": "1970-01-01", "back": {"on": "2026-03-02"}, "stops": [["2026-03-01"] * 3]}
+    found = advised([days, {"back": {}}], {"trip.capnp": schema}, message="Trip")
+    found.assert_kept()
+    assert set(found.kinds("capnproto")) == {"left", "back.on", "stops[][]"}
+    assert "value @4 :Int32;" in found.texts()["trip.capnp"]
+    assert "value @3 :Int32;" in found.texts(["back.on"])["trip.capnp"]
+    assert found.taking(["back.on"]).size("capnproto").fidelity == "exact"
 
 
 @pytest.mark.parametrize("saved", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")])

@@ -29,6 +29,14 @@ class Column:
         return leaves(self.field.type, self.values)
 
     @property
+    def depth(self) -> int:
+        """How many lists and maps lie around its leaves."""
+        type_, depth = self.field.type, 0
+        while isinstance(type_, ListOf | MapOf):
+            type_, depth = type_.item if isinstance(type_, ListOf) else type_.value, depth + 1
+        return depth
+
+    @property
     def is_always_set(self) -> bool:
         return len(self.values) == sum(map(len, self.owners))
 

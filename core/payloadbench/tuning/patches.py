@@ -1,6 +1,7 @@
 """Taking pieces of advice: the schemas' new text, and the diff to it."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from difflib import unified_diff
 
@@ -13,9 +14,13 @@ def edited(texts: Mapping[str, str], edits: Iterable[Edit]) -> dict[str, str]:
     """The files that change. Pieces may share an edit, such as a declaration that both need."""
     parts: dict[str, list[str]] = {}
     ends: dict[str, int] = {}
+    used: Counter[tuple[str, int]] = Counter()
     for edit in sorted(dict.fromkeys(edits), key=lambda edit: (edit.start, edit.end)):
         before = texts[edit.file][ends.get(edit.file, 0) : edit.start]
         parts.setdefault(edit.file, []).extend((before, edit.text))
+        if edit.counter:
+            parts[edit.file].append(str(edit.counter[1] + used[edit.counter]))
+            used[edit.counter] += 1
         ends[edit.file] = edit.end
     return {file: "".join(parts[file]) + texts[file][end:] for file, end in ends.items()}
 

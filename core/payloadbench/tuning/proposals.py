@@ -73,6 +73,7 @@ class Proposer:
         if not (found := editor.retype(column, option.to, optional)):
             return None
         change = f"{found.old} → {found.new}" + f", holding {option.holds}" * bool(option.holds)
+        change += ", an enum" * isinstance(option.to, list)
         return Proposal(
             option.kind, [column], found.edits, change, option.evidence, option.caveat, option.wire
         )

@@ -119,6 +119,9 @@ class Edit(BaseModel, frozen=True):
     start: int
     end: int
     text: str
+    # A counter's name and first number. Each edit that is taken gets the next after its text, since
+    # Cap'n Proto allows no gap between ordinals.
+    counter: tuple[str, int] | None = None
 
 
 class Piece(Result):

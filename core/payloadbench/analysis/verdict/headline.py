@@ -37,9 +37,13 @@ def headline(contest: Contest, decision: Decision) -> str:
     if not cheap:
         return comparison
     name, last = format_label(current.choice.format), cheap[-1].best
-    if last.choice.delivery == "dictionary":
-        cheap = [rung for rung in cheap if rung.kind != "compress"]
-    actions = listing([action(rung.kind, rung.before.choice, rung.best.choice) for rung in cheap])
+    if last.choice.delivery == "dictionary" or last.choice.compression == "none":
+        # A later step has undone it.
+        cheap = [rung for rung in cheap if rung.kind != "compress"] or cheap
+    befores = [current, *(rung.best for rung in cheap)]
+    actions = listing(
+        [action(r.kind, b.choice, r.best.choice) for r, b in zip(cheap, befores, strict=False)]
+    )
     gain = (
         f"then {contest.says(last.value)}, {contest.relation(last.value, current.value)} "
         f"today's {contest.amount(current.value)}"
@@ -67,6 +71,8 @@ def _what_is_left(contest: Contest, decision: Decision) -> str:
     if saving <= 0 or not (rung.clear or contest.method == "exact"):
         return " After that, no other format is clearly better."
     name = rung.best.label if rung.best.choice.codec else schema_label(rung.best.choice)
+    if rung.best.choice.tuned and saving >= contest.worth:
+        return f" {name} saves {percent(saving)} more, but takes a new format and new types."
     return f" After that, the best other format, {name}, saves only {percent(saving)}."
 
 

@@ -2,6 +2,7 @@
 
 from payloadbench.tuning.editors.avro import AvroEditor
 from payloadbench.tuning.editors.base import Editor
+from payloadbench.tuning.editors.capnproto import CapnProtoEditor
 from payloadbench.tuning.editors.flatbuffers import FlatBuffersEditor
 from payloadbench.tuning.editors.protobuf import ProtobufEditor
 from payloadbench.tuning.editors.thrift import ThriftEditor
@@ -11,4 +12,5 @@ EDITORS: dict[str, type[Editor]] = {
     "avro": AvroEditor,
     "thrift": ThriftEditor,
     "flatbuffers": FlatBuffersEditor,
+    "capnproto": CapnProtoEditor,
 }

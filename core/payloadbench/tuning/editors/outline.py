@@ -1,10 +1,11 @@
-"""Where each field stands in a .proto, .fbs or .thrift file."""
+"""Where each field stands in a .proto, .fbs, .thrift or .capnp file."""
 
 import re
 from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from payloadbench.formats.hints import PREFIX, Hint, as_comment
 from payloadbench.tuning.types import Edit
 
 _TOKEN = re.compile(
@@ -48,6 +49,17 @@ class Declaration:
     def insert(self, position: int, text: str) -> Edit:
         return Edit(file=self.file, start=position, end=position, text=text)
 
+    def ends_its_line(self, offset: int, marker: str) -> bool:
+        """Nothing but a comment follows this token."""
+        return bool(re.compile(rf"[ \t]*(?:{marker}|\n|\Z)").match(self.text, self[offset].end))
+
+    def hinted(self, end: int, hint: Hint, marker: str) -> Edit:
+        """A compiler gives a field the comment that follows it, if nothing else is on that line."""
+        position, comment = self[end].end, as_comment(hint, marker)
+        if own := re.compile(rf"[ \t]*{marker} ?(?={PREFIX})").match(self.text, position):
+            return self.insert(own.end(), f"{comment.removeprefix(f'  {marker} ')}, ")
+        return self.insert(position, comment + "\n " * (not self.ends_its_line(end, marker)))
+
     def above(self, block: str, head: int | None = None) -> Edit:
         """Puts a declaration before the record and its comments."""
         head = self.head if head is None else head
@@ -69,8 +81,12 @@ def outline(
     records: Container[str],
     is_field: Callable[[Sequence[Token], int], bool],
     prefix: str = "",
+    is_flat: bool = False,
 ) -> dict[tuple[str, str], list[Declaration]]:
-    """By qualified record and field. `records` and `prefix` are keywords, as `package` is."""
+    """By qualified record and field. `records` and `prefix` are keywords, as `package` is.
+
+    With `is_flat`, a record also has the fields of every block in it that is no record.
+    """
     found: dict[tuple[str, str], list[Declaration]] = {}
     for file, text in texts.items():
         tokens = [Token(each[1], *each.span()) for each in _TOKEN.finditer(text) if each[1]]
@@ -80,7 +96,8 @@ def outline(
         for at, token in enumerate(tokens[:-1]):
             scope = scopes[-1] if scopes else None
             if token.text in "([{":
-                opened = scope if at > 1 and tokens[at - 2].text == "oneof" else None
+                is_oneof = at > 1 and tokens[at - 2].text == "oneof"
+                opened = scope if is_oneof or (is_flat and token.text == "{") else None
                 if token.text == "{" and head is not None:
                     outer = scope[0] if scope else package
                     opened, head = (f"{outer}.{tokens[head + 1].text}".lstrip("."), head), None
@@ -100,5 +117,5 @@ def outline(
 def _opens(tokens: Sequence[Token], at: int) -> bool:
     """A keyword may also be the name of a field."""
     return (
-        at + 2 < len(tokens) and tokens[at + 1].text.isidentifier() and tokens[at + 2].text in "{("
+        at + 2 < len(tokens) and tokens[at + 1].text.isidentifier() and tokens[at + 2].text in "{(@$"
     )

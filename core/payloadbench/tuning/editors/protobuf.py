@@ -7,8 +7,7 @@ from collections.abc import Iterator, Sequence
 from google.protobuf.descriptor_pb2 import DescriptorProto
 
 from payloadbench.formats.base import Schema
-from payloadbench.formats.hints import PREFIX, scalar_hint
-from payloadbench.formats.protobuf.comments import hint_comment
+from payloadbench.formats.hints import scalar_hint
 from payloadbench.formats.protobuf.descriptors import load
 from payloadbench.formats.protobuf.names import SCALARS, scalar_name
 from payloadbench.formats.protobuf.writing import DIALECT, enum_lines
@@ -17,13 +16,10 @@ from payloadbench.tuning.columns import Column
 from payloadbench.tuning.editors.base import Editor, Proposal, Retyped
 from payloadbench.tuning.editors.outline import Declaration, outline
 from payloadbench.tuning.recognising import counted
-from payloadbench.tuning.types import Edit
 
 _ONE_BYTE = range(1, 16)
 _LABELS = ("optional", "required", "repeated")
 _EDITION = re.compile(r"^\s*edition\s*=", re.MULTILINE)
-_OWN_COMMENT = re.compile(rf"[ \t]*// ?(?={PREFIX})")
-_LINE_ENDS = re.compile(r"[ \t]*(?://|\n|\Z)")
 
 
 class ProtobufEditor(Editor):
@@ -62,7 +58,7 @@ class ProtobufEditor(Editor):
         if isinstance(to, Scalar):
             name = scalar_name(to)
             if to.logical:
-                edits.append(_hinted(field, end, hint_comment(scalar_hint(to, self.model))))
+                edits.append(field.hinted(end, scalar_hint(to, self.model), "//"))
         else:
             enum = self.enum(column, to, first=1)
             name = enum.name
@@ -151,11 +147,3 @@ class ProtobufEditor(Editor):
 
 def _varint(number: int) -> int:
     return -(-number.bit_length() // 7) or 1
-
-
-def _hinted(field: Declaration, end: int, comment: str) -> Edit:
-    """protoc gives a field the comment that follows it, if nothing else is on that line."""
-    position = field[end].end
-    if own := _OWN_COMMENT.match(field.text, position):
-        return field.insert(own.end(), f"{comment.removeprefix('  // ')}, ")
-    return field.insert(position, comment + "\n " * (not _LINE_ENDS.match(field.text, position)))

@@ -8,7 +8,7 @@ from payloadbench.formats.base import Schema
 from payloadbench.formats.thrift.deriving import DIALECT
 from payloadbench.formats.thrift.wire import wire_of
 from payloadbench.formats.thrift.writing import enum_block
-from payloadbench.model.types import ListOf, MapOf, Scalar, Type
+from payloadbench.model.types import Scalar
 from payloadbench.tuning.columns import Column
 from payloadbench.tuning.editors.base import Editor, Retyped
 from payloadbench.tuning.editors.outline import Token, outline
@@ -30,7 +30,7 @@ class ThriftEditor(Editor):
         found = [each for each in found if PurePosixPath(each.file).stem == stem] or found
         if not found or (field := found[0])[1].text == "=":
             return None
-        at = -1 - _depth(column.field.type)
+        at = -1 - column.depth
         # A typedef hides the container.
         if any(field[offset].text != ">" for offset in range(at + 1, 0)):
             return None
@@ -50,10 +50,3 @@ class ThriftEditor(Editor):
 def _follows_a_type(tokens: Sequence[Token], at: int) -> bool:
     before = tokens[at - 1].text
     return before == ">" or (before[0].isalpha() and before not in ("required", "optional"))
-
-
-def _depth(type_: Type) -> int:
-    match type_:
-        case ListOf(inner) | MapOf(_, inner):
-            return 1 + _depth(inner)
-    return 0

@@ -36,10 +36,11 @@ export function AdviceTable({ rows, taken, messages, sent, onTickAll, onTick }: 
               <Tick label="All advice" on={taken.length === rows.length} onChange={onTickAll} />
             </Th>
           )}
-          <Th>Field</Th>
-          <Th numeric>Saves a message</Th>
+          <Th>Field and change</Th>
+          <Th numeric className="whitespace-normal!">
+            Saves a message
+          </Th>
           {sent && <Th numeric>Saves {sent.label}</Th>}
-          <Th>Change</Th>
           <Th>Old readers</Th>
         </tr>
       </thead>
@@ -57,7 +58,11 @@ export function AdviceTable({ rows, taken, messages, sent, onTickAll, onTick }: 
                   />
                 </Td>
               )}
-              <Td className="wrap-anywhere min-w-32 font-medium">{pathsOf(row).join(", ")}</Td>
+              <Td className="wrap-anywhere min-w-52">
+                <span className="font-medium">{pathsOf(row).join(", ")}</span>:{" "}
+                {row.change || row.kind.replace("_", " ")}
+                <span className="block text-muted text-xs">{row.evidence}</span>
+              </Td>
               <Td numeric>{each(row.saves)}</Td>
               {sent && (
                 <Td numeric>
@@ -70,12 +75,6 @@ export function AdviceTable({ rows, taken, messages, sent, onTickAll, onTick }: 
                   )}
                 </Td>
               )}
-              <Td className="wrap-anywhere min-w-64">
-                {row.change || row.kind.replace("_", " ")}
-                <span className="block text-muted text-xs">
-                  {row.evidence} {row.caveat}
-                </span>
-              </Td>
               <Td>
                 <Badge tone={tone}>{readers}</Badge>
               </Td>

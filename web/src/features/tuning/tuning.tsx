@@ -101,6 +101,7 @@ function Advised({ view, advice, formats, sent }: AdvisedProps) {
   const saves = isWhole
     ? total.bytes - total.tuned_bytes
     : taken.reduce((sum, row) => sum + row.saves, 0);
+  const caveats = [...new Set(taken.map((row) => row.caveat))].filter(Boolean);
   const each = (size: number) => bytes(size / total.messages);
 
   return (
@@ -130,6 +131,11 @@ function Advised({ view, advice, formats, sent }: AdvisedProps) {
             setTicked(on ? [...others, ...pathsOf(row)] : others);
           }}
         />
+        {caveats.length > 0 && (
+          <p className="border-t px-4 py-3 text-muted text-xs">
+            This holds for the data seen. {caveats.join(" ")}
+          </p>
+        )}
         {run.visibility === "data" && (
           <TakeAdvice {...{ source, format, readOnly }} id={run.id} paths={ticked} />
         )}
