@@ -155,6 +155,14 @@ def test_types_come_before_a_format_which_is_judged_tuned_too(baseline, tuned, a
     assert [step.kind for step in steps[1:] if step.advised] == advised
 
 
+def test_the_headline_leaves_out_a_compression_that_fitting_types_make_useless():
+    run = run_of([size("protobuf", 164, gzip=150)])
+    ways = {Way("single", None, "none"): 78, Way("single", None, "gzip"): 98}
+    sizes = {("a.json", None, "protobuf", way): n for way, n in ways.items()}
+    verdict = analyse(Evidence(run, tuned=sizes), Question(baseline="protobuf")).verdict
+    assert verdict.headline.startswith("Keep Protobuf and change some fields' types: it then")
+
+
 def test_a_sweep_has_a_curve_for_each_choice():
     sizes = [
         size(name, each * n, gzip=10 * n, items=n)

@@ -184,16 +184,16 @@ class _Advisor:
                     self.advice.items.append(_advice(each, total, saves))
 
     def totals(self, tuned: Bound) -> Iterator[Total]:
-        for format_ in self.subject.formats:
-            old, new = self.coders[format_.id], format_.coder(tuned.schema)
-            for case in self.cases:
-                before = self.own(case, format_.id) or old.encode(self.bound.values[case])
+        for case in self.cases:
+            old, new = (self.subject.encoded(each, case) for each in (self.bound, tuned))
+            for (id_, plain), (_, after) in zip(old, new, strict=True):
+                before = self.own(case, id_) or plain
                 yield Total(
                     payload=case.payload.name,
-                    format=format_.id,
+                    format=id_,
                     messages=len(before),
                     bytes=sum(map(len, before)),
-                    tuned_bytes=sum(map(len, new.encode(tuned.values[case]))),
+                    tuned_bytes=sum(map(len, after)),
                 )
 
 

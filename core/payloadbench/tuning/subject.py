@@ -1,6 +1,6 @@
 """One language's schema for a job, as advice starts from it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -39,6 +39,17 @@ class Subject:
             return bound
         files = {path: text.encode() for path, text in schema.files.items()}
         return bind_uploaded(self.language, self._settled(schema, files, cases), cases)
+
+    def encoded(self, bound: Bound, case: Case) -> Iterator[tuple[str, list[bytes]]]:
+        """Each format's messages."""
+        first: list[bytes] = []
+        for format_ in self.formats:
+            if format_.repack:
+                yield format_.id, format_.repack(first)
+            else:
+                messages = format_.coder(bound.schema).encode(bound.values[case])
+                first = first or messages
+                yield format_.id, messages
 
     def compiled(self, edits: Iterable[Edit]) -> Schema:
         """Enough to encode values with."""
