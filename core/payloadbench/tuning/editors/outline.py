@@ -117,5 +117,7 @@ def outline(
 def _opens(tokens: Sequence[Token], at: int) -> bool:
     """A keyword may also be the name of a field."""
     return (
-        at + 2 < len(tokens) and tokens[at + 1].text.isidentifier() and tokens[at + 2].text in "{(@$"
+        at + 2 < len(tokens)
+        and tokens[at + 1].text.isidentifier()
+        and tokens[at + 2].text in "{(@$"
     )
