@@ -11,6 +11,7 @@ from payloadbench.analysis.types import Question
 from payloadbench.compression import Levels
 from payloadbench.delivery.survey import Survey
 from payloadbench.examples.parcels import scans
+from payloadbench.model import documents
 from payloadbench.prepare.events import Encoded, Job, Read
 from payloadbench.results import RunOptions
 from payloadbench.run import Run
@@ -28,6 +29,7 @@ from tests.support.stack import eventually
 
 HOUR = timedelta(hours=1)
 FILES = {"scans.jsonl": "\n".join(map(json.dumps, scans(50)))}
+LOSSY_PROTO = 'syntax = "proto3"; message A { float n = 1; }'
 
 
 def test_sizes_come_uncompressed_first_and_end_the_same(monkeypatch):
@@ -145,3 +147,21 @@ def test_a_run_says_when_no_worker_is_there_for_it(unattended):
     with unattended.database.begin() as session:
         report_alive(session, worker, HOUR)
     assert "has jvm" in progress()["stalled"]
+
+
+@pytest.mark.parametrize(
+    ("payloads", "schemas"),
+    [
+        ({"a.jsonl": '{"n":1}\n{"n":0.1,"x":"\\u0001"}\n{"x":2}'}, {"a.proto": LOSSY_PROTO}),
+        # The second message has a tag, and the third has a number as a key.
+        ({"a.cbor": bytes.fromhex("a1616101 a16161d9123402 a10102")}, {}),
+        ({"a.bin": bytes.fromhex("050d0000803f 021801 050d00000040")}, {"a.proto": LOSSY_PROTO}),
+    ],
+    ids=["losses", "marks", "own bytes"],
+)
+def test_working_in_parts_changes_no_result(monkeypatch, payloads, schemas):
+    whole = prepare_files(payloads, schemas).encoded
+    assert whole[0].size.messages == 3
+    assert any(each.size.changes for each in whole)
+    monkeypatch.setattr(documents, "_SLICE", 1)
+    assert prepare_files(payloads, schemas).encoded == whole

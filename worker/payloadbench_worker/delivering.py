@@ -1,9 +1,6 @@
-"""Measuring deliveries: after a new run's sizes, or as an errand on a stored run."""
+"""Measuring deliveries as an errand on a stored run."""
 
-import time
-import traceback
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
 
 from sqlalchemy.orm import Session
@@ -11,7 +8,6 @@ from sqlalchemy.orm import Session
 from payloadbench.delivery.measure import MOST_MESSAGES
 from payloadbench.delivery.survey import Survey
 from payloadbench.delivery.types import DeliveryOptions, StoredDeliveries
-from payloadbench.prepare.events import Encoded, Event, Job
 from payloadbench.results import RunOptions, Size
 from payloadbench.settings import Settings
 from payloadbench.store.blobs import read_blob
@@ -19,28 +15,6 @@ from payloadbench.store.encodings import encodings_of, message_spans
 from payloadbench.store.runs import get_run
 from payloadbench.store.tables.work import ErrandRow
 from payloadbench_worker.child.frames import File
-from payloadbench_worker.sizing import Compressed, prepare_sizes
-
-
-@dataclass(frozen=True)
-class Delivered:
-    found: StoredDeliveries
-    dictionaries: list[bytes]
-
-
-def prepare_and_deliver(job: Job, seconds: float) -> Iterator[Event | Compressed | Delivered]:
-    """Deliveries never cost a run its sizes: left out here, they are measured on request."""
-    survey, began = Survey(job.options.levels), time.monotonic()
-    for event in prepare_sizes(job):
-        yield event
-        if isinstance(event, Encoded):
-            survey.add(event.size, event.bundle.messages)
-        del event
-    if time.monotonic() - began < seconds / 4:
-        try:
-            yield Delivered(*survey.measure())
-        except Exception:
-            traceback.print_exc()
 
 
 def gather_deliveries(

@@ -21,8 +21,7 @@ from payloadbench.store.tables.runs import RunRow
 from payloadbench.store.tables.work import TaskRow
 from payloadbench.store.tasks import add_task, finish_task
 from payloadbench_worker.attempts import Attempt
-from payloadbench_worker.delivering import Delivered, prepare_and_deliver
-from payloadbench_worker.sizing import Compressed, prepare_sizes
+from payloadbench_worker.sizing import Compressed, Delivered, prepare_and_deliver, prepare_sizes
 
 PRELOAD = [prepare_and_deliver.__module__, split.__module__]
 _SETTING = "PAYLOADBENCH_PREPARE_SECONDS"

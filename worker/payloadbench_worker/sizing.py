@@ -1,12 +1,19 @@
-"""`prepare` as a worker's child runs it: a large payload's compressed sizes follow its others."""
+"""`prepare` as a worker's child runs it: a large payload's compressed sizes follow its others.
+
+Each child imports this module, so it imports nothing of the store.
+"""
 
 import gc
+import time
+import traceback
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from payloadbench.compression import compressed_sizes
-from payloadbench.prepare.events import Encoded, Event, Job
+from payloadbench.delivery.survey import Survey
+from payloadbench.delivery.types import StoredDeliveries
+from payloadbench.prepare.events import Encoded, Event, Job, Read
 from payloadbench.prepare.pipeline import prepare
 from payloadbench.results import Size
 from payloadbench_worker.compressing import Helpers, Promised, is_long
@@ -19,13 +26,37 @@ class Compressed:
     size: Size
 
 
+@dataclass(frozen=True)
+class Delivered:
+    found: StoredDeliveries
+    dictionaries: list[bytes]
+
+
+def prepare_and_deliver(job: Job, seconds: float) -> Iterator[Event | Compressed | Delivered]:
+    """Deliveries never cost a run its sizes: left out here, they are measured on request."""
+    survey, began = Survey(job.options.levels), time.monotonic()
+    for event in prepare_sizes(job):
+        yield event
+        if isinstance(event, Encoded):
+            survey.add(event.size, event.bundle.messages)
+        del event
+    if time.monotonic() - began < seconds / 4:
+        try:
+            yield Delivered(*survey.measure())
+        except Exception:
+            traceback.print_exc()
+
+
 def prepare_sizes(job: Job) -> Iterator[Event | Compressed]:
     # Documents are millions of objects in no cycle, which the collector would walk again and again.
     gc.set_threshold(100_000)
     waiting: deque[tuple[Size, Promised]] = deque()
     with Helpers(job.options.levels) as helpers:
         for event in prepare(job, compress=False):
-            if isinstance(event, Encoded) and is_long(event.bundle.messages):
+            if isinstance(event, Read):
+                # The child would hold the uploads' bytes to its end.
+                job.payloads.clear()
+            elif isinstance(event, Encoded) and is_long(event.bundle.messages):
                 waiting.append((event.size, helpers.compress(event.bundle.messages)))
             elif isinstance(event, Encoded):
                 event.size.compressed = compressed_sizes(event.bundle.messages, job.options.levels)

@@ -65,15 +65,15 @@ class _Reader:
         self.original, self.added = original or text, added
         number = partial(read_number, every_digit=True) if file.has_decimals else read_number
         self.notes: dict[str, None] = {}
-        # The parser shares keys only within a message, and small ones are half keys.
-        self.keys: dict[str, str] = {}
+        # The parser shares only keys, and only within a message. Small ones repeat most strings.
+        self.strings: dict[str, str] = {}
         self.decoder = json.JSONDecoder(
             object_pairs_hook=self._object, parse_constant=self._constant, parse_float=number
         )
 
     def _object(self, pairs: list[tuple[str, Document]]) -> dict[str, Document]:
-        shared = self.keys.setdefault
-        found = {shared(key, key): value for key, value in pairs}
+        shared = self.strings.setdefault
+        found = {shared(k, k): shared(v, v) if type(v) is str else v for k, v in pairs}
         if len(found) < len(pairs):
             self.notes[f"{self.name} repeats a key within an object. The last value counts."] = None
         return found

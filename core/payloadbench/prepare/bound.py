@@ -16,23 +16,25 @@ if TYPE_CHECKING:
     from payloadbench.prepare.encoders import Encoding
 
 _MOST_UNFILLED = 500
+_WHOLE = slice(0, None)
 
 
 @dataclass(frozen=True)
 class Bound:
     schema: Schema
     binder: Binder
+    # Empty for a derived schema, whose encoders bind as they go.
     values: dict[Case, list[Value]]
     # What one format has encoded and verified, for the next one that only repacks it.
     checked: dict[Case, "Encoding"] = dataclasses.field(default_factory=dict)
 
 
-def bind_case(binder: Binder, case: Case, label: str) -> list[Value]:
+def bind_case(binder: Binder, case: Case, label: str, part: slice = _WHOLE) -> list[Value]:
     values: list[Value] = []
     try:
-        values.extend(map(binder.bind, case.plain))
+        values.extend(map(binder.bind, case.plain[part]))
     except MismatchError as error:
-        payload, index = case.payload, len(values)
+        payload, index = case.payload, part.start + len(values)
         line = payload.lines[index] if index < len(payload.lines) and len(case.plain) > 1 else None
         raise InputError(
             "The payload does not fit the schema",

@@ -65,7 +65,6 @@ class Schemas:
         return [bind(document) for case in self.cases for document in case.plain]
 
     def of(self, format_: Format) -> Bound:
-        """Its `values` fill as cases are encoded, and formats of one language share them."""
         assert format_.language
         is_blob = format_.id in BLOB_FORMATS
         key = format_.id if is_blob else format_.language.id
@@ -73,8 +72,7 @@ class Schemas:
             return given
         if key not in self.derived:
             schema = self._derive(format_, (is_blob and self.blob_model) or self.model)
-            # Only the latest is kept, since values take many times the payload's size.
-            self.derived = {key: Bound(schema, Binder(schema.model, format_.coder(schema)), {})}
+            self.derived[key] = Bound(schema, Binder(schema.model, format_.coder(schema)), {})
         return self.derived[key]
 
     def _derive(self, format_: Format, model: Model) -> Schema:

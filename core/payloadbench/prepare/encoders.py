@@ -1,9 +1,14 @@
 """Encodes a case in one format, decodes it again, and says what changed."""
 
+import io
 from collections import ChainMap
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Protocol
+from functools import partial
+from itertools import zip_longest
+from typing import Protocol, TypeAlias
 
+import msgpack
 import msgspec
 
 from payloadbench.errors import InputError, UnsupportedError
@@ -12,8 +17,8 @@ from payloadbench.formats.marks import Keeper
 from payloadbench.formats.registry import FORMATS
 from payloadbench.formats.xml.markup import Markup
 from payloadbench.model.binding import Binder
-from payloadbench.model.changes import as_results
-from payloadbench.model.documents import narrow_number, rewrite
+from payloadbench.model.changes import Changes, as_results, merge
+from payloadbench.model.documents import narrow_number, rewrite, slices
 from payloadbench.model.fidelity import Comparer
 from payloadbench.model.fidelity_documents import compare_documents
 from payloadbench.model.inference import describe
@@ -38,11 +43,31 @@ _TIMED_PLAINLY = (
 @dataclass(frozen=True)
 class Encoding:
     messages: list[bytes]
-    values: list[Value]
+    # As in `Bundle`.
+    values: bytes
     changes: list[Change]
     notes: list[str] = field(default_factory=list)
     # The schema is not the one that the payload was read with.
     is_edited: bool = False
+
+
+# Some of a case's messages, their values, and what changed in them.
+_Part: TypeAlias = tuple[list[bytes], list[Value], Changes]
+
+
+def _in_parts(
+    case: Case, encode: Callable[[slice], _Part]
+) -> tuple[list[bytes], bytes, list[Change]]:
+    """Values take many times a payload's size, so those of a part are packed before the next."""
+    messages: list[bytes] = []
+    changes: Changes = None
+    packed = io.BytesIO()
+    packed.write(msgpack.Packer().pack_array_header(len(case.documents)))
+    for encoded, values, found in map(encode, slices(len(case.documents))):
+        messages += encoded
+        packed.writelines(map(msgspec.msgpack.encode, values))
+        changes = merge(changes, "", found)
+    return messages, packed.getvalue(), as_results(changes)
 
 
 class Encoder(Protocol):
@@ -87,24 +112,28 @@ class DocumentEncoder:
         return case.payload.markup if self.format.id == "xml" else None
 
     def encode(self, case: Case) -> Encoding:
-        carried, marks, found = self.documents[case], case.payload.marks, case.survey
+        own = [_OWN_XML] * bool(self._markup(case))
+        as_text = case.survey.has_bytes and self.format.id not in ("msgpack", "cbor")
+        notes = [_BYTES_AS_TEXT] * as_text + [_TIMED_PLAINLY] * self.schema.has_marks
+        return Encoding(*_in_parts(case, partial(self._encode_part, case)), own + notes)
+
+    def _encode_part(self, case: Case, part: slice) -> _Part:
+        carried, marks, found = self.documents[case][part], case.payload.marks, case.survey
         if marks and (keeper := self._keeper(case)):
             own = case.payload.format == self.format.id
-            sent = enumerate(case.documents if own else carried)
+            sent = enumerate(case.documents[part] if own else carried, part.start)
             messages = [keeper.write(document, marks.at(n), own) for n, document in sent]
             decoded = list(map(keeper.read_back, messages, carried))
         elif markup := self._markup(case):
-            messages = (case.is_whole and markup.messages) or list(map(markup.write, carried))
+            messages = (case.is_whole and markup.messages[part]) or list(map(markup.write, carried))
             decoded = list(map(markup.read, messages))
         else:
             messages = self.coder.encode(carried)
             decoded = self.coder.decode(messages)
-        changes = as_results(compare_documents(case.documents, decoded))
-        as_text = found.has_bytes and self.format.id not in ("msgpack", "cbor")
+        changes = compare_documents(case.documents[part], decoded)
         if found.has_wide_integers or found.has_numbers:
             decoded = rewrite(decoded, narrow_number)
-        notes = [_BYTES_AS_TEXT] * as_text + [_TIMED_PLAINLY] * self.schema.has_marks
-        return Encoding(messages, decoded, changes, [_OWN_XML] * bool(self._markup(case)) + notes)
+        return messages, decoded, changes
 
 
 class SchemaEncoder:
@@ -124,43 +153,39 @@ class SchemaEncoder:
 
     def encode(self, case: Case) -> Encoding:
         own = None if self.schema.edited else case.payload.decoded
+        kept = own.encoded if own and own.format == self.format.id and case.is_whole else None
         first = self.checked.pop(case, None)
-        if own and own.encoded and own.format == self.format.id and case.is_whole:
-            messages = own.encoded
-            if not all(messages):
-                # In a capture, only some bodies may hold more than their documents.
-                plain = self.coder.encode(self._bound(case))
-                messages = [kept or made for kept, made in zip(messages, plain, strict=True)]
-            decoded = self.coder.decode(messages)
-            return self._compared(case, messages, decoded, decoded)
-        if first and self.format.repack:
+        if first and self.format.repack and not kept:
             return replace(first, messages=self.format.repack(first.messages))
-        values = self._bound(case)
-        messages = self.coder.encode(values)
-        encoding = self._compared(case, messages, values, self.coder.decode(messages))
-        if self.is_repacked:
-            self.checked[case] = encoding
-        return encoding
-
-    def _compared(
-        self, case: Case, messages: list[bytes], values: list[Value], decoded: list[Value]
-    ) -> Encoding:
         comparer = Comparer(self.binder)
-        changes = as_results(comparer.compare(case.plain, decoded))
+
+        def encode_part(part: slice) -> _Part:
+            messages = kept[part] if kept else []
+            if not kept or not all(messages):
+                values = self._bound(case, part)
+                made = self.coder.encode(values)
+                # In a capture, only some bodies may hold more than their documents.
+                messages = [old or new for old, new in zip_longest(messages, made)]
+            decoded = self.coder.decode(messages)
+            changes = comparer.compare(case.plain[part], decoded)
+            return messages, decoded if kept else values, changes
+
+        found = _in_parts(case, encode_part)
         notes = [_TRADED_EMPTY] * comparer.traded_empty + [
             _TRADED_DEFAULT
         ] * comparer.traded_default
-        return Encoding(
-            messages, values, changes, [*notes, *self._schema_notes()], self.schema.edited
-        )
+        encoding = Encoding(*found, [*notes, *self._schema_notes()], self.schema.edited)
+        if self.is_repacked and not kept:
+            self.checked[case] = encoding
+        return encoding
 
-    def _bound(self, case: Case) -> list[Value]:
-        if case not in self.values:
-            try:
-                self.values[case] = bind_case(self.binder, case, f"derived {self.format.label}")
-            except InputError as error:
-                raise UnsupportedError(error.detail) from None
-        return self.values[case]
+    def _bound(self, case: Case, part: slice) -> list[Value]:
+        if case in self.values:
+            return self.values[case][part]
+        try:
+            return bind_case(self.binder, case, f"derived {self.format.label}", part)
+        except InputError as error:
+            raise UnsupportedError(error.detail) from None
 
     def _schema_notes(self) -> tuple[str, ...]:
         # Those of an uploaded schema are among the run's notes.

@@ -4,8 +4,6 @@ import sys
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-import msgspec
-
 from payloadbench.errors import PayloadbenchError
 from payloadbench.formats.base import Format
 from payloadbench.formats.registry import BLOB_FORMATS, FORMATS, LANGUAGES
@@ -103,7 +101,7 @@ def _encode(format_: Format, encoder: Encoder, case: Case, levels: Levels | None
         items=size.items,
         format=size.format,
         messages=encoding.messages,
-        values=msgspec.msgpack.encode(encoding.values),
+        values=encoding.values,
         lossy=size.fidelity == "lossy",
     )
     breakdown = break_down(format_.id, encoder.schema, encoding.messages, encoder.keys)
