@@ -10,6 +10,7 @@ from benchmarks.many_messages import events
 from payloadbench.compression import COMPRESSORS
 from payloadbench.delivery.measure import MOST_MESSAGES
 from payloadbench.delivery.survey import Survey
+from payloadbench.limits import Limits
 from payloadbench.prepare.events import Encoded, Job, Upload
 from payloadbench.prepare.pipeline import prepare
 
@@ -17,7 +18,9 @@ from payloadbench.prepare.pipeline import prepare
 def main(smoke: bool) -> None:
     targets = {4_000: "3 s", 400_000: "10 s and 300 MB"}
     for count, target in ({200: "none"} if smoke else targets).items():
-        job = Job([Upload("events.jsonl", events(count))])
+        content = events(count)
+        # The larger one is over the default limit.
+        job = Job([Upload("events.jsonl", content)], limits=Limits(max_payload_bytes=len(content)))
         survey, seconds, held = Survey(job.options.levels), 0.0, 0
         for event in prepare(job, compress=False):
             if isinstance(event, Encoded):

@@ -51,7 +51,12 @@ def main(smoke: bool) -> None:
             assert theirs.sizes.items() <= ours.sizes.items(), "The release gives other sizes"
             print(f"{count:,} events, {len(content) / 1e6:.1f} MB")
             print(f"  now:     {_described(ours)}\n  {_RELEASE}: {_described(theirs)}")
-            print(f"  {ours.all.seconds / theirs.all.seconds:.2f} of its time   (target: {target})")
+            first, last = (
+                ours.first.seconds / theirs.first.seconds,
+                ours.all.seconds / theirs.all.seconds,
+            )
+            print(f"  The first size in {first:.2f} of its time   (target: 1)")
+            print(f"  All sizes in {last:.2f} of its time   (target: {target})")
         beside = _small_beside_two(stack, events(min(targets)))
     print(f"A small run beside two large ones: {beside:.1f} s   (target: 3 s)")
 
