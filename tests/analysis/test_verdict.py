@@ -153,6 +153,14 @@ def test_quick_gives_no_timing_verdict(priority):
     assert {ratio.standing for ratio in answer.ratios} == {"baseline", "estimate"}
 
 
+@pytest.mark.parametrize("codec", ["node/flatbuffers", "node/flatbuffers-unchecked"])
+def test_a_pick_that_skips_its_verifier_says_so(codec):
+    timings = [figure("node/json", 9000), figure(codec, 1000, format="flatbuffers")]
+    found = verdict([*SIZES, size("flatbuffers", 2000)], timings, priority="time")
+    warned = [each for each in found.caveats if each.endswith("go by node/flatbuffers.")]
+    assert (found.pick.codec, len(warned)) == (codec, codec.endswith("unchecked"))
+
+
 def test_early_rounds_give_only_an_estimate():
     timings = [figure("python/json", 9000, rounds=2), figure("python/protobuf", 1000, rounds=2)]
     found = verdict(measurements=timings, priority="time", run={"status": "running"})

@@ -51,7 +51,7 @@ def test_quick_times_only_the_headlines_and_gzip(runtime):
     chosen = [codec_for(runtime, "json"), "*/gzip", "*/zstd"]
     cases = [case for case in cases_of({"a.json": people(1)}) if case.bundle.format == "json"]
     outcome = measure(runtime, cases, profile="quick", codecs=chosen, until="decode_read")
-    metrics = {each.metric for each in outcome.all()}
+    metrics = {each.metric for each in outcome.all(unit="ns")}
     assert metrics == {"decode_read", "build_encode", "compress_gzip", "decompress_gzip"}
 
 

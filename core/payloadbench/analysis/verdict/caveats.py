@@ -33,6 +33,8 @@ def about_the_pick(focus: Focus, choice: Choice) -> Iterator[str]:
     skipped = (s for s in focus.run.skipped if s.format == choice.format and s.codec is None)
     if names := [*dict.fromkeys(skip.payload for skip in skipped if skip.payload)]:
         yield f"{format_label(choice.format)} could not encode all of {listing(names)}."
+    if choice.codec and (checked := choice.codec.removesuffix("-unchecked")) != choice.codec:
+        yield f"{choice.codec} is unsafe on input that you do not trust. For that, go by {checked}."
     if choice.tuned:
         seen = count(focus.sizes[choice.format].messages, "message")
         yield f"The fitting types hold for the {seen} seen. Other values may need wider ones."

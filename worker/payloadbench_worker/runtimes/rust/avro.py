@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from payloadbench.formats.avro.nodes import named_types, root_schema
 from payloadbench.formats.base import Schema
 from payloadbench.model.types import (
-    EVERYTHING,
     Enum,
     Field,
     ListOf,
@@ -34,7 +33,7 @@ def avro_source(schema: Schema) -> Source:
     model = schema.model if schema.origin == "uploaded" else _with_places(schema.model)
     structs = _Datums(model, {each["name"] for each in named_types(node)})
     value, text = structs.whole(model.root), json.dumps(node, separators=(",", ":"))
-    timed = render("rust", "apache-avro.rs", value=value, decoded=value, schema=literal(text))
+    timed = render("rust", "apache-avro.rs", value=value, schema=literal(text))
     enums = [each for each in model.reachable().values() if isinstance(each, Enum)]
     declared = ["\n".join(structs.enum(each)) for each in enums]
     return Source(structs, _DatumReader, [timed, *declared], f"&'a {value}", value)
@@ -85,9 +84,6 @@ class _Datums(Structs):
 
     def type(self, step: Step) -> str:
         match step:
-            # The library has no way to skip a field, so a partial read decodes them all.
-            case Call():
-                step = Call(step.type, EVERYTHING)
             case IfPresent() if self.has_own_null(step.then):
                 return self.type(step.then)
             case Leaf() if enum := self.model.enum(step.type):
@@ -102,8 +98,8 @@ class _Datums(Structs):
     def is_enum(self, record: Record) -> bool:
         return record.name not in self._named
 
-    def attributes(self, call: Call) -> Lines:
-        name = literal(call.type.name.rpartition(".")[2])
+    def attributes(self, record: Record) -> Lines:
+        name = literal(record.name.rpartition(".")[2])
         return ["#[derive(Serialize, Deserialize)]", f"#[serde(rename = {name})]"]
 
     def field_attributes(self, member: Member) -> Lines:

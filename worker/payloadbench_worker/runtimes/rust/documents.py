@@ -1,8 +1,8 @@
 """JSON, MessagePack and CBOR, whose libraries fill structs through Serde."""
 
 from payloadbench.formats.base import Schema
-from payloadbench.model.types import EVERYTHING, Model, Record
-from payloadbench_worker.runtimes.plan import Call, Leaf, Member, Step, members, plan
+from payloadbench.model.types import Model, Record
+from payloadbench_worker.runtimes.plan import Call, Leaf, Member, Step, members
 from payloadbench_worker.runtimes.routines import Lines, render
 from payloadbench_worker.runtimes.rust.program import Source
 from payloadbench_worker.runtimes.rust.reading import Reader
@@ -25,9 +25,9 @@ _BRANCHES = {
 def document_source(library: str, schema: Schema) -> Source:
     model = schema.model
     structs = _Documents(model, "Float" if library == "ciborium" else "f64")
-    value, decoded = structs.whole(model.root), structs.type(plan(model, model.root, model.picks))
-    timed = render("rust", f"{library}.rs", value=value, decoded=decoded)
-    return Source(structs, Reader, [timed], f"&'a {value}", decoded)
+    value = structs.whole(model.root)
+    timed = render("rust", f"{library}.rs", value=value)
+    return Source(structs, Reader, [timed], f"&'a {value}", value)
 
 
 class _Documents(Structs):
@@ -45,11 +45,10 @@ class _Documents(Structs):
     def key(self, member: Member) -> str:
         return member.field.key
 
-    def attributes(self, call: Call) -> Lines:
-        record, is_whole = self.model.record(call.type), call.picks == EVERYTHING
-        if record and self.is_enum(record):
-            return ["#[derive(Serialize)]", "#[serde(untagged)]"] * is_whole
-        return [f"#[derive({'Serialize, ' * is_whole}Deserialize)]"]
+    def attributes(self, record: Record) -> Lines:
+        if self.is_enum(record):
+            return ["#[derive(Serialize)]", "#[serde(untagged)]"]
+        return ["#[derive(Serialize, Deserialize)]"]
 
     def field_attributes(self, member: Member) -> Lines:
         skip = ', skip_serializing_if = "Option::is_none"' * (member.field.presence == "optional")
@@ -58,9 +57,9 @@ class _Documents(Structs):
     def declare(self, name: str, record: Record, call: Call) -> Lines:
         if not self.is_enum(record):
             return super().declare(name, record, call)
-        read = {each.field.name: self.boxed(each, each.step) for each in members(self.model, call)}
+        held = {each.field.name: self.boxed(each, each.step) for each in members(self.model, call)}
         variants = self._variants(record)
-        lines = [f"{variants[at]}({read.get(at, 'serde::de::IgnoredAny')})," for at in variants]
+        lines = [f"{variants[at]}({held[at]})," for at in variants]
         methods = {method: variants[at] for at in variants for method in _BRANCHES[at][0]}
         visitor = render("rust", "choice.rs", name=name, variants=methods)
         return [*block(f"enum {name}", lines), "", visitor]

@@ -4,7 +4,6 @@ from functools import cache
 
 import msgpack
 
-from payloadbench.model.names import Namer
 from payloadbench.model.types import EVERYTHING, Model, Record, Type
 from payloadbench_worker.runtimes.names import Names
 from payloadbench_worker.runtimes.plan import (
@@ -28,12 +27,9 @@ def held(member: Member) -> Step:
 
 
 class Structs:
-    """There is one for each `Call`. So those of a partial read have only its fields."""
-
     def __init__(self, model: Model) -> None:
         self.model = model
         self.names = Names(model)
-        self._parts = Namer(separator="")
         self._worklist = Worklist()
         self._loaders: list[str] = []
         self._inline = cache(self._inline_within)
@@ -51,7 +47,8 @@ class Structs:
                 return f"Vec<{self.type(step.item)}>"
             case Entries():
                 return f"HashMap<{self.type(step.key)}, {self.type(step.value)}>"
-        return self._worklist.name(step, lambda: self._claim(step), lambda n: self._write(n, step))
+        name, whole = self.names.of(step.type.name), Call(step.type, EVERYTHING)
+        return self._worklist.name(whole, lambda: name, lambda _: self._write(name, whole))
 
     def text(self) -> tuple[str, str]:
         """The declarations of all that were named, and the code by which the harness fills them."""
@@ -63,7 +60,7 @@ class Structs:
     def key(self, member: Member) -> str:
         return member.field.name
 
-    def attributes(self, call: Call) -> Lines:
+    def attributes(self, record: Record) -> Lines:
         return []
 
     def field_attributes(self, member: Member) -> Lines:
@@ -97,16 +94,11 @@ class Structs:
         function = ["#[inline(never)]", *block("fn load(plain: &Plain) -> Self", body)]
         self._loaders.append("\n".join(block(f"impl Load for {name}", function)))
 
-    def _claim(self, call: Call) -> str:
-        name = self.names.of(call.type.name)
-        return name if call.picks == EVERYTHING else self._parts.claim(f"{name}Part")
-
     def _write(self, name: str, call: Call) -> Lines:
         record = self.model.record(call.type)
         assert record
-        if call.picks == EVERYTHING:
-            self.add_loader(name, self.load(record, members(self.model, call)))
-        return [*self.attributes(call), *self.declare(name, record, call)]
+        self.add_loader(name, self.load(record, members(self.model, call)))
+        return [*self.attributes(record), *self.declare(name, record, call)]
 
     def _inline_within(self, type_: Type) -> set[str]:
         """The records that one of this type holds with no list or map between, itself too."""
