@@ -19,7 +19,7 @@ struct Point { x: byte; y: double; pair: [short:2]; }
 struct Line { ends: [Point:2]; level: Level; }
 table Leaf { n: int = 7; maybe: int = null; }
 table Note { text: string (required); }
-union Any { Leaf, Note }
+union Any { Leaf, Note, a_b_rule12: Note }
 table Root { line: Line; gone: int (deprecated); points: [Point]; data: [ubyte]; one: Any; }
 root_type Root;
 file_identifier "TEST";

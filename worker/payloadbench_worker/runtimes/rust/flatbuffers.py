@@ -1,5 +1,7 @@
 """FlatBuffers, on the accessors and builders that flatc writes."""
 
+import re
+
 from payloadbench.errors import UnsupportedError
 from payloadbench.formats.base import Schema
 from payloadbench.formats.flatbuffers.layout import Layout, is_union, scalar_kind
@@ -13,6 +15,9 @@ from payloadbench_worker.runtimes.rust.program import Source
 from payloadbench_worker.runtimes.rust.reading import Reader
 from payloadbench_worker.runtimes.rust.structs import Structs, held
 from payloadbench_worker.runtimes.rust.syntax import block, literal
+
+# Where flatc splits the name of a union's branch, for its accessor.
+_WORD_GAP = re.compile(r"(?<=[a-z])(?=[A-Z\d])|(?<=\d)(?=[A-Z])")
 
 
 def flatbuffers_source(schema: Schema, verified: bool) -> Source:
@@ -58,8 +63,8 @@ class _TableReader(Reader):
             return self.read(held(member) if is_inline else member.guarded, f"{at}()")
         arms: Lines = []
         for branch in members(self.model, step):
-            name = self.names.snake(branch.record, branch.field)
-            kind = f"{self.type(step)}::{self.names.pascal(branch.record, branch.field)}"
+            variant = self.names.pascal(branch.record, branch.field)
+            kind, name = f"{self.type(step)}::{variant}", _WORD_GAP.sub("_", variant).lower()
             arms += block(f"{kind} =>", self.read(if_present(branch.step), f"{at}_as_{name}()"))
         return block(f"match {at}_type()", [*arms, "_ => {}"])
 
