@@ -41,6 +41,7 @@ def cases():
         ("jvm", "csharp", "Order.cs", "RepeatedField<global::Shop.Line> Lines"),
         ("go", "go", "example.com/schema/shop/line.pb.go", "func (x *Line) GetSku()"),
         ("ruby", "ruby", "shop/order_pb.rb", "module Shop"),
+        ("rust", "rust", "shop.rs", "pub lines: ::prost::alloc::vec::Vec<Line>"),
     ],
 )
 def test_each_language_gets_every_file(optional_runtime, cases, runtime, target, path, text):

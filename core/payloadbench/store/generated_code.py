@@ -9,7 +9,7 @@ from payloadbench.store.tables.work import Queue
 from payloadbench.store.workers import live_workers
 
 Target: TypeAlias = Literal[
-    "java", "java-wire", "kotlin", "kotlin-wire", "go", "csharp", "python", "ruby"
+    "java", "java-wire", "kotlin", "kotlin-wire", "go", "csharp", "python", "ruby", "rust"
 ]
 
 # Each target's name, and the runtimes whose set-up brings its generator.
@@ -22,6 +22,7 @@ TARGETS: dict[Target, tuple[str, tuple[str, ...]]] = {
     "csharp": ("C#", ("jvm", "ruby")),
     "python": ("Python", ("python",)),
     "ruby": ("Ruby", ("jvm", "ruby")),
+    "rust": ("Rust (prost)", ("rust",)),
 }
 # After this it is made again, by whichever generator is then installed.
 KEPT_FOR = timedelta(days=1)

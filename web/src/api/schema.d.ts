@@ -3051,7 +3051,7 @@ export interface components {
              * Target
              * @enum {string}
              */
-            target: "java" | "java-wire" | "kotlin" | "kotlin-wire" | "go" | "csharp" | "python" | "ruby";
+            target: "java" | "java-wire" | "kotlin" | "kotlin-wire" | "go" | "csharp" | "python" | "ruby" | "rust";
             /** Label */
             label: string;
             /**
@@ -7502,7 +7502,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                target: "java" | "java-wire" | "kotlin" | "kotlin-wire" | "go" | "csharp" | "python" | "ruby";
+                target: "java" | "java-wire" | "kotlin" | "kotlin-wire" | "go" | "csharp" | "python" | "ruby" | "rust";
                 id: string;
             };
             cookie?: never;
@@ -7534,7 +7534,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                target: "java" | "java-wire" | "kotlin" | "kotlin-wire" | "go" | "csharp" | "python" | "ruby";
+                target: "java" | "java-wire" | "kotlin" | "kotlin-wire" | "go" | "csharp" | "python" | "ruby" | "rust";
                 id: string;
             };
             cookie?: never;

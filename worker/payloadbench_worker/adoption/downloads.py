@@ -11,6 +11,7 @@ from payloadbench.formats.base import Schema
 from payloadbench_worker.adoption import generators
 from payloadbench_worker.child.frames import File
 from payloadbench_worker.runtimes.jvm.toolbox import Files
+from payloadbench_worker.runtimes.rust.toolbox import generate as generate_rust
 
 _WRITERS: dict[str, Callable[[Schema], Files]] = {
     "java": lambda schema: generators.protoc(schema, "java"),
@@ -22,6 +23,7 @@ _WRITERS: dict[str, Callable[[Schema], Files]] = {
     "csharp": lambda schema: generators.protoc(schema, "csharp"),
     "python": lambda schema: generators.protoc(schema, "python", "pyi"),
     "ruby": lambda schema: generators.protoc(schema, "ruby"),
+    "rust": lambda schema: generate_rust("prost", schema.compiled),
 }
 
 
