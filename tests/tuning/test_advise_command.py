@@ -21,6 +21,7 @@ def test_advise_prints_diffs_and_writes_with_no_server(tmp_path, monkeypatch):
     visits = [{"day": f"2026-03-{n:02}", "hits": str(n * 1000)} for n in range(1, 11)]
     (tmp_path / "visits.jsonl").write_text(lines(visits))
     printed = advise("--delivery", "kafka", "--batch", "10")
+    assert "fit the data, Protobuf takes" in printed.splitlines()[1]
     assert "string → int32, holding days since 1970" in printed
     assert "Sent in Kafka batches of 10 with zstd" in printed
 

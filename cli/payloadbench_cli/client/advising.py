@@ -58,7 +58,11 @@ def _advised(
 
 
 def _document(found: Advised, sending: Sending) -> Document:
-    best = min(found.advice.totals, key=lambda t: t.tuned_bytes / (t.bytes or 1), default=None)
+    own = {file.language for file in found.files if file.uploaded}
+    totals = [t for t in found.advice.totals if t.format.partition("-")[0] in own]
+    best = min(
+        totals or found.advice.totals, key=lambda t: t.tuned_bytes / (t.bytes or 1), default=None
+    )
     headline = summary(best) if best else "No change of type would make these messages smaller."
     return Document(found.name, [], headline, sections=list(tuning(found.advice, sending)))
 
