@@ -38,7 +38,7 @@ _SHOWN: dict[type[BaseModel], tuple[str, str]] = {
     Together: ("id status profile created_at", "codecs"),
     RunOptions: (
         "profile sweep levels sent_with split",
-        "message codecs sweep_path payload_path maps records hosts routes skip time",
+        "message codecs sweep_path payload_path maps records read_paths hosts routes skip time",
     ),
     RunError: ("", "title file line column"),
     Progress: ("stage fraction seconds_left stalled", "label"),
@@ -46,7 +46,7 @@ _SHOWN: dict[type[BaseModel], tuple[str, str]] = {
         "kind format compression uploaded_bytes messages values generated sweep_length",
         "sweep_path close_calls",
     ),
-    Size: ("items format messages bytes compressed fidelity synthetic", "notes"),
+    Size: ("items format messages bytes compressed fidelity synthetic read_share", "notes"),
     Change: ("", "path kind count"),
     Measurement: (
         "items codec format environment metric unit value low high n estimator fidelity samples "

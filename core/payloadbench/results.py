@@ -30,6 +30,7 @@ FORMAT_LABELS = {
 COMPRESSIONS = tuple(COMPRESSORS)
 METRIC_UNITS: dict[str, Unit] = {
     "decode_read": "ns",
+    "decode_read_some": "ns",
     "decode": "ns",
     "build_encode": "ns",
     "encode": "ns",
@@ -63,6 +64,8 @@ class RunOptions(Result):
     # Paths of objects that an inferred schema must hold as maps, and as records.
     maps: list[str] = []
     records: list[str] = []
+    # Field paths. With any, `decode_read_some` is measured too.
+    read_paths: list[str] = []
     levels: Levels = Levels()
     sent_with: Compression | None = None
     # The rest are for a run that is split into one for each endpoint or file.
@@ -127,6 +130,9 @@ class Size(Result):
     changes: list[Change] = []
     # The sweep point has more items than the sample.
     synthetic: bool = False
+    read_share: float | None = Field(
+        default=None, description="The fraction of the payload's values that `read_paths` take."
+    )
 
 
 class FieldBytes(Result):

@@ -44,3 +44,10 @@ def test_the_verdict_keeps_to_the_codecs_that_were_named(command):
 def test_a_wrong_question_is_refused_before_the_upload(command, flags, cause):
     with pytest.raises(InputError, match=cause):
         command(f"submit scans.jsonl {flags}")
+
+
+def test_read_paths_add_the_partial_read(command):
+    key, *_ = next(scans(1))
+    line = "submit scans.jsonl --profile quick --codecs python/json --read-paths"
+    assert f"Chosen fields: {key}" in command(f"{line} {key}").stdout
+    assert "No payload has `nowhere`" in command(f"{line} nowhere").output

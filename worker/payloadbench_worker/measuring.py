@@ -105,7 +105,9 @@ class _Findings:
         self._measurements: dict[int, dict[object, Measurement]] = defaultdict(dict)
         self._skipped: dict[int, list[Skipped]] = defaultdict(list)
         self._changed: set[int] = set()
-        self._new_code: list[TimedCode] = []
+        # Files by codec and format.
+        self._code: dict[tuple[str, str | None], dict[str, str]] = defaultdict(dict)
+        self._new_code: set[tuple[str, str | None]] = set()
         self._new_programs: list[Compiled] = []
 
     def add(self, event: Event | Weighed) -> None:
@@ -119,7 +121,10 @@ class _Findings:
             case Progress():
                 self._progress = event
             case TimedCode():
-                self._new_code.append(event)
+                stem = "partial" if event.is_partial else "timed"
+                name = f"{stem}.{RUNTIMES[self._runtime].suffix or event.language}"
+                self._code[event.codec, event.format][name] = event.code
+                self._new_code.add((event.codec, event.format))
             case Compiled():
                 self._new_programs.append(event)
             case Dropped():
@@ -137,9 +142,8 @@ class _Findings:
             report = Report(self._environment, measurements, self._skipped[member], member)
             reports.save_report(session, run.id, self._runtime, report)
         # The members of a joint measuring have their code already.
-        for code in self._new_code if run.members is None else ():
-            name = f"timed.{RUNTIMES[self._runtime].suffix or code.language}"
-            reports.save_timed_code(session, run.id, code.codec, code.format, {name: code.code})
+        for key in self._new_code if run.members is None else ():
+            reports.save_timed_code(session, run.id, *key, self._code[key])
         for made in self._new_programs:
             save_compiled(session, run.id, made.schema_key, made.program_key, made.archive)
         if self._progress is not None:
@@ -147,4 +151,4 @@ class _Findings:
             task.seconds_left = self._progress.seconds_left
 
     def mark_stored(self) -> None:
-        self._changed, self._new_code, self._new_programs = set(), [], []
+        self._changed, self._new_code, self._new_programs = set(), set(), []

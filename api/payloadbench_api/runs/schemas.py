@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, StringConstraints
 
 from payloadbench.compression import Compression, level_field
+from payloadbench.model.read_paths import split_paths
 from payloadbench.results import Environment, Measurement, Profile, Result, RunOptions, Split
 from payloadbench.store.reading import RunFilter
 from payloadbench.typed_lists import split_counts, split_list
@@ -17,6 +18,10 @@ def _split(value: Any) -> Any:
 
 def _counts(value: Any) -> Any:
     return split_counts(value) if isinstance(value, str) else value
+
+
+def _field_paths(value: Any) -> Any:
+    return split_paths(value) if isinstance(value, str) else value
 
 
 CodecPattern = Annotated[str, StringConstraints(max_length=100, pattern=r"^[\w*?/.+\[\]!-]+$")]
@@ -62,6 +67,12 @@ class RunFields(Body):
         default_factory=list, description="Comma-separated paths of objects to infer as maps."
     )
     records: Paths = Field(default_factory=list, description="The same, to infer as records.")
+    read_paths: Annotated[
+        list[Name], Field(max_length=100), BeforeValidator(_field_paths, json_schema_input_type=str)
+    ] = Field(
+        default_factory=list,
+        description="Comma-separated field paths, as in the breakdown. Adds `decode_read_some`.",
+    )
     sent_with: Compression | None = Field(
         None, description="The compression in use today. Default: what a capture recorded."
     )

@@ -4,6 +4,7 @@ from sqlalchemy.orm import Session
 
 from payloadbench.errors import InputError
 from payloadbench.limits import Limits
+from payloadbench.model.read_paths import parse_path
 from payloadbench.results import RunOptions
 from payloadbench.store import runs, workers
 from payloadbench.store.runs import InputFile, NewRun
@@ -69,6 +70,12 @@ def submit(session: Session, new: NewRun, limits: Limits, idempotency_key: str |
     limits.check("max_sweep_points", len(new.options.sweep), "The number of sweep points")
     if new.options.split and new.options.sweep:
         raise InputError("A split run has no sweep", "Split first, then rerun an endpoint with it.")
+    if new.options.split and new.options.read_paths:
+        raise InputError(
+            "A split run has no partial read", "Split first, then choose an endpoint's fields."
+        )
+    for path in new.options.read_paths:
+        parse_path(path)
     if new.options.profile != "size":
         check_codecs(session, new.options.codecs)
     return runs.create_run(session, new, limits, idempotency_key).id

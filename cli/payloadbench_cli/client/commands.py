@@ -41,6 +41,7 @@ def submit(
     sweep_path: o.SweepPath = None,
     maps: o.Maps = None,
     records: o.Records = None,
+    read_paths: o.ReadPaths = None,
     split: o.Split = None,
     hosts: o.Hosts = None,
     routes: o.Routes = None,

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ValidationError
 
 from payloadbench.analysis.question import Question
 from payloadbench.errors import InputError
+from payloadbench.model.read_paths import split_paths
 from payloadbench.typed_lists import split_counts, split_list
 
 # A command's parameters, by name. Not every command has them all.
@@ -25,6 +26,7 @@ def run_settings(flags: Flags) -> Settings:
         payload_path=flags.get("payload_path"),
         maps=_split(flags.get("maps")),
         records=_split(flags.get("records")),
+        read_paths=split_paths(flags.get("read_paths") or "") or None,
         split=flags.get("split"),
         **{name: _split(flags.get(name)) for name in ("hosts", "routes", "skip", "time")},
     )

@@ -67,6 +67,9 @@ PayloadPath = Annotated[
 ]
 Maps = Annotated[str | None, Option(help="Paths to infer as maps.", rich_help_panel=_RUN)]
 Records = Annotated[str | None, Option(help="Paths to infer as records.", rich_help_panel=_RUN)]
+ReadPaths = Annotated[
+    str | None, Option(help="Also time reading only these fields.", rich_help_panel=_RUN)
+]
 
 Travel = Annotated[
     str | None,

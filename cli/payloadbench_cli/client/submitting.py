@@ -118,6 +118,7 @@ def _upload(
         "payload_path": benchmark.payload_path,
         "maps": ",".join(benchmark.maps),
         "records": ",".join(benchmark.records),
+        "read_paths": ",".join(benchmark.read_paths),
         "sent_with": benchmark.sent_with,
         "split": benchmark.split,
         **{key: ",".join(getattr(benchmark, key)) for key in ("hosts", "routes", "skip", "time")},

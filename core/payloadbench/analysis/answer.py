@@ -5,6 +5,7 @@ from payloadbench.analysis.curves import curves
 from payloadbench.analysis.end_to_end import end_to_end
 from payloadbench.analysis.evidence import Evidence
 from payloadbench.analysis.focus import focus_on, in_every_environment
+from payloadbench.analysis.partial_reads import partial_reads
 from payloadbench.analysis.ratios import ratios
 from payloadbench.analysis.trade_offs import trade_offs
 from payloadbench.analysis.types import Analysis, Question
@@ -25,6 +26,7 @@ def analyse(run: Run | Evidence, question: Question) -> Analysis:
         trade_offs=trade_offs(focus),
         crossovers=crossovers(focus),
         curves=curves(focus),
+        partial_reads=partial_reads(focus),
         worth=worth(question, found.steps),
         pending=focus.evidence.pending,
     )

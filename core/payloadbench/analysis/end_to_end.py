@@ -31,10 +31,10 @@ def end_to_end(focus: Focus) -> EndToEnd:
 
 def deliveries(focus: Focus, network: Network) -> Iterator[Delivery]:
     gzip = focus.route.with_compression("gzip")
-    reference = focus.figure("decode_read", focus.usual_codec("json"), "json")
+    reference = focus.figure(focus.read_metric, focus.usual_codec("json"), "json")
     reference_memory = _client_memory(focus, reference, gzip) if reference and gzip else None
     reference_bytes = focus.wire_bytes("json", gzip)
-    for decode in focus.figures.get("decode_read", []):
+    for decode in focus.figures.get(focus.read_metric, []):
         for way in _ways(focus):
             alone = way.delivery == "single"
             wire = focus.wire_bytes(decode.format, way)

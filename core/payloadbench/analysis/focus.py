@@ -16,6 +16,7 @@ from payloadbench.selection import usual_codec
 
 # The headline first, then what stands in for it where a device did not report it.
 _TIME_METRICS = (
+    "decode_read_some",
     "decode_read",
     "build_encode",
     "request_to_model",
@@ -50,6 +51,12 @@ class Focus:
         """Of the sizes that charts show."""
         return self.route.with_compression(self.selection.compression) or PLAIN
 
+    @property
+    def read_metric(self) -> str:
+        """The reading that the user does: only some fields, if the run names them."""
+        is_partial = "decode_read_some" in self.figures and self.question.metric != "decode_read"
+        return "decode_read_some" if is_partial else "decode_read"
+
     def asking(self, **changes: object) -> "Focus":
         here = {"payload": self.selection.payload, "items": self.selection.items}
         return focus_on(self.evidence, self.question.model_copy(update=here | changes))
@@ -76,7 +83,7 @@ class Focus:
         return row.compress_ns if job == "compress" else row.decompress_ns
 
     def quickest_codec(self, format_id: str) -> str | None:
-        found = self.figures.get("decode_read", [])
+        found = self.figures.get(self.read_metric, [])
         return next(
             (m.codec for m in found if m.format == format_id and not self.is_lossy(m)), None
         )

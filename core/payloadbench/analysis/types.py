@@ -245,6 +245,27 @@ class Curves(Result):
     lines: list[Curve]
 
 
+class ReadingCost(Result):
+    """One codec's time for the chosen fields, and for all of them."""
+
+    format: str
+    codec: str
+    lossy: bool
+    lazy: bool = Field(description="Its format is read in place, with no parsing beforehand.")
+    some_ns: float
+    all_ns: float
+
+
+class PartialReads(Result):
+    share: float = Field(description="The fraction of the values that the chosen fields hold.")
+    costs: list[ReadingCost] = Field(description="Quickest for the chosen fields first.")
+    break_even: float | None = Field(
+        description="The share at which the lazy formats stop winning, if they win and then stop. "
+        "It is estimated from a straight line between each codec's two times."
+    )
+    summary: str
+
+
 class Analysis(Result):
     selection: Selection
     verdict: Verdict
@@ -255,5 +276,8 @@ class Analysis(Result):
     trade_offs: list[TradeOff]
     crossovers: list[Crossover]
     curves: Curves | None = Field(default=None, description="Null with one payload and no sweep.")
+    partial_reads: PartialReads | None = Field(
+        default=None, description="Null without `read_paths`."
+    )
     worth: Worth
     pending: bool = Field(default=False, description="More is being measured, so ask again.")

@@ -10,6 +10,7 @@ from payloadbench.results import FORMAT_LABELS, Unit
 METRIC_LABELS = {
     "size": "size",
     "decode_read": "decode and read",
+    "decode_read_some": "reading the chosen fields",
     "decode": "decode only",
     "build_encode": "build and encode",
     "encode": "encode only",

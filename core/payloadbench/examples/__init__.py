@@ -1,4 +1,4 @@
-"""Runs that start with one click: two first examples, and five published comparisons to repeat."""
+"""Runs that start with one click: three examples, and five published comparisons to repeat."""
 
 from payloadbench.examples import (
     app_feed,
@@ -8,10 +8,11 @@ from payloadbench.examples import (
     parcels,
     responses,
     shapes,
+    world,
 )
 from payloadbench.examples.example import Example
 
 EXAMPLES: dict[str, Example] = {
     module.EXAMPLE.id: module.EXAMPLE
-    for module in (orders, parcels, paragraphs, shapes, app_feed, float_arrays, responses)
+    for module in (orders, parcels, world, paragraphs, shapes, app_feed, float_arrays, responses)
 }

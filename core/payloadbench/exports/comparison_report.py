@@ -25,7 +25,7 @@ _USUAL_WAYS = (
     Way("stream", None, "gzip"),
     Way("dictionary", None, "zstd"),
 )
-_METRICS = ("decode_read", "build_encode", "memory_retained")
+_METRICS = ("decode_read", "decode_read_some", "build_encode", "memory_retained")
 _STATUS_WORDS = {
     "fail": "FAIL",
     "error": "ERROR",

@@ -7,7 +7,7 @@ from dataclasses import replace
 from payloadbench.analysis import wording
 from payloadbench.analysis.focus import Focus
 from payloadbench.analysis.travel import PLAIN
-from payloadbench.analysis.types import Choice, Curves, Delivery, TradeOff
+from payloadbench.analysis.types import Choice, Curves, Delivery, PartialReads, TradeOff
 from payloadbench.exports.charts import Bar, BarChart, Chart, Line, plot
 
 
@@ -93,6 +93,31 @@ def trade_off_chart(focus: Focus, points: list[TradeOff]) -> list[Chart]:
     ]
     title = f"Size (across) against {wording.metric_label(focus.selection.time_metric)} (up)"
     return plot(title, lines, wording.byte_count, wording.duration)
+
+
+def partial_read_chart(reads: PartialReads) -> list[Chart]:
+    """Straight lines bend on log axes, so each is drawn through several points."""
+    if not 0 < reads.share < 1:
+        return []
+    shares = [reads.share ** (1 - step / 8) for step in range(9)]
+    ways = [(share - reads.share) / (1 - reads.share) for share in shares]
+    # Each format's quickest codec at either end.
+    orders = (reads.costs, sorted(reads.costs, key=lambda cost: cost.all_ns))
+    firsts = ({cost.format: cost for cost in reversed(order)} for order in orders)
+    best = {cost.codec: cost for first in firsts for cost in first.values()}
+    lines = [
+        Line(
+            cost.format,
+            wording.marked(cost.codec, cost.lossy),
+            [
+                (share, cost.some_ns + way * (cost.all_ns - cost.some_ns))
+                for share, way in zip(shares, ways, strict=True)
+            ],
+        )
+        for cost in best.values()
+    ]
+    title = "Time by the share of values read. Only the ends are measured"
+    return plot(title, lines, wording.percent, wording.duration)
 
 
 def sweep_charts(focus: Focus, curves: Curves | None) -> list[Chart]:

@@ -28,7 +28,7 @@ def run_report(
     run, sections = focus.run, [*run_advice.ladder(analysis.verdict)]
     if not brief or question.messages_per_day:
         sections += run_advice.worth(analysis.worth)
-    sections += [*_sizes(focus), *_environments(focus, analysis)]
+    sections += [*_sizes(focus), *_environments(focus, analysis), *_partial_reads(focus, analysis)]
     if not brief:
         sections += run_advice.deliveries(focus)
         if advice := focus.evidence.advice:
@@ -88,6 +88,17 @@ def _environments(focus: Focus, analysis: Analysis) -> Iterator[Section]:
                 charts=run_charts.metric_charts(each),
                 table=table,
             )
+
+
+def _partial_reads(focus: Focus, analysis: Analysis) -> Iterator[Section]:
+    if (reads := analysis.partial_reads) and focus.environment:
+        paths = focus.run.options.read_paths
+        yield Section(
+            f"Reading only some fields: {focus.environment.label}",
+            text=reads.summary,
+            points=[f"Chosen fields: {', '.join(paths)}"] if paths else [],
+            charts=run_charts.partial_read_chart(reads),
+        )
 
 
 def _end_to_end(focus: Focus, analysis: Analysis) -> Iterator[Section]:

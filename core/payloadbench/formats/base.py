@@ -9,6 +9,7 @@ from msgspec import Struct
 from payloadbench.formats.marks import Keeper
 from payloadbench.limits import Limits
 from payloadbench.model.documents import Survey
+from payloadbench.model.read_paths import ReadPath
 from payloadbench.model.types import Document, Model, Value
 
 Origin = Literal["uploaded", "derived", "inferred"]
@@ -41,6 +42,8 @@ class Schema(Struct, frozen=True):
     has_marks: bool = False
     # Changed for this run alone, by hand or by advice. `origin` is that of what it started from.
     edited: bool = False
+    # What the run's partial read takes, if it has one.
+    read_paths: tuple[ReadPath, ...] = ()
 
 
 class Coder(Protocol):

@@ -4,12 +4,15 @@ import sys
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from payloadbench.errors import PayloadbenchError
 from payloadbench.formats.base import Format
 from payloadbench.formats.registry import BLOB_FORMATS, FORMATS, LANGUAGES
 from payloadbench.model.arrays import LONG_ARRAY, has_blobs
 from payloadbench.model.inference import describe
 from payloadbench.model.map_keys import Decisions
+from payloadbench.model.read_paths import share_read
 from payloadbench.model.types import Model
 from payloadbench.prepare.bound import bind_uploaded, loose_note, unfilled_paths
 from payloadbench.prepare.breakdown import break_down
@@ -20,6 +23,7 @@ from payloadbench.prepare.edits import edits_by_language
 from payloadbench.prepare.encoders import DocumentEncoder, Encoder, SchemaEncoder
 from payloadbench.prepare.events import Bundle, Encoded, Event, Job, Read, SchemaReady
 from payloadbench.prepare.inputs import read_inputs
+from payloadbench.prepare.partial_reads import settle_paths
 from payloadbench.prepare.sizing import size_of
 from payloadbench.prepare.sweeps.cases import make_cases
 from payloadbench.results import Levels, PayloadInfo, Skipped
@@ -61,9 +65,11 @@ def prepare(job: Job, *, compress: bool = True, only: Container[str] = FORMATS) 
         formats += [FORMATS["protobuf-bytes"]] * bool(schemas.blob_model) + [FORMATS["json-base64"]]
     formats = [format_ for format_ in formats if format_.id in only]
     loose = [note for id_, bound in uploaded.items() for note in loose_note(bound, LANGUAGES[id_])]
+    paths, widenings = settle_paths(job.options.read_paths, documents, described, schemas)
+    shares = {case: share_read(case.documents, paths) for case in cases if paths}
     yield Read(
         payloads=infos,
-        notes=list(dict.fromkeys(notes + loose)),
+        notes=list(dict.fromkeys(notes + loose + widenings)),
         roots=list(schemas.source.schema.roots) if schemas.source else [],
         unfilled=unfilled_paths(schemas.source) if schemas.source else [],
         expected=len(formats) * len(cases),
@@ -76,10 +82,10 @@ def prepare(job: Job, *, compress: bool = True, only: Container[str] = FORMATS) 
             reason = _reason(error)
             yield from (_skipped(format_, case, reason) for case in cases)
             continue
-        yield SchemaReady(format_.id, encoder.schema)
+        yield SchemaReady(format_.id, replace(encoder.schema, read_paths=paths))
         for case in cases:
             try:
-                event: Event = _encode(format_, encoder, case, levels)
+                event: Event = _encode(format_, encoder, case, levels, shares.get(case))
             except Exception as error:
                 event = _skipped(format_, case, _reason(error))
             yield event
@@ -93,9 +99,12 @@ def _encoder(format_: Format, schemas: Schemas, cases: list[Case], described: Mo
     return DocumentEncoder(format_, cases, None if format_.id in BLOB_FORMATS else described)
 
 
-def _encode(format_: Format, encoder: Encoder, case: Case, levels: Levels | None) -> Encoded:
+def _encode(
+    format_: Format, encoder: Encoder, case: Case, levels: Levels | None, share: float | None
+) -> Encoded:
     encoding = encoder.encode(case)
     size = size_of(format_, case, encoding, levels)
+    size.read_share = share
     bundle = Bundle(
         payload=size.payload,
         items=size.items,

@@ -10,6 +10,10 @@ export const COMPRESSIONS_AND_NONE = ["none", ...COMPRESSIONS] as const;
 export const ROUND_TRIP = "round_trip";
 
 const METRICS = new Map<string, Metric>([
+  [
+    "decode_read_some",
+    { label: "Read chosen fields", meaning: "From bytes to only the chosen fields read" },
+  ],
   ["decode_read", { label: "Decode and read", meaning: "From bytes to every value read" }],
   ["decode", { label: "Decode only", meaning: "From bytes to what the parse call returns" }],
   ["build_encode", { label: "Build and encode", meaning: "From plain values to bytes" }],

@@ -7,8 +7,10 @@ from payloadbench.selection import usual_codec
 from payloadbench.statistics.comparison import compare
 from payloadbench.statistics.fit import Fit
 from payloadbench_worker.conductor.figures import Timing
-from payloadbench_worker.conductor.metrics import HEADLINES
+from payloadbench_worker.conductor.metrics import HEADLINES, PARTIAL
 from payloadbench_worker.conductor.trial import Trial
+
+_DECIDING = [*HEADLINES, *PARTIAL]
 
 
 def narrow(trials: Sequence[Trial], fitted: Fit[Timing], baseline: str) -> list[Trial]:
@@ -18,10 +20,10 @@ def narrow(trials: Sequence[Trial], fitted: Fit[Timing], baseline: str) -> list[
     """
     families: dict[tuple[str, int | None, str], list[Timing]] = defaultdict(list)
     for trial, metric in fitted.timings:
-        if metric in HEADLINES:
+        if metric in _DECIDING:
             bundle = trial.case.bundle
             families[bundle.payload, bundle.items, metric].append((trial, metric))
-    going = {(t, metric) for t in trials for metric in t.wanted or HEADLINES}
+    going = {(t, metric) for t in trials for metric in t.wanted or _DECIDING}
     wanted = {
         timing
         for family in families.values()
@@ -30,7 +32,7 @@ def narrow(trials: Sequence[Trial], fitted: Fit[Timing], baseline: str) -> list[
         for timing in pair
     }
     for trial in trials:
-        trial.wanted = [metric for metric in HEADLINES if (trial, metric) in wanted]
+        trial.wanted = [metric for metric in _DECIDING if (trial, metric) in wanted]
     return [trial for trial in trials if trial.wanted]
 
 

@@ -19,7 +19,7 @@ from payloadbench_worker.runtimes.base import Codec, Program, Runtime
 def schema_key(runtime_id: str, case: Case) -> str:
     """Finds the programs that a case may need, before any is generated."""
     # msgspec knows a default by its identity, so it encodes a Model's copy differently.
-    return _digest(runtime_id, case.bundle.format, repr(case.schema.model))
+    return _digest(runtime_id, case.bundle.format, repr((case.whole or case).schema.model))
 
 
 def program_key(runtime: Runtime, codec: Codec, program: Program) -> str:

@@ -11,10 +11,11 @@ from payloadbench.statistics.comparison import LOOKS
 from payloadbench_worker.conductor.budget import Budget, too_slow
 from payloadbench_worker.conductor.close_calls import narrow
 from payloadbench_worker.conductor.environment import describe
-from payloadbench_worker.conductor.events import Event, Progress, Started
+from payloadbench_worker.conductor.events import Dropped, Event, Progress, Started
 from payloadbench_worker.conductor.figures import fit_timings, publish
 from payloadbench_worker.conductor.host import Host
 from payloadbench_worker.conductor.metrics import operations
+from payloadbench_worker.conductor.partial import partial_cases
 from payloadbench_worker.conductor.plan import Plan, select_codecs
 from payloadbench_worker.conductor.process import RunnerError
 from payloadbench_worker.conductor.progress import Reporter
@@ -45,6 +46,11 @@ def conduct(plan: Plan, runtime: Runtime | None = None) -> Iterator[Event]:
     environment = describe(runtime, codecs, _greeting(runtime, codecs[0], budget))
     yield Started(environment=environment)
     yield Progress(activity=f"Generating code for {runtime.id}", done=0)
+    for found in partial_cases(list(plan.cases)):
+        if isinstance(found, Dropped):
+            yield found
+        else:
+            plan.cases.append(found)
     with TemporaryDirectory(prefix="payloadbench-") as folder:
         stage = Stage(plan, runtime, Path(folder))
         for codec in codecs:

@@ -24,7 +24,7 @@ class Progress(BaseModel):
 
 
 class TimedCode(BaseModel):
-    """Once for each group and codec. It names the schema's fields."""
+    """Once for each group and codec, and again for a partial read. It names fields."""
 
     kind: Literal["code"] = "code"
     group: str
@@ -33,6 +33,7 @@ class TimedCode(BaseModel):
     format: str | None
     language: str
     code: str
+    is_partial: bool = False
 
 
 class Compiled(BaseModel):

@@ -12,7 +12,14 @@ from payloadbench.model.numbers import has_more_digits
 from payloadbench.model.types import Value
 from payloadbench.results import Change
 from payloadbench_worker.conductor.differences import differences
-from payloadbench_worker.conductor.leaves import Leaves, leaves_of, leaves_visited, unmatched
+from payloadbench_worker.conductor.leaves import (
+    Leaves,
+    leaves_of,
+    leaves_visited,
+    schema_words,
+    to_be_read,
+    unmatched,
+)
 from payloadbench_worker.conductor.places import as_changes, places_of
 from payloadbench_worker.conductor.plan import Case
 from payloadbench_worker.conductor.process import RunnerError
@@ -40,14 +47,19 @@ class Judge:
         if codec.compression:
             self._check_compression(codec.compression, encoded, list(evidence.decompressed))
             return []
+        if self.case.is_partial:
+            self._check_nothing_else_was_read(evidence)
+            return list(filter(None, [self._reading(evidence)]))
         return [loss for loss in (self._reading(evidence), self._writing(encoded)) if loss]
 
     def changes(self, evidence: Evidence) -> list[Change]:
         """Where the values are that a lossy codec changed, in reading or in writing."""
         given, reference = places_of(self.case, self._values), places_of(self.case, self._reference)
-        written = places_of(self.case, self._coder.decode(list(evidence.encoded)))
         missing, _ = self._unread(evidence)
         unread = Counter({at: min(n, missing[at[1]]) for at, n in reference.items()})
+        if self.case.is_partial:
+            return as_changes(+unread)
+        written = places_of(self.case, self._coder.decode(list(evidence.encoded)))
         # It may match what it was given, or what the format makes of that.
         unwritten = reference - written if given - written else Counter()
         return as_changes(unread | unwritten)
@@ -59,6 +71,13 @@ class Judge:
             raise RunnerError(f"wrote bytes that are not {name}: {error}") from error
         if not ours == unpacked == self._messages:
             raise RunnerError("did not give back the bytes that it compressed")
+
+    def _check_nothing_else_was_read(self, evidence: Evidence) -> None:
+        _, extra = self._unread(evidence)
+        if others := extra.keys() - schema_words(self.case.schema.model):
+            others &= leaves_of(self._values).keys()
+        if others:
+            raise RunnerError(f"read {_counted(len(others))} that it was not asked for")
 
     def _writing(self, encoded: list[bytes]) -> str | None:
         if encoded == self._messages:
@@ -81,7 +100,7 @@ class Judge:
         missing, extra = unmatched(self._leaves, visited, model)
         if missing:
             # What the format itself changes, such as a float32's digits, is not the codec's doing.
-            missing, extra = unmatched(leaves_of(self._reference), visited, model)
+            missing, extra = unmatched(self._leaves_in(self._reference), visited, model)
         return missing, extra
 
     def _reading(self, evidence: Evidence) -> str | None:
@@ -120,12 +139,16 @@ class Judge:
 
     @cached_property
     def _leaves(self) -> Leaves:
-        leaves = leaves_of(self._values)
+        leaves = self._leaves_in(self._values)
         # A bundle holds a number of more digits as a double, which would hide its rounding.
         is_wide = any(isinstance(leaf, float) and abs(leaf) >= 2**63 for leaf in leaves)
         if is_wide or self.case.schema.has_numbers:
-            return leaves_of(self._reference)
+            return self._leaves_in(self._reference)
         return leaves
+
+    def _leaves_in(self, values: list[Value]) -> Leaves:
+        is_document = FORMATS[self.case.bundle.format].language is None
+        return leaves_of(to_be_read(self.case.schema.model, values, is_document))
 
 
 def _counted(count: int) -> str:

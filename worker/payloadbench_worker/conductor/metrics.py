@@ -2,10 +2,13 @@
 
 from payloadbench.results import Profile
 from payloadbench_worker.conductor import runner_pb2 as pb
+from payloadbench_worker.conductor.trial import Trial
 from payloadbench_worker.runtimes.base import Codec
 
 # What verdicts rest on.
 HEADLINES = {"decode_read": pb.DECODE_READ, "build_encode": pb.BUILD_ENCODE}
+# All that a partial case gets. Verdicts rest on it too.
+PARTIAL = {"decode_read_some": pb.DECODE_READ}
 
 
 def operations(codec: Codec, profile: Profile) -> dict[str, pb.Operation]:
@@ -20,12 +23,16 @@ def operations(codec: Codec, profile: Profile) -> dict[str, pb.Operation]:
     return HEADLINES | {"decode": pb.DECODE, "encode": pb.ENCODE}
 
 
-def has_first_decode(codec: Codec, profile: Profile) -> bool:
-    return profile != "quick" and not (codec.compression or codec.transport)
+def timed(trial: Trial, profile: Profile) -> dict[str, pb.Operation]:
+    return PARTIAL if trial.case.is_partial else operations(trial.codec, profile)
 
 
-def has_memory(codec: Codec) -> bool:
-    return not codec.transport
+def has_first_decode(trial: Trial, profile: Profile) -> bool:
+    return profile != "quick" and "decode_read" in timed(trial, profile)
+
+
+def has_memory(trial: Trial) -> bool:
+    return not (trial.codec.transport or trial.case.is_partial)
 
 
 def memory_figures(codec: Codec, memory: pb.Memory) -> dict[str, float]:

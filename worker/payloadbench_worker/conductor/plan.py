@@ -23,6 +23,12 @@ class Case:
     # Comes back on every result. Cases of several groups, such as two runs, share their rounds and
     # so can be compared. Within a group, a format has one schema.
     group: str = ""
+    # A partial read's schema has picks, and this is the case that it was made of.
+    whole: "Case | None" = None
+
+    @property
+    def is_partial(self) -> bool:
+        return self.whole is not None
 
     def for_codecs(self) -> "Case":
         return replace(self, bundle=without_marks(self.bundle, self.schema))

@@ -66,7 +66,7 @@ class Round:
         cases = Counter(trial.codec for trial in self._trials)
         for trial in random.sample(self._trials, len(self._trials)):
             wanted = number <= max(3, FIRST_DECODES_A_CODEC // cases[trial.codec])
-            if wanted and metrics.has_first_decode(trial.codec, self._profile):
+            if wanted and metrics.has_first_decode(trial, self._profile):
                 yield from self._attempt(trial, partial(self._first_decode, trial))
 
     def time(self) -> Iterator[Trial | Dropped]:
@@ -75,7 +75,7 @@ class Round:
             if trial.active and not trial.series and self._budget.left() < 0:
                 yield self._out_of_time(trial)
             hosts, pace = self._places[trial], self._runtime.pace(trial.codec)
-            for metric, operation in metrics.operations(trial.codec, self._profile).items():
+            for metric, operation in metrics.timed(trial, self._profile).items():
                 if trial.wanted is None or metric in trial.wanted:
                     timer = Timer(trial, metric, operation, hosts.of(operation), pace)
                     timers.append(timer)
@@ -92,7 +92,7 @@ class Round:
                 trial.series["first_decode"].add(timing.ns, timing.wall_ns, calls=1)
 
     def measure_memory(self) -> Iterator[Trial | Dropped]:
-        for trial in (each for each in self._trials if metrics.has_memory(each.codec)):
+        for trial in filter(metrics.has_memory, self._trials):
             if trial.active and self._budget.left() < 0:
                 yield self._out_of_time(trial, "memory was measured")
             if not trial.active:

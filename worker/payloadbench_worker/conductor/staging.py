@@ -33,11 +33,13 @@ class Stage:
 
     def add(self, codec: Codec) -> Iterator[TimedCode | Compiled | Dropped]:
         """Make a trial of each case that suits the codec."""
-        groups: dict[str, list[Case]] = {}
+        groups: dict[tuple[str, bool], list[Case]] = {}
         for case in self._plan.cases:
+            if case.is_partial and (codec.compression or codec.transport):
+                continue
             if codec.compression or codec.format == case.bundle.format:
-                groups.setdefault(case.group, []).append(case)
-        for group, cases in groups.items():
+                groups.setdefault((case.group, case.is_partial), []).append(case)
+        for (group, is_partial), cases in groups.items():
             try:
                 program = self._generate(codec, cases[0])
                 folder = self._install(codec, cases[0], program)
@@ -52,6 +54,7 @@ class Stage:
                     format=codec.format,
                     language=self._runtime.language,
                     code=program.timed_code,
+                    is_partial=is_partial,
                 )
         yield from self._used
         self._used = []
@@ -89,7 +92,7 @@ class Stage:
         return Trial(codec, case, staged)
 
     def _file(self, case: Case, part: str) -> str:
-        key = (id(case), part)
+        key = (id(case.bundle), part)
         if key not in self._files:
             path = next(self._paths)
             if part == "values":

@@ -58,13 +58,13 @@ class Trial:
         return dropped(self.codec, self.case, reason)
 
 
-def dropped(codec: Codec, case: Case, reason: str) -> Dropped:
+def dropped(codec: Codec | None, case: Case, reason: str) -> Dropped:
     bundle = case.bundle
     skipped = Skipped(
         payload=bundle.payload,
         items=bundle.items,
         format=bundle.format,
-        codec=codec.id,
-        reason=reason,
+        codec=codec.id if codec else None,
+        reason=f"The partial read was not measured. {reason}" if case.is_partial else reason,
     )
     return Dropped(group=case.group, skipped=skipped)

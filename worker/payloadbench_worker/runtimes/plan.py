@@ -115,16 +115,6 @@ def members(model: Model, call: Call) -> list[Member]:
     ]
 
 
-def as_entries(model: Model, pairs: Each) -> Entries:
-    """For a list of keys and values that a library holds as a map."""
-    assert isinstance(pairs.item, Call)
-    record = model.record(pairs.item.type)
-    assert record
-    key, value = record.fields
-    read = plan(model, value.type, picks_under(pairs.item.picks, value) or EVERYTHING)
-    return Entries(MapOf(key.type, value.type), plan(model, key.type), read)
-
-
 def switched(record: Record, read: list[Member], kinds: Container[str]) -> list[Member | Switch]:
     """Gathers the members that exclude one another. `kinds` holds layouts, or "oneof"."""
     if record.layout in kinds:

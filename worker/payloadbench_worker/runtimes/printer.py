@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 
-from payloadbench.model.types import Field, Record, Type
+from payloadbench.model.types import Field, ListOf, MapOf, Record, Type
 from payloadbench_worker.runtimes.plan import (
     Call,
     Each,
@@ -58,6 +58,18 @@ class Printer(Routines[Step]):
         read = {member.field.name: self.read(member.step, at) for member in switch.branches}
         return [(field, read.get(field.name, [])) for field in switch.record.fields]
 
+    def pairs(self, step: Each, at: str, depth: int, keys: str, values: str) -> Lines:
+        """For a list of keys and values that a library holds as a map, with those two views."""
+        assert isinstance(step.item, Call)
+        match members(self.model, step.item):
+            case [key, value]:
+                type_ = MapOf(key.step.type, value.step.type)
+                return self.entries(Entries(type_, key.step, value.step), at, depth)
+            case [only, *_]:
+                view = keys if only.field == only.record.fields[0] else values
+                return self.each(Each(ListOf(only.step.type), only.step), f"{at}.{view}", depth)
+        return []
+
     def record(self, record: Record, read: list[Member]) -> Lines:
         return [line for lines in self.parts(record, read) for line in lines]
 
@@ -84,6 +96,9 @@ class Printer(Routines[Step]):
         if isinstance(step, Call) and (record := self.model.record(step.type)):
             return self.record(record, members(self.model, step))
         return self.read(step, at)
+
+    def is_whole(self, step: Step) -> bool:
+        return step == plan(self.model, step.type)
 
     def root(self) -> Step:
         return plan(self.model, self.model.root, self.model.picks)

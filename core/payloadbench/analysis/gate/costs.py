@@ -11,7 +11,7 @@ from payloadbench.run import Together
 Cost = Literal["time", "memory"]
 
 _METRICS: dict[Cost, tuple[str, ...]] = {
-    "time": ("decode_read", "build_encode"),
+    "time": ("decode_read", "decode_read_some", "build_encode"),
     "memory": ("memory_retained", "memory_allocated"),
 }
 

@@ -17,6 +17,7 @@ WORTH_IN_A_LIBRARY = 0.20
 
 _PHRASES = {
     "decode_read": "takes {} to decode and read",
+    "decode_read_some": "takes {} to read the chosen fields",
     "decode": "takes {} to decode",
     "build_encode": "takes {} to build and encode",
     "encode": "takes {} to encode",
@@ -146,7 +147,7 @@ def end_to_end_contest(focus: Focus, model: EndToEnd) -> Contest:
 
 def _delivered(focus: Focus, delivery: Delivery) -> Contender:
     """Decoding's samples carry its uncertainty into the total."""
-    decode = focus.figure("decode_read", delivery.codec, delivery.format)
+    decode = focus.figure(focus.read_metric, delivery.codec, delivery.format)
     rest = delivery.total_ns - delivery.decode_ns
     samples = [rest + sample for sample in decode.samples] if decode else []
     fitted = decode is not None and decode.estimator == "fit"

@@ -131,7 +131,7 @@ def _note(focus: Focus, rung: Rung, saving: float | None, alone: float | None) -
 
 def _with_a_library(focus: Focus, ladder: list[Step]) -> list[Step]:
     """It saves no bytes. But without it, a new format would get the credit for its CPU."""
-    contest = metric_contest(focus, "decode_read")
+    contest = metric_contest(focus, focus.read_metric)
     format_id = focus.selection.baseline_format
     own = [each for each in contest.contenders if each.choice.format == format_id]
     if contest.current is None or contest.current.lossy:
@@ -171,7 +171,7 @@ def _with_costs(
             codec = ours
         size = focus.sizes.get(choice.format)
         # Tuned schemas are timed only in a run of their own, so the untuned times stand in.
-        parts = [focus.figure(m, ours, choice.format) for m in ("build_encode", "decode_read")]
+        parts = [focus.figure(m, ours, choice.format) for m in ("build_encode", focus.read_metric)]
         packing = [focus.compression_ns(job, choice.format, choice.way) for job in focus.JOBS]
         yield step.model_copy(
             update={

@@ -79,7 +79,7 @@ def _timings_apply(focus: Focus) -> bool:
 
 def _metric(focus: Focus, priority: Priority) -> str:
     chosen = {"time": focus.selection.time_metric, "memory": focus.selection.memory_metric}
-    return chosen.get(priority, "decode_read")
+    return chosen.get(priority, focus.read_metric)
 
 
 def _contest(focus: Focus, priority: Priority, model: EndToEnd) -> Contest:
@@ -97,6 +97,7 @@ def _other_costs(focus: Focus, priority: Priority, choice: Choice) -> Iterator[s
     said = _metric(focus, priority) if priority in ("time", "memory") else None
     # What holds little may still allocate much, as FlatBuffers does while it is read.
     memory = ["memory_retained", "memory_allocated"] if priority == "memory" else []
-    for metric in ("decode_read", "build_encode", *(memory or [focus.selection.memory_metric])):
+    times = dict.fromkeys([focus.read_metric, "decode_read", "build_encode"])
+    for metric in (*times, *(memory or [focus.selection.memory_metric])):
         if metric != said:
             yield from details.cost(focus, metric, choice.format, choice.codec)

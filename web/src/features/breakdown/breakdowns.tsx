@@ -12,6 +12,7 @@ import { bytes, count, percent, plural } from "@/lib/numbers";
 import { Button } from "@/ui/button";
 import { Section } from "@/ui/layout";
 import { ErrorNotice, Loading } from "@/ui/states";
+import { FieldPicker } from "./field-picker";
 
 type Field = Schemas["FieldBytes"];
 
@@ -34,7 +35,8 @@ function largest(fields: Field[], most: number): Field[] {
   return [...sorted, together(plural(rest.length, "other path"), rest)];
 }
 
-export function Breakdowns({ view: { source, run, payload, items, shown } }: { view: View }) {
+export function Breakdowns({ view }: { view: View }) {
+  const { source, run, payload, items, shown } = view;
   const [most, setMost] = useState(FEW);
   const encoded = run.sizes.filter((size) => size.payload === payload && size.items === items);
   const { data, error, refetch } = useQuery({
@@ -50,6 +52,7 @@ export function Breakdowns({ view: { source, run, payload, items, shown } }: { v
     format,
     fields: largest(found.find((each) => each.format === format)?.fields ?? [], most),
   }));
+  const fields = data?.items.find((each) => each.items === items && each.format === "json")?.fields;
   const limit = Math.max(1, ...charts.flatMap(({ fields }) => fields.map(sizeOf)));
 
   return (
@@ -72,6 +75,7 @@ export function Breakdowns({ view: { source, run, payload, items, shown } }: { v
           <BreakdownChart key={chart.format} {...chart} limit={limit} />
         ))}
       </div>
+      {fields && <FieldPicker key={run.id} view={view} fields={fields} />}
     </Section>
   );
 }

@@ -34,6 +34,9 @@ export function TimedDialog({ view, figure, onClose }: TimedDialogProps) {
     figure;
   const environment = view.run.environments.find(({ id }) => id === row.environment);
   const ratio = view.ratioOf(row);
+  const code = Object.entries(timed.data?.code ?? {}).filter(
+    ([name]) => name.startsWith("partial.") === (metric === "decode_read_some"),
+  );
   const facts: [string, ReactNode][] = [
     [row.estimator === "fit" ? "Mean, without drift" : "Median", amount(row.value, unit)],
     ["Interval", intervalText(row)],
@@ -77,8 +80,8 @@ export function TimedDialog({ view, figure, onClose }: TimedDialogProps) {
       <ErrorNotice error={timed.error} onRetry={timed.refetch} />
       {timed.isPending && <Loading label="Loading the code" />}
       {timed.data &&
-        (Object.keys(timed.data.code).length > 0 ? (
-          <CodeFiles files={timed.data.code} />
+        (code.length > 0 ? (
+          <CodeFiles files={Object.fromEntries(code)} />
         ) : (
           <Notice>
             {view.run.visibility === "figures"

@@ -72,6 +72,12 @@ export function Options({ settings, onChange }: OptionsProps) {
         />
         <TextField label="Paths to infer as maps" placeholder="user.flags" {...field("maps")} />
         <TextField label="Paths to infer as records" {...field("records")} />
+        <TextField
+          label="Fields that you read"
+          placeholder="tick, entities[].id"
+          hint="Also times reading only these."
+          {...field("read_paths")}
+        />
         {projects.length > 1 && (
           <LabelledSelect
             label="Project"

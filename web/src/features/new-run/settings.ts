@@ -19,6 +19,7 @@ export const DEFAULT_SETTINGS = {
   payload_path: "",
   maps: "",
   records: "",
+  read_paths: "",
   /** Empty splits a capture by endpoint, and nothing else. "none" splits nothing. */
   split: "",
   hosts: "",
@@ -44,6 +45,7 @@ export function settingsOf({ name, project, options, files }: Run): Settings {
     payload_path: options.payload_path ?? "",
     maps: options.maps.join(),
     records: options.records.join(),
+    read_paths: options.read_paths.join(),
     split: options.split ?? "none",
     hosts: options.hosts.join(),
     routes: options.routes.join(),

@@ -2,6 +2,7 @@ import { memo } from "react";
 import type { Measurement } from "@/api/types";
 import { Adoption } from "@/features/adoption/adoption";
 import { Breakdowns } from "@/features/breakdown/breakdowns";
+import { PartialReads } from "@/features/breakdown/partial-reads";
 import { Deliveries } from "@/features/delivery/deliveries";
 import { EndToEnd } from "@/features/end-to-end/end-to-end";
 import { Fidelity } from "@/features/figures/fidelity";
@@ -25,6 +26,7 @@ interface DetailsProps {
 export const Details = memo(function Details({ view, onOpen }: DetailsProps) {
   return (
     <>
+      <PartialReads view={view} />
       <Deliveries view={view} />
       <Worth view={view} />
       <Sweep view={view} />

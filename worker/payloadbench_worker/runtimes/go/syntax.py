@@ -1,4 +1,4 @@
-"""Spells Go. Text from uploads gets into generated code only as made-up names and checked tags."""
+"""Spells Go. An upload's text gets into code only as made-up names, tags and `literal`."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -45,6 +45,11 @@ def block(header: str, body: Iterable[str]) -> Lines:
 def switch(subject: str, cases: Mapping[str, Lines]) -> Lines:
     lines = [line for case, body in cases.items() for line in (f"case {case}:", *indented(body))]
     return [f"switch {subject} {{", *lines, "}"]
+
+
+def literal(text: str) -> str:
+    escaped = re.sub(rb"\W", lambda found: b"\\x%02x" % ord(found[0]), text.encode())
+    return f'"{escaped.decode()}"'
 
 
 def scalar_type(kind: ScalarKind) -> str:

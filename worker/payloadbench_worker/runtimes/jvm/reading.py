@@ -3,7 +3,7 @@
 from payloadbench.model.types import Record, Scalar
 from payloadbench_worker.runtimes.jvm.java_types import JavaTypes
 from payloadbench_worker.runtimes.jvm.methods import Methods
-from payloadbench_worker.runtimes.jvm.syntax import Lines, block
+from payloadbench_worker.runtimes.jvm.syntax import Lines, block, literal
 from payloadbench_worker.runtimes.plan import (
     Call,
     Each,
@@ -13,6 +13,7 @@ from payloadbench_worker.runtimes.plan import (
     Member,
     Step,
     Switch,
+    members,
 )
 from payloadbench_worker.runtimes.printer import Printer
 
@@ -77,6 +78,28 @@ class Reader(Printer):
         entry = f"Map.Entry<{self.types.of(step.key.type)}, {self.types.of(step.value.type)}> entry"
         both = self.read(step.key, "entry.getKey()") + self.read(step.value, "entry.getValue()")
         return block(f"for ({entry} : {at}.entrySet())", both)
+
+    def in_any(self, step: Step, at: str, depth: int = 1) -> Lines:
+        """For a place that the library has filled with its own maps and lists."""
+        if self.is_whole(step) or isinstance(step, Leaf):
+            return [f"readAny({at}, sink);"]
+        if isinstance(step, IfPresent):
+            return self.in_any(step.then, at, depth)
+        class_, held, item = "Map<?, ?>", f"held{depth}", f"item{depth}"
+        if isinstance(step, Each):
+            body = block(f"for (Object {item} : {held})", self.in_any(step.item, item, depth + 1))
+            class_ = "List<?>"
+        elif isinstance(step, Entries):
+            entry = self.read(step.key, f"(String) {item}.getKey()")
+            entry += self.in_any(step.value, f"{item}.getValue()", depth + 1)
+            body = block(f"for (Map.Entry<?, ?> {item} : {held}.entrySet())", entry)
+        else:
+            read, body = members(self.model, step), []
+            if read[0].record.is_union:
+                return [line for branch in read for line in self.in_any(branch.step, at, depth)]
+            for each in read:
+                body += self.in_any(each.step, f"{held}.get({literal(each.field.key)})", depth + 1)
+        return block(f"if ({at} instanceof {class_} {held})", body)
 
     def record(self, record: Record, read: list[Member]) -> Lines:
         parameters = f"{self.names.of(record.name)} value, {self.sink}"

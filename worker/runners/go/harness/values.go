@@ -37,7 +37,12 @@ func (l loader) fill(place reflect.Value) {
 		l.fill(place.Elem())
 	case kind == reflect.Struct:
 		for range must(l.DecodeMapLen()) {
-			l.fill(l.field(place, must(l.DecodeString())))
+			// A partial read's structs have only some of the fields.
+			if index, known := l.field(place.Type(), must(l.DecodeString())); known {
+				l.fill(place.Field(index))
+			} else {
+				wire.Check(l.Skip())
+			}
 		}
 	case kind == reflect.Map:
 		place.Set(reflect.MakeMap(place.Type()))
@@ -61,8 +66,7 @@ func (l loader) next(of reflect.Type) reflect.Value {
 	return value
 }
 
-func (l loader) field(record reflect.Value, key string) reflect.Value {
-	of := record.Type()
+func (l loader) field(of reflect.Type, key string) (int, bool) {
 	if l.fields[of] == nil {
 		l.fields[of] = map[string]int{}
 		for index := range of.NumField() {
@@ -72,10 +76,7 @@ func (l loader) field(record reflect.Value, key string) reflect.Value {
 		}
 	}
 	index, known := l.fields[of][key]
-	if !known {
-		panic(of.Name() + " has no field for " + key)
-	}
-	return record.Field(index)
+	return index, known
 }
 
 func must[Result any](result Result, err error) Result {

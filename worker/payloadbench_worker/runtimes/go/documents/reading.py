@@ -3,8 +3,17 @@
 from payloadbench.model.types import Record
 from payloadbench_worker.runtimes.go.reading import Reader
 from payloadbench_worker.runtimes.go.structs import Structs
-from payloadbench_worker.runtimes.go.syntax import block
-from payloadbench_worker.runtimes.plan import Each, IfPresent, Member, Step, if_present
+from payloadbench_worker.runtimes.go.syntax import block, literal
+from payloadbench_worker.runtimes.plan import (
+    Each,
+    Entries,
+    IfPresent,
+    Leaf,
+    Member,
+    Step,
+    if_present,
+    members,
+)
 from payloadbench_worker.runtimes.routines import Lines, numbered, render
 
 
@@ -43,7 +52,30 @@ class StructReader(Reader):
         if self._structs.type(step.type) != "any":
             return super().read(step, at, depth)
         self._meets_any = True
-        return [f"sum += {self.verb}Any({at})"]
+        return self._in_any(step, at)
+
+    def _in_any(self, step: Step, at: str) -> Lines:
+        """The library has filled this place with its own maps and slices."""
+        if self.is_whole(step) or isinstance(step, Leaf):
+            return [f"sum += {self.verb}Any({at})"]
+        if isinstance(step, IfPresent):
+            return self._in_any(step.then, at)
+        held = "map[string]any"
+        if isinstance(step, Each):
+            held, body = (
+                "[]any",
+                block("for _, item := range held", self._in_any(step.item, "item")),
+            )
+        elif isinstance(step, Entries):
+            entry = self.read(step.key, "key") + self._in_any(step.value, "item")
+            body = block("for key, item := range held", entry)
+        else:
+            read, body = members(self.model, step), []
+            if read[0].record.is_union:
+                return [line for branch in read for line in self._in_any(branch.step, at)]
+            for member in read:
+                body += self._in_any(member.step, f"held[{literal(member.field.key)}]")
+        return block(f"if held, ok := {at}.({held}); ok", body)
 
     def call(self, step: Step, at: str) -> Lines:
         return super().call(step, at[1:] if at.startswith("*") else f"&{at}")

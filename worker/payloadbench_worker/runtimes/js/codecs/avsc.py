@@ -15,6 +15,7 @@ from payloadbench.model.types import (
     Scalar,
     Type,
 )
+from payloadbench_worker.runtimes.avro import projected
 from payloadbench_worker.runtimes.base import Program
 from payloadbench_worker.runtimes.js.building import Builder
 from payloadbench_worker.runtimes.js.program import assemble
@@ -31,8 +32,9 @@ from payloadbench_worker.runtimes.plan import Leaf, Member, if_present
 
 
 def generate(schema: Schema) -> Program:
+    schema, writer = projected(schema)
     definition = root_schema(schema)
-    for node in named_types(definition):
+    for node in [*named_types(definition), *named_types(writer)]:
         for declared in node.get("fields", ()):
             declared["name"] = _legal(declared["name"])
     shapes = _Shapes(schema.model, definition)
@@ -48,7 +50,8 @@ def generate(schema: Schema) -> Program:
         for name, found in schema.model.reachable().items()
         if isinstance(found, Enum)
     }
-    return assemble("avsc", schema.model, AvroReader, builder.source(), definition, symbols=symbols)
+    build, schemas = builder.source(), [definition, writer]
+    return assemble("avsc", schema.model, AvroReader, build, schemas, symbols=symbols, some=writer)
 
 
 def _legal(name: str) -> str:

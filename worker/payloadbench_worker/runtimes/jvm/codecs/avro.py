@@ -6,6 +6,7 @@ from textwrap import wrap
 from payloadbench.formats.avro.nodes import INNER, Node, named_types, root_schema, tag
 from payloadbench.formats.base import Schema
 from payloadbench.model.types import Enum, Field, Record, Ref, Scalar, Type
+from payloadbench_worker.runtimes.avro import projected
 from payloadbench_worker.runtimes.jvm import toolbox
 from payloadbench_worker.runtimes.jvm.building import Builder, when_given
 from payloadbench_worker.runtimes.jvm.java_types import JavaTypes
@@ -124,8 +125,16 @@ class _Renamer:
         return {"type": kind, "name": name, "fields": fields}
 
 
+def _literals(node: Node) -> list[str]:
+    """One holds only 64 kB."""
+    return [literal(line) for line in wrap(json.dumps(node), 80, break_long_words=False)]
+
+
 def write(schema: Schema, package: str) -> Parts:
+    whole, (schema, writer) = _Types(schema.model, "ByteBuffer"), projected(schema)
     types, root = _Types(schema.model, "ByteBuffer"), root_schema(schema)
+    # The two schemas are matched by name.
+    types.names = whole.names
     renamed = _Renamer(types, package, root).node(root)
     text = json.dumps(renamed)
     is_class = isinstance(renamed, dict) and "name" in renamed
@@ -133,8 +142,8 @@ def write(schema: Schema, package: str) -> Parts:
         "avro",
         {
             "root_class": types.of(schema.model.root) if is_class else None,
-            # A Java literal holds 64 kB.
-            "schema": [literal(line) for line in wrap(text, 80, break_long_words=False)],
+            "schema": _literals(renamed),
+            "writer": writer and _literals(_Renamer(whole, package, writer).node(writer)),
         },
         _Builder(types).members(),
         lambda sink: _Reader(types, sink).text(),

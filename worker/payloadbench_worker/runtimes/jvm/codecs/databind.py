@@ -70,7 +70,7 @@ class _Reader(PlainReader):
         if self.types.of(step.type) != "Object":
             return super().read(step, at)
         self._reads_objects = True
-        return [f"readAny({at}, sink);"]
+        return self.in_any(step, at)
 
 
 JACKSON = Binder("jackson", "@com.fasterxml.jackson.annotation.JsonProperty({})", unnameable="")

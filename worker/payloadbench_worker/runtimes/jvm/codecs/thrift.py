@@ -12,7 +12,7 @@ from payloadbench_worker.runtimes.jvm.java_types import JavaTypes
 from payloadbench_worker.runtimes.jvm.program import Parts
 from payloadbench_worker.runtimes.jvm.reading import Reader
 from payloadbench_worker.runtimes.jvm.syntax import Lines, block
-from payloadbench_worker.runtimes.plan import Each, Leaf, Member, as_entries
+from payloadbench_worker.runtimes.plan import Each, Leaf, Member
 
 # Each required field is a parameter of a constructor, and Java allows those 255 words.
 _MOST_REQUIRED = 127
@@ -65,7 +65,7 @@ class _Reader(Reader):
 
     def each(self, step: Each, at: str, depth: int) -> Lines:
         if map_entry(self.model, step.type):
-            return self.entries(as_entries(self.model, step), at, depth)
+            return self.pairs(step, at, depth, "keySet()", "values()")
         return super().each(step, at, depth)
 
     def _is_view(self, type_: Type) -> bool:

@@ -1,6 +1,7 @@
 from payloadbench.formats.avro.nodes import INNER, Node, root_schema
 from payloadbench.formats.base import Schema
 from payloadbench.model.types import Enum, Field, ListOf, MapOf, Model, Record, Ref, Scalar, Type
+from payloadbench_worker.runtimes.avro import projected
 from payloadbench_worker.runtimes.plan import Member, Switch
 from payloadbench_worker.runtimes.python.building import Builder
 from payloadbench_worker.runtimes.python.codec import FormatCodec
@@ -34,7 +35,7 @@ def encode(datum):
 def decode(message):
     # Only a union of several records gives the record's name.
     return schemaless_reader(
-        BytesIO(message), schema, return_record_name=True, return_record_name_override=True
+        BytesIO(message), {schemas}, return_record_name=True, return_record_name_override=True
     )
 """
 _BRANCH_NAMES = {
@@ -51,6 +52,9 @@ _BRANCH_NAMES = {
 
 class _Reader(Reader):
     switches = ("union", "choice")
+
+    def __init__(self, schema: Schema, verb: str) -> None:
+        super().__init__(projected(schema)[0], verb)
 
     def field(self, member: Member) -> Lines:
         step = member.guarded if member.field.presence == "optional" else member.step
@@ -137,14 +141,19 @@ def _plain(node: Node) -> Node:
 
 
 def _write(schema: Schema) -> Source:
+    schema, writer = projected(schema)
     builder = _Builder(schema.model)
     build = builder.text()
     symbols = "".join(
         f"{constant} = {literal({each.number: each.name for each in reversed(enum.members)})}\n"
         for constant, enum in builder.symbols.items()
     )
-    setup = _SETUP.format(symbols=symbols)
-    return Source(module(setup, build), {"SCHEMA": _plain(root_schema(schema))})
+    constants = {"SCHEMA": _plain(root_schema(schema))}
+    if writer:
+        symbols += "writer = parse_schema(WRITER)\n"
+        constants["WRITER"] = _plain(writer)
+    setup = _SETUP.format(symbols=symbols, schemas="writer, schema" if writer else "schema")
+    return Source(module(setup, build), constants)
 
 
 FASTAVRO = FormatCodec("fastavro", "avro", "fastavro", ("fastavro",), _write, _Reader)

@@ -6,7 +6,7 @@ from payloadbench.errors import UnsupportedError
 from payloadbench.formats.base import Schema
 from payloadbench.formats.thrift.wire import map_entry, map_types
 from payloadbench.model.types import Field, ListOf, MapOf, Model, Record, Ref, Scalar, Type
-from payloadbench_worker.runtimes.plan import Each, Member, as_entries, if_present
+from payloadbench_worker.runtimes.plan import Each, Member, if_present
 from payloadbench_worker.runtimes.python.building import Builder
 from payloadbench_worker.runtimes.python.codec import FormatCodec
 from payloadbench_worker.runtimes.python.reading import Reader
@@ -57,7 +57,7 @@ def _attributes(record: Record) -> list[tuple[Field, str]]:
 class _Reader(Reader):
     def each(self, step: Each, at: str, depth: int) -> Lines:
         if map_entry(self.model, step.type):
-            return self.entries(as_entries(self.model, step), at, depth)
+            return self.pairs(step, at, depth, "keys()", "values()")
         return super().each(step, at, depth)
 
     def record(self, record: Record, read: list[Member]) -> Lines:
