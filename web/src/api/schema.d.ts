@@ -1977,6 +1977,8 @@ export interface components {
             crossovers: components["schemas"]["Crossover"][];
             /** @description Null with one payload and no sweep. */
             curves: components["schemas"]["Curves"] | null;
+            /** @description Null without `read_paths`. */
+            partial_reads: components["schemas"]["PartialReads"] | null;
             worth: components["schemas"]["Worth"];
             /**
              * Pending
@@ -3931,6 +3933,26 @@ export interface components {
              */
             captured_bytes: number | null;
         };
+        /** PartialReads */
+        PartialReads: {
+            /**
+             * Share
+             * @description The fraction of the values that the chosen fields hold.
+             */
+            share: number;
+            /**
+             * Costs
+             * @description Quickest for the chosen fields first.
+             */
+            costs: components["schemas"]["ReadingCost"][];
+            /**
+             * Break Even
+             * @description The share at which the lazy formats stop winning, if they win and then stop. It is estimated from a straight line between each codec's two times.
+             */
+            break_even: number | null;
+            /** Summary */
+            summary: string;
+        };
         /** PasswordChange */
         PasswordChange: {
             /** Current */
@@ -4119,6 +4141,27 @@ export interface components {
             standing: "baseline" | "better" | "worse" | "tie" | "estimate";
             /** Finding */
             finding: ("better" | "worse" | "equivalent" | "inconclusive") | null;
+        };
+        /**
+         * ReadingCost
+         * @description One codec's time for the chosen fields, and for all of them.
+         */
+        ReadingCost: {
+            /** Format */
+            format: string;
+            /** Codec */
+            codec: string;
+            /** Lossy */
+            lossy: boolean;
+            /**
+             * Lazy
+             * @description Its format is read in place, with no parsing beforehand.
+             */
+            lazy: boolean;
+            /** Some Ns */
+            some_ns: number;
+            /** All Ns */
+            all_ns: number;
         };
         /**
          * Remark
@@ -4346,6 +4389,7 @@ export interface components {
              *       "sweep": [],
              *       "maps": [],
              *       "records": [],
+             *       "read_paths": [],
              *       "levels": {
              *         "brotli": 5,
              *         "gzip": 6,
@@ -4506,6 +4550,11 @@ export interface components {
              * @default []
              */
             records: string[];
+            /**
+             * Read Paths
+             * @default []
+             */
+            read_paths: string[];
             /**
              * @default {
              *       "gzip": 6,
@@ -4824,6 +4873,11 @@ export interface components {
              * @default false
              */
             synthetic: boolean;
+            /**
+             * Read Share
+             * @description The fraction of the payload's values that `read_paths` take.
+             */
+            read_share: number | null;
         };
         /** SizeChange */
         SizeChange: {
@@ -5460,6 +5514,11 @@ export interface operations {
                      */
                     records?: string;
                     /**
+                     * Read Paths
+                     * @description Comma-separated field paths, as in the breakdown. Adds `decode_read_some`.
+                     */
+                    read_paths?: string;
+                    /**
                      * Sent With
                      * @description The compression in use today. Default: what a capture recorded.
                      */
@@ -5602,6 +5661,11 @@ export interface operations {
                      * @description The same, to infer as records.
                      */
                     records?: string;
+                    /**
+                     * Read Paths
+                     * @description Comma-separated field paths, as in the breakdown. Adds `decode_read_some`.
+                     */
+                    read_paths?: string;
                     /**
                      * Sent With
                      * @description The compression in use today. Default: what a capture recorded.
