@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.prepare.test_xml import SHOP, TYPED
 from tests.support.api import get
 from tests.support.pages import bars, chart, choose_files, open_form, quantity
 from tests.support.stack import finished_run
@@ -170,3 +171,15 @@ def test_the_form_loses_nothing_and_hides_no_fault(page, client):
     opened_run(page, client)
     page.get_by_role("link", name="New run").click()
     expect(page.get_by_role("textbox", name="Pasted payload")).not_to_contain_text("Ada")
+
+
+def test_xml_is_measured_at_its_path_with_the_types_of_its_xsd(page, web_stack):
+    open_form(page)
+    choose_files(page, {"reply.xml": f"<reply>\n  {TYPED}\n</reply>", **SHOP})
+    choose_profile(page, "Sizes only")
+    page.get_by_label("Path of the message").fill("reply.order")
+    start(page)
+    run = opened_run(page, web_stack.client)
+    assert [size["bytes"] for size in run["sizes"] if size["format"] == "xml"] == [len(TYPED)]
+    assert get(web_stack.client, f"/runs/{run['id']}/schemas/protobuf")["origin"] == "derived"
+    expect(page.get_by_role("region", name="Verdict")).to_contain_text("XML")

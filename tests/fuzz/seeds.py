@@ -4,6 +4,7 @@ import base64
 import gzip
 import io
 import json
+import re
 import uuid
 import zipfile
 from datetime import UTC, datetime
@@ -23,6 +24,7 @@ from payloadbench.model.samples import sample
 from payloadbench.prepare.events import Upload
 from tests.capnproto.support import convert
 from tests.flatbuffers.support import FLEET, SHIP
+from tests.prepare import test_envelopes, test_xml
 from tests.support.coding import encode
 from tests.thrift.support import ORDER, SHOP
 
@@ -297,6 +299,22 @@ def results():
             },
         ),
     ]
+
+
+def xml_texts():
+    mixed = f'<p {test_xml.XSI}>a <b k="1">2</b><n xsi:nil="true"/><p><b/></p></p>\n<q>1.5</q>'
+    return [text.encode() for text in (test_xml.ORDER, test_xml.TYPED, mixed)]
+
+
+def xsds():
+    order, money = test_xml.SHOP.values()
+    types = money[money.index("<xs:complexType") : money.index("</xs:schema>")]
+    return [re.sub("<xs:include.*", types, order).encode()]
+
+
+def envelopes():
+    names = ("kcat", "kcat-xml", "both", "events", "events-curl", "events-har", "socket")
+    return [test_envelopes.CASES[name][0].encode() for name in names]
 
 
 def specs():

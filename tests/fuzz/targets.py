@@ -83,6 +83,18 @@ def _binary_file(data):
             assert not encoding.changes, encoding.changes
 
 
+def _xml(data):
+    for payload in _inputs([Upload("a.xml", data)]).payloads:
+        if markup := payload.markup:
+            written = map(markup.write, payload.documents)
+            for messages in (markup.messages, written):
+                assert repr(list(map(markup.read, messages))) == repr(payload.documents)
+
+
+def _envelope(data):
+    assert _inputs([Upload("dump", data)]).payloads[0].documents
+
+
 def _schema_text(id_, data):
     language = LANGUAGES[id_]
     included = seeds.INCLUDED.get(id_, ())
@@ -91,9 +103,10 @@ def _schema_text(id_, data):
     _round_trip(FORMATS[payload.decoded.format], inputs.schemas[id_], payload.documents)
 
 
-def _spec(data):
-    inputs = _inputs(schemas=[Upload("a.yaml", data)])
-    avro = FORMATS["avro"].language.derive(inputs.schemas["openapi"].model)
+def _spec(name, data):
+    inputs = _inputs(schemas=[Upload(name, data)])
+    (schema,) = inputs.schemas.values()
+    avro = FORMATS["avro"].language.derive(schema.model)
     _round_trip(FORMATS["avro"], avro, inputs.payloads[0].documents)
 
 
@@ -157,6 +170,9 @@ TARGETS = {
     "avro-schema": Target(seeds.avro_schemas, partial(_schema_text, "avro")),
     "avro-data": Target(seeds.avro_data, _avro_data),
     "protobuf-data": Target(seeds.protobuf_data, partial(_message, "protobuf")),
-    "openapi": Target(seeds.specs, _spec),
+    "openapi": Target(seeds.specs, partial(_spec, "a.yaml")),
+    "xml": Target(seeds.xml_texts, _xml),
+    "xsd": Target(seeds.xsds, partial(_spec, "a.xsd")),
+    "envelopes": Target(seeds.envelopes, _envelope),
     "results": Target(seeds.results, _results),
 }

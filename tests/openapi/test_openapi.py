@@ -168,6 +168,7 @@ def laughs(levels):
         ({"s.yaml": "openapi: 3.1.0\na: &a [*a]"}, InputError, "inside its anchor"),
         ({"s.yaml": "openapi: 3.1.0\na: " + "[" * 999}, LimitError, "200 levels"),
         ({"s.yaml": "openapi: 3.1.0\na: b: c"}, InputError, "s.yaml, line 2"),
+        ({"s.yaml": "openapi: 3.1.0\na:\n\tb: c"}, InputError, "line 3: it is indented with a tab"),
         ({"s.json": '{"openapi": "3.1.0", "paths": {}}'}, InputError, "holds no schema"),
     ],
 )

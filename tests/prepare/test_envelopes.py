@@ -50,13 +50,17 @@ RECEIVED = [("receive", text) for text in TEXTS]
 SOURCE = call("/feed", None) | {"_eventSourceMessages": [{"data": text} for text in TEXTS]}
 CASES = {
     "kcat": (kcat(*TEXTS, None, "oops"), None, "left out (2)"),
+    "kcat-remarks": (f"% Waiting\n{kcat(*TEXTS)}\n% Reached end of topic\n", None, "kcat -J"),
     "kcat-decoded": (kcat(*ROWS), None, "is kcat -J output"),
     "kcat-slurped": (f"[{kcat(*TEXTS).replace(chr(10), ',')}]", None, "is kcat -J output"),
     "kcat-xml": (kcat(*(f'<r id="{r["id"]}" name="{r["name"]}"/>' for r in ROWS)), None, "kcat"),
     "connect": (lines(map(connect, ROWS)), None, "without the 68 B a message"),
+    "connect-tombstone": (lines([*map(connect, ROWS), None]), None, "left out (1)"),
+    "kcat-no-nulls": (kcat(*TEXTS, None).replace(',"payload":null', ""), None, "left out (1)"),
     "both": (kcat(*(json.dumps(connect(row)) for row in ROWS)), None, "Kafka Connect"),
     "events": (EVENTS, None, "left out (1)"),
     "events-crlf": ("\ufeff" + EVENTS.replace("\n", "\r\n"), None, "server-sent events"),
+    "events-spaces": (EVENTS.replace("\n", " \n"), None, "left out (1)"),
     "events-curl": (f"HTTP/2 200\r\ncontent-type: text/event-stream\r\n\r\n{EVENTS}", None, "(2)"),
     "events-har": (har(SOURCE), None, "server-sent events"),
     "socket": (har(socket(("send", '{"join":1}'), *RECEIVED, ("receive", "2"))), None, "WebSocket"),

@@ -60,6 +60,7 @@ SHOP = {
               <xs:enumeration value="open"/><xs:enumeration value="sent"/>
             </xs:restriction></xs:simpleType></xs:element>
             <xs:element name="at" type="xs:dateTime" minOccurs="0"/>
+            <xs:element name="extra" minOccurs="0"/>
             <xs:element name="line" type="xs:int" maxOccurs="unbounded"/>
             <xs:any namespace="##other" processContents="lax" minOccurs="0"/>
           </xs:sequence>
@@ -259,6 +260,13 @@ def test_an_xsd_alone_gives_a_sample_that_it_accepts(tmp_path):
     etree.XMLSchema(file=tmp_path / "a.xsd").assertValid(sample)
 
 
+def test_an_xsd_may_declare_entities_but_not_use_them():
+    head, element = '<!DOCTYPE schema [<!ENTITY t "xs:int">]>', '<xs:element name="a" type="%s"/>'
+    assert document("<a>07</a>", {"a.xsd": head + xsd(element % "xs:int")}) == '{"a": 7}'
+    with pytest.raises(InputError, match="Entity 't' not defined"):
+        document("<a>07</a>", {"a.xsd": head + xsd(element % "&t;")})
+
+
 def test_a_wsdl_types_what_is_in_a_soap_envelope():
     schema = xsd(
         """<xs:element name="Found" type="t:Base"/>
@@ -285,8 +293,9 @@ def test_a_wsdl_types_what_is_in_a_soap_envelope():
         (TYPED, {"order.xsd": SHOP["shop/order.xsd"]}, 'needs "https://shop.test/types/money.xsd"'),
         (TYPED, {"a.xsd": xsd('<xs:element name="a" type="B"/>')}, "a.xsd: unknown type"),
         (TYPED, {"a.xsd": "<xs:schema"}, "a.xsd: .*line 1"),
+        (TYPED, {n: t.replace(' base="xs:token"', "") for n, t in SHOP.items()}, "with no base"),
     ],
-    ids=["value", "namespace", "include", "type", "syntax"],
+    ids=["value", "namespace", "include", "type", "syntax", "base"],
 )
 def test_what_contradicts_an_xsd_is_named(payload, schemas, error):
     with pytest.raises(InputError, match=error):

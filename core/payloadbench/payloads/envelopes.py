@@ -21,7 +21,7 @@ from payloadbench.model.types import Document, Record
 from payloadbench.payloads.json_text import read_json
 from payloadbench.payloads.payload import File, Payload, merged
 
-KCAT = re.compile(rb'\s*\{"topic":"[^"]*","partition":\d+,"offset":')
+KCAT = re.compile(rb'\s*(?:%[^\n]*\n\s*)*+\{"topic":"[^"]*","partition":\d+,"offset":')
 
 _EACH = "[]"
 _STEP = re.compile(r'\[("(?:[^"\\]|\\["\\])*")\]|\[(\d{1,9})\]|(\[\*?\])|([^./\[\]]+)')
@@ -45,7 +45,7 @@ _ENVELOPES = (
         "Kafka Connect JSON",
         frozenset({"schema", "payload"}),
         lambda found: (
-            len(found) == 2
+            found.keys() <= {"schema", "payload"}
             and (found["schema"] is None or type(found["schema"]) is dict)
             and "type" in (found["schema"] or ["type"])
         ),
@@ -56,14 +56,20 @@ _ENVELOPES = (
 def read_raw_kcat(file: File) -> Payload:
     """kcat leaves a message's bytes as they are, whether or not they are UTF-8."""
 
-    def restored(leaf: Document) -> Document:
-        if type(leaf) is not str or leaf.isascii():
-            return leaf
-        data = leaf.encode("latin-1", "replace")
-        return text if (text := data.decode(errors="replace")).encode() == data else data
+    def as_text(leaf: Document) -> Document:
+        is_text = type(leaf) is str
+        return leaf.encode("latin-1", "replace").decode(errors="replace") if is_text else leaf
 
-    payload = read_json(replace(file, data=file.data.decode("latin-1").encode()))
-    return replace(payload, documents=rewrite(payload.documents, restored))
+    # Its own remarks, such as "% Reached end of topic", come along with `2>&1`.
+    data = re.sub(rb"(?m)^%.*", b"", file.data)
+    if data.decode(errors="replace").encode() == data:
+        return read_json(replace(file, data=data))
+    raw = read_json(replace(file, data=data.decode("latin-1").encode()))
+    documents = rewrite(raw.documents, as_text)
+    for before, after in zip(raw.documents, documents, strict=True):
+        if type(before) is dict and type(message := before.get("payload")) is str:
+            after["payload"] = message.encode("latin-1", "replace")
+    return replace(raw, documents=documents)
 
 
 class Opener:
@@ -136,12 +142,11 @@ class Opener:
         if (inner := self._step(outer, "payload")) is None:
             raise self.nothing_in(envelope.kind)
         note = f"{self.file.name} is {envelope.kind}: each `payload` was measured"
+        full = [each for each in outer.documents if each and "payload" in each]
         if "topic" not in envelope.keys:
-            extra = sum(map(len, map(dump, outer.documents))) - sum(
-                len(dump(each["payload"])) for each in outer.documents
-            )
-            note += f", without the {extra // len(outer.documents):,} B a message around it"
-        elif (topics := len({str(each["topic"]) for each in outer.documents})) > 1:
+            extra = sum(len(dump(each)) - len(dump(each["payload"])) for each in full)
+            note += f", without the {extra // len(full):,} B a message around it"
+        elif (topics := len({str(each["topic"]) for each in full})) > 1:
             note += f", as one type of message though they come from {topics:,} topics"
         inner.notes.append(f"{note}.{self.rest()} `payload_path={ROOT}` keeps the envelope.")
         return replace(inner, kind=envelope.kind)
@@ -197,8 +202,12 @@ def _envelope_of(payload: Payload) -> tuple[_Envelope | None, list[Document]]:
     """`jq -s` makes one list of a dump's lines."""
     found = payload.documents
     found = found[0] if len(found) == 1 and type(found[0]) is list else found
-    for envelope in _ENVELOPES if found and payload.format == "json" else ():
-        if all(type(d) is dict and d.keys() >= envelope.keys and envelope.fits(d) for d in found):
+    for envelope in _ENVELOPES if payload.format == "json" else ():
+        # A console consumer prints a tombstone as null, and a tool that drops nulls its payload.
+        keys = envelope.keys - {"payload"}
+        if all(
+            d is None or (type(d) is dict and d.keys() >= keys and envelope.fits(d)) for d in found
+        ) and any(d and "payload" in d for d in found):
             return envelope, found
     return None, found
 

@@ -17,7 +17,7 @@ def claim(file: File) -> Claim:
     if "event-stream" in file.media_type or file.name.lower().endswith(".sse"):
         return "sure" if _FIELD.match(file.start) else None
     # The last line of the start may be cut short.
-    lines = list(filter(None, re.split("[\r\n]", file.start)))
+    lines = list(filter(str.strip, re.split("[\r\n]", file.start)))
     if not lines or not all(map(_FIELD.match, lines[:-1] or lines)):
         return None
     if _JSON_DATA.search("\n".join(lines)):
@@ -28,7 +28,7 @@ def claim(file: File) -> Claim:
 
 def read_events(read: Callable[[File], Payload], file: File) -> Payload:
     texts, names = [], set()
-    for event in decode_text(file.name, file.data).lstrip().split("\n\n"):
+    for event in re.split(r"\n[ \t]*\n", decode_text(file.name, file.data).lstrip()):
         fields = [line.partition(":")[::2] for line in event.split("\n")]
         if data := [value.removeprefix(" ") for name, value in fields if name == "data"]:
             texts.append("\n".join(data))

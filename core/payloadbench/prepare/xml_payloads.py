@@ -113,7 +113,11 @@ def markup_for_sample(spec: XsdSpec) -> Markup:
     if tag is None:
         elements = listed(list(spec.aliases))
         raise InputError("Not an element", f"Set the root (`message`) to one of: {elements}.")
-    return Markup(Layout("", children={tag: spec.declared.elements[tag]}), [])
+    top = Layout("", children={tag: spec.declared.elements[tag]})
+    # An element of open content is a string in the Model, so the sample has words for it.
+    for layout in top.family():
+        layout.has_text |= layout.is_leaf
+    return Markup(top, [])
 
 
 def _some(names: list[str]) -> str:

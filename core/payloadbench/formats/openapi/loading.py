@@ -32,6 +32,8 @@ def load(name: str, text: str) -> Document:
         line, problem = error.lineno, error.msg
     except yaml.MarkedYAMLError as error:
         line, problem = error.problem_mark.line + 1 if error.problem_mark else 1, str(error.problem)
+        if "\t" in "".join(text.split("\n")[line - 1 : line])[:1]:
+            problem = "it is indented with a tab, and YAML needs spaces"
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(TITLE, f"{name}: {str(error).splitlines()[0]}.", file=name) from None
     except RecursionError:

@@ -57,10 +57,10 @@ def declarations(files: Mapping[str, bytes]) -> Declared:
 def _schemas(name: str, content: bytes) -> list[Element]:
     """A WSDL may hold several."""
     text = content.decode(errors="replace").strip()
-    if "<!ENTITY" in prolog(text):
-        raise InputError(_TITLE, f"{name} declares an entity, and none is expanded.", file=name)
+    # The W3C's schemas declare entities that they never use. Without the DTD, a use is an error.
+    head = prolog(text)
     try:
-        root = parse(text)
+        root = parse("\n" * head.count("\n") + text[len(head) :])
     except etree.XMLSyntaxError as error:
         raise InputError(_TITLE, f"{name}: {error.msg}.", file=name, line=error.lineno) from None
     found = list(root.iter(f"{_XS}schema"))
@@ -95,8 +95,11 @@ def _compiled(files: Mapping[str, bytes]) -> Any:
         outer = [str(path) for path in paths if path.name not in included] or [str(paths[0])]
         try:
             compiled = xmlschema.XMLSchema11([*outer], validation="lax", allow="local")
-        except (xmlschema.XMLSchemaException, RecursionError) as error:
+        # Told to go on past a fault, it may trip over what that left undefined.
+        except (xmlschema.XMLSchemaException, RecursionError, AttributeError) as error:
             name, problem = schemas[0][0], str(error).replace(folder, "").partition("\n")[0]
+            if isinstance(error, AttributeError):
+                problem = "a type is incomplete, such as a restriction with no base"
             raise InputError(_TITLE, f"{name}: {problem.rstrip(':.')}.", file=name) from None
     # Other faults, such as an ambiguous content model, leave the types as they are.
     for fault in compiled.maps.all_errors:
