@@ -34,7 +34,7 @@ _TRADED_DEFAULT = (
     "Some absent or null fields read back as their default: the schema has no presence."
 )
 _BYTES_AS_TEXT = "Binary values are written in base64."
-_OWN_XML = "This is your own XML, without indentation."
+_OWN_XML = "This is XML in your own layout, without indentation."
 _TIMED_PLAINLY = (
     "Its codecs are timed on the same values, written as they would be for an upload in JSON."
 )

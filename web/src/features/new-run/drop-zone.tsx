@@ -48,8 +48,8 @@ export function DropZone({ onAdd }: { onAdd: (files: InputFile[]) => void }) {
       <FileUp aria-hidden strokeWidth={1.5} className="mb-1 size-7 text-muted" />
       <p className="font-medium">Drop files or a folder</p>
       <p className="max-w-xs text-muted text-sm">
-        JSON, JSON Lines, HAR or a binary message. Add a .proto, .fbs, .avsc, .avdl, .thrift,
-        .capnp, OpenAPI or JSON Schema file if you have one.
+        JSON, JSON Lines, XML, HAR or a binary message. Add a .proto, .fbs, .avsc, .avdl, .thrift,
+        .capnp, XSD, OpenAPI or JSON Schema file if you have one.
       </p>
       <div className="my-3 flex flex-wrap justify-center gap-2">
         <Button onClick={() => files.current?.click()}>Choose files</Button>
