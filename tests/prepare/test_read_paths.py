@@ -71,3 +71,9 @@ def test_one_key_of_a_map_is_widened_for_all_formats_and_said():
     assert "takes `stock.*.left` for `stock.1001.left`" in prepared.read.notes[-1]
     assert {each.read_paths for each in prepared.schemas.values()} == {(("stock", None, "left"),)}
     assert {each.size.read_share for each in prepared.encoded} == {0.2}
+
+
+def test_a_star_takes_the_only_field_of_a_record_and_not_its_items():
+    files = {"a.json": json.dumps({"page": {"rows": [{"id": 1, "rows": 2}]}})}
+    for schema in prepare_files(files, read_paths=["page.*.id"]).schemas.values():
+        assert with_picks(schema.model, schema.read_paths).picks == (("page", "rows", "id"),)

@@ -11,6 +11,7 @@ from payloadbench.model.matching import Matchers, entry_of
 from payloadbench.model.read_paths import ReadPath, show_path
 from payloadbench.model.types import (
     Document,
+    Field,
     ListOf,
     MapOf,
     Model,
@@ -94,15 +95,21 @@ def _find(matchers: Matchers, type_: Type, path: ReadPath, passed: tuple[str, ..
 
 
 def _find_in(matchers: Matchers, record: Record, path: ReadPath, passed: tuple[str, ...]) -> _Names:
+    def under(fields: Sequence[Field], rest: ReadPath, passed: tuple[str, ...] = ()) -> _Names:
+        for field in fields:
+            yield from ((field.name, *names) for names in _find(matchers, field.type, rest, passed))
+
     matcher, key = matchers[record.name], path[0]
-    is_bare = record.layout in ("wrapper", "choice")
-    probes: list[Document] = [{key or "": None}, []]
-    if key is not None and not is_bare and (field := matcher.field(key)):
-        yield from ((field.name, *names) for names in _find(matchers, field.type, path[1:]))
+    if record.layout in ("wrapper", "choice"):
+        return under(record.fields, path, passed)
+    if key is not None and (field := matcher.field(key)):
+        return under([field], path[1:])
     # An uploaded schema does not mark its wrappers, so ask how an object or a list would be bound.
-    elif any(matcher.reading(value) != "table" for value in probes):
-        for field in record.fields:
-            yield from ((field.name, *names) for names in _find(matchers, field.type, path, passed))
-    elif key is None:
-        for field in record.fields:
-            yield from ((field.name, *names) for names in _find(matchers, field.type, path[1:]))
+    probes: list[Document] = [{key or "": None}, []]
+    if all(matcher.reading(value) == "table" for value in probes):
+        return under(record.fields if key is None else [], path[1:])
+    # A plain record of one list or map looks the same, and is the likelier.
+    with suppress(_MapKeyError):
+        if key is None and not record.is_union and (found := list(under(record.fields, path[1:]))):
+            return iter(found)
+    return under(record.fields, path, passed)
