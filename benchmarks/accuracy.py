@@ -34,7 +34,7 @@ from tests.support.measuring import cases_of, people
 
 PAYLOADS = {"200-B.json": people(1), "500-kB.json": people(2600)}
 # What each runtime may take, by core.
-SECONDS = ({"jvm": 330}, {"python": 70, "node": 130, "go": 55, "ruby": 75})
+SECONDS = ({"jvm": 330}, {"python": 70, "node": 130, "go": 55, "ruby": 75, "rust": 70})
 
 # Nanoseconds in each pair, by codec, payload and metric.
 Figures = dict[tuple[str, str, str], list[float]]

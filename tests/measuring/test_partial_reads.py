@@ -57,7 +57,11 @@ def test_and_so_with_each_schema_language(runtime):
     if runtime.id in OPTIONAL_RUNTIMES:
         # Their compilers are slow.
         cases = [case for case in cases if case.schema.origin == "uploaded"]
-    assert verify(runtime, cases) == ({}, {})
+    skips, losses = verify(runtime, cases)
+    if runtime.id == "rust":
+        for codec in ("rust/flatbuffers", "rust/flatbuffers-unchecked"):
+            assert "no vectors of unions" in skips.pop(("a.fbs", codec))
+    assert (skips, losses) == ({}, {})
 
 
 def test_a_partial_read_adds_one_metric_and_its_code():
