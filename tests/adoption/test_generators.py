@@ -61,5 +61,8 @@ def test_every_cost_is_measured(optional_runtime, cases, runtime):
     assert costs[f"{runtime}/{name}"].library_bytes > least
     for codec, cost in costs.items():
         assert cost.library_bytes is not None, codec
-        assert cost.generated_bytes is not None, codec
-        assert (cost.generated_bytes > 0) == cost.needs_compile_step, codec
+        if "kotlinx" in codec:
+            # Its compiler plugin writes no source.
+            assert (cost.generated_bytes, cost.needs_compile_step) == (None, True)
+        else:
+            assert (cost.generated_bytes > 0) == cost.needs_compile_step, codec

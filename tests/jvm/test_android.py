@@ -14,6 +14,7 @@ import pytest
 
 from payloadbench import locations
 from payloadbench_cli.setup import maven
+from payloadbench_worker.runtimes.jvm import installation, toolbox
 from tests.support.api import API, get, post, problem, run_to_end
 from tests.support.measuring import people
 from tests.support.stack import eventually
@@ -29,7 +30,7 @@ CODECS = {
     f"android/{name}"
     for name in (
         *("jackson", "jackson-jr", "moshi", "gson", "protobuf-lite", "wire", "flatbuffers"),
-        *("msgpack", "thrift-compact", "thrift-binary", "gzip"),
+        *("msgpack", "thrift-compact", "thrift-binary", "kotlinx-json", "kotlinx-protobuf", "gzip"),
     )
 }
 METRICS = {"decode_read", "decode", "build_encode", "encode"}
@@ -97,6 +98,9 @@ def run_its_test(project, robolectric, **arguments):
     classes, resources = project / "classes", project / "benchmark/src/androidTest/resources"
     path = ":".join(map(str, [classes, resources, *jars]))
     sources = [*project.rglob("*.java"), Path(__file__).with_name("RobolectricTest.java")]
+    for kotlin in project.rglob("*.kt"):
+        library = kotlin.parent.name.replace("_", "-")
+        toolbox.kotlinc([library], kotlin, list(kotlin.parent.glob("*.java")), classes)
     quick = "-XX:TieredStopAtLevel=1"
     call("javac", f"-J{quick}", "--release=17", "-proc:none", "-cp", path, "-d", classes, *sources)
     properties = {
@@ -122,7 +126,8 @@ def test_the_project_fills_in_its_run(jvm_stack, robolectric, tmp_path):
     download = client.get(f"{API}{path}/android-kit/download")
     zipfile.ZipFile(io.BytesIO(download.content)).extractall(tmp_path)
     project = tmp_path / "payloadbench-android"
-    assert (project / "settings.gradle").is_file()
+    kotlin = installation.jars("kotlinc")[0].version
+    assert (project / "settings.gradle").read_text().count(f'version "{kotlin}"') == 2
 
     token = post(client, f"{path}/device-links")["token"]
     with losing_the_first_receipt(jvm_stack.url) as (server, pushes):

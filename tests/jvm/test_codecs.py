@@ -7,11 +7,12 @@ import pytest
 
 from tests.support.measuring import cases_of, measure, verify
 
-SCHEMALESS = ["jvm/jackson*", "jvm/moshi", "jvm/gson", "jvm/msgpack", "jvm/xml"]
+SCHEMALESS = ["jvm/jackson*", "jvm/moshi", "jvm/gson", "jvm/kotlinx-json", "jvm/msgpack", "jvm/xml"]
 
 
 def test_names_that_generators_would_confuse(jvm):
     keys = ["tags_count", "mutable_by_id", "set_on", "on", "a1b", "a_1_b", "com", "\\u0022", "\0"]
+    keys += ["is_on", "$on", "\f"]
     document = dict.fromkeys(keys, True) | {
         "tags": ["a"],
         "by_id": {"1001": 1, "1002": 2},

@@ -14,6 +14,7 @@ LIBRARY_LIMITS = {
     # JSON.parse and JSON.stringify know only doubles.
     "node/json": ["the library rounded"],
     "jvm/wire": ["does not have Protobuf's groups"],
+    "jvm/kotlinx-protobuf": ["does not have Protobuf's groups", "would misread"],
     "ruby/protobuf": ["cannot load editions", "sets an extension"],
     "rust/prost*": ["does not support editions", "sets an extension"],
     "rust/flatbuffers*": ["flatc's Rust has no"],
@@ -42,6 +43,18 @@ def one_check_a_folder(cases):
     return [case for case in cases if case.group in chosen]
 
 
+def batches(runtime, cases):
+    """Cases with their codecs. Compiling takes seconds for each check, and Kotlin's longest."""
+    if runtime.id not in ("jvm", "go", "rust"):
+        return [(cases, ())]
+    chosen, ids = one_check_a_folder(cases), [codec.id for codec in runtime.codecs()]
+    found = [(chosen, [each for each in ids if "kotlinx" not in each])]
+    if runtime.id == "jvm":
+        protos = [case for case in chosen if case.group.startswith("protobuf/")]
+        found.append((protos, ["jvm/kotlinx-protobuf"]))
+    return found
+
+
 def is_library_limit(codec, reason):
     limits = [
         text for glob, texts in LIBRARY_LIMITS.items() if fnmatchcase(codec, glob) for text in texts
@@ -50,12 +63,10 @@ def is_library_limit(codec, reason):
 
 
 def test_every_codec_verifies_or_names_a_limit_of_its_library(runtime, cases):
-    # Compiling a program for every codec takes seconds for each check.
-    is_compiled = runtime.id in ("jvm", "go", "rust")
-    cases = one_check_a_folder(cases) if is_compiled else cases
-    # Rust takes longest, so a check's formats take turns too.
-    skips, losses = verify(runtime, cases[::3] if runtime.id == "rust" else cases)
-    reasons = [*skips.items(), *((key, loss) for key, each in losses.items() for loss in each)]
+    reasons = []
+    for batch in batches(runtime, cases):
+        skips, losses = verify(runtime, *batch)
+        reasons += [*skips.items(), *((key, loss) for key, each in losses.items() for loss in each)]
     unexplained = [
         f"{group} {codec}: {reason}"
         for (group, codec), reason in reasons

@@ -175,4 +175,6 @@ def test_every_codec_gives_every_shape_back(runtime, cases):
     if runtime.id == "jvm":
         for codec in ("jvm/thrift-compact", "jvm/thrift-binary"):
             assert "loops in loops" in skips.pop(("deep lists", codec))
+        for codec in ("jvm/kotlinx-json", "jvm/kotlinx-protobuf"):
+            assert "a record of 300 fields" in skips.pop(("wide", codec))
     assert (skips, losses) == ({}, {})

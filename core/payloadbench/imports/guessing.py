@@ -12,8 +12,8 @@ Meaning = TypeVar("Meaning")
 
 _LIBRARIES = {
     "json": "jackson-jr jackson moshi gson orjson ujson simdjson rapidjson nlohmann oj yajl "
-    "newtonsoft system-text-json jsoniter easyjson sonic",
-    "protobuf": "protobuf-lite protobuf-net swift-protobuf vtprotobuf wire",
+    "kotlinx-json newtonsoft system-text-json jsoniter easyjson sonic",
+    "protobuf": "protobuf-lite kotlinx-protobuf protobuf-net swift-protobuf vtprotobuf wire",
 }
 _SPELLINGS = {
     "protobuf": "proto protobuf proto-buf",

@@ -91,7 +91,8 @@ def _project(trials: Sequence[Trial]) -> _Project:
     project = _Project({})
     project.add_folder(build_folder("jvm") / "android", "*")
     for program in {trial.staged.program for trial in trials}:
-        project.add_folder(Path(program), "*.java", f"{_TEST}/java")
+        for sources in ("*.java", "*.kt"):
+            project.add_folder(Path(program), sources, f"{_TEST}/java")
     libraries = {CODECS[_name(trial)].library for trial in trials if trial.codec.format}
     coordinates = sorted({jar.coordinate for library in libraries for jar in jars(library)})
     project.files["benchmark/libraries.txt"] = "".join(f"{c}\n" for c in coordinates).encode()

@@ -27,8 +27,8 @@ export function AndroidKit({ link }: { link: Schemas["IssuedDeviceLink"] }) {
     <Disclosure summary="Android’s own libraries">
       <div className="flex flex-col gap-3 pt-2">
         <p className="text-muted text-sm">
-          A Gradle project with this run’s data and classes, for Moshi, Wire, Gson, protobuf-lite
-          and others. Its test measures a plugged-in phone and fills in this page.
+          A Gradle project with this run’s data and classes, for kotlinx.serialization, Moshi, Wire,
+          protobuf-lite and others. Its test measures a plugged-in phone and fills in this page.
         </p>
         <ErrorNotice error={error} onRetry={() => create.mutate()} />
         {create.isIdle && <Button onClick={() => create.mutate()}>Make the project</Button>}

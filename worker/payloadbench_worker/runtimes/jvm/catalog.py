@@ -8,6 +8,8 @@ from payloadbench.formats.base import Schema
 from payloadbench_worker.runtimes.base import Program
 from payloadbench_worker.runtimes.jvm.codecs import avro, databind, msgpack, thrift, xml
 from payloadbench_worker.runtimes.jvm.codecs.flatbuffers import codec as flatbuffers
+from payloadbench_worker.runtimes.jvm.codecs.kotlinx import json as kotlinx_json
+from payloadbench_worker.runtimes.jvm.codecs.kotlinx import protobuf as kotlinx_protobuf
 from payloadbench_worker.runtimes.jvm.codecs.protobuf import google, wire
 from payloadbench_worker.runtimes.jvm.program import Parts, assemble, package_of
 
@@ -19,6 +21,7 @@ class Entry:
     library: str
     # Takes the schema and the Java package to write for.
     write: Callable[[Schema, str], Parts]
+    has_kotlin: bool = False
 
 
 CODECS = {
@@ -26,9 +29,13 @@ CODECS = {
     "jackson-jr": Entry("json", "jackson-jr", databind.JACKSON_JR.write),
     "moshi": Entry("json", "moshi", databind.MOSHI.write),
     "gson": Entry("json", "gson", databind.GSON.write),
+    "kotlinx-json": Entry("json", "kotlinx-json", kotlinx_json.write, has_kotlin=True),
     "protobuf": Entry("protobuf", "protobuf", partial(google.write, lite=False)),
     "protobuf-lite": Entry("protobuf", "protobuf-lite", partial(google.write, lite=True)),
     "wire": Entry("protobuf", "wire", wire.write),
+    "kotlinx-protobuf": Entry(
+        "protobuf", "kotlinx-protobuf", kotlinx_protobuf.write, has_kotlin=True
+    ),
     "flatbuffers": Entry("flatbuffers", "flatbuffers", flatbuffers.write),
     "msgpack": Entry("msgpack", "msgpack", msgpack.write),
     "xml": Entry("xml", "xml", xml.write),
@@ -39,6 +46,6 @@ CODECS = {
 
 
 def write_program(name: str, schema: Schema) -> Program:
-    """Java sources alone. Raises `UnsupportedError` at a limit of the library."""
+    """Sources alone. Raises `UnsupportedError` at a limit of the library."""
     package = package_of(name)
     return assemble(package, CODECS[name].write(schema, package))

@@ -25,6 +25,8 @@ class Parts:
     # What the library's own generator wrote, and the schema from which it did.
     generated: Files = field(default_factory=dict)
     schema: str = ""
+    # The contents of `Classes.kt`.
+    kotlin: str = ""
 
 
 def package_of(codec: str) -> str:
@@ -46,6 +48,9 @@ def assemble(package: str, parts: Parts) -> Program:
     timed = [program, *(text[text.index("@SuppressWarnings") :] for text in others)]
     if parts.schema:
         timed.append(f"/* The library's generator made the classes from:\n\n{parts.schema}*/\n")
+    if parts.kotlin:
+        files[_path(package, "Classes", "kt")] = parts.kotlin
+        timed.append(f"// Classes.kt\n\n{parts.kotlin}\n")
     return Program({name: text.encode() for name, text in files.items()}, "\n".join(timed))
 
 
@@ -59,5 +64,5 @@ def _render(template: str, **settings: object) -> str:
     return render("jvm", f"{template}.java", **settings) + "\n"
 
 
-def _path(package: str, name: str) -> str:
-    return f"{package.replace('.', '/')}/{name}.java"
+def _path(package: str, name: str, suffix: str = "java") -> str:
+    return f"{package.replace('.', '/')}/{name}.{suffix}"

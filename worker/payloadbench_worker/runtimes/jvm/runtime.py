@@ -3,6 +3,7 @@
 import re
 import resource
 import subprocess
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import ClassVar
@@ -44,6 +45,8 @@ class JvmRuntime(Runtime):
         "protobuf": lambda schema: generators.protoc(schema, "java"),
         "protobuf-lite": lambda schema: generators.protoc(schema, "java", options="lite"),
         "wire": partial(generators.wire, language="java"),
+        # A plugin of the compiler writes their serializers, as bytecode.
+        **dict.fromkeys(("kotlinx-json", "kotlinx-protobuf")),
         "flatbuffers": partial(generators.flatc, language="java"),
         **{
             name: partial(_as_measured, name)
@@ -60,7 +63,8 @@ class JvmRuntime(Runtime):
             needed = jars(entry.library)
             files = tuple(jar.file_name for jar in needed)
             own = needed[0]
-            found.append(Codec(f"jvm/{name}", own.artifact, own.version, entry.format, None, files))
+            codec = Codec(f"jvm/{name}", own.artifact, own.version, entry.format, None, files)
+            found.append(replace(codec, slow_to_compile=entry.has_kotlin))
         return [*found, Codec("jvm/gzip", "java.util.zip", _java_version(), compression="gzip")]
 
     def command(self) -> list[str]:
@@ -81,7 +85,11 @@ class JvmRuntime(Runtime):
 
     def compile(self, codec: Codec, folder: Path) -> None:
         libraries = [] if codec.compression else [CODECS[codec.id.removeprefix("jvm/")].library]
-        toolbox.javac(libraries, sorted(folder.rglob("*.java")), folder / "classes")
+        sources = sorted(folder.rglob("*.java"))
+        if kotlin := next(folder.rglob("*.kt"), None):
+            toolbox.kotlinc(libraries, kotlin, sources, folder / "classes")
+        else:
+            toolbox.javac(libraries, sources, folder / "classes")
 
     def library_bytes(self, codec: Codec) -> int:
         return sum((build_folder("jvm") / "lib" / jar).stat().st_size for jar in codec.modules)

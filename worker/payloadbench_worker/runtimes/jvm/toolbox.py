@@ -1,4 +1,4 @@
-"""Runs the libraries' own code generators, and the Java compiler."""
+"""Runs the libraries' own code generators, and the Java and Kotlin compilers."""
 
 import atexit
 import select
@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from payloadbench.errors import UnsupportedError
 from payloadbench_worker.runtimes.builds import build_folder
-from payloadbench_worker.runtimes.jvm.installation import class_path, java
+from payloadbench_worker.runtimes.jvm.installation import class_path, jars, java
 
 # Text by relative path.
 Files = dict[str, str]
@@ -55,6 +55,12 @@ def javac(libraries: Sequence[str], sources: Sequence[Path], output: Path) -> No
     _ask("javac", [class_path(*libraries), str(output), *map(str, sources)])
 
 
+def kotlinc(libraries: Sequence[str], kotlin: Path, users: Sequence[Path], output: Path) -> None:
+    """Compiles one Kotlin file, and then the Java sources that use it."""
+    plugin = build_folder("jvm") / "lib" / jars("kotlinc-plugin")[0].file_name
+    _ask("kotlinc", [class_path(*libraries), *map(str, [output, plugin, kotlin, *users])])
+
+
 def _ask(tool: str, arguments: Sequence[str]) -> None:
     process = _process()
     assert process.stdin and process.stdout
@@ -74,9 +80,11 @@ def _ask(tool: str, arguments: Sequence[str]) -> None:
 def _process() -> subprocess.Popen[str]:
     """Lasts as long as this process does. It is idle while codecs are timed."""
     # The tools run too briefly to repay the optimising compiler.
-    options = ["-XX:TieredStopAtLevel=1", "-Xms128m", "-Xmx1g"]
+    options = ["-XX:TieredStopAtLevel=1", "-Xms384m", "-Xmx1g"]
+    # The Kotlin compiler overflows the 48 MB that come with that level, and is compiled again.
+    options.append("-XX:ReservedCodeCacheSize=240m")
     options.append("--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED")
-    path = class_path("generators", "wire", "avro")
+    path = class_path("generators", "wire", "avro", "kotlinc")
     process = subprocess.Popen(
         [*java(), *options, "-cp", path, "payloadbench.toolbox.Toolbox"],
         stdin=subprocess.PIPE,

@@ -38,7 +38,7 @@ class Binder:
                 "has_big_integers": "BigInteger" in declarations + types.of(root),
             },
             _Builder(types).members(),
-            lambda sink: _Reader(types, sink).text(),
+            lambda sink: BoundReader(types, sink).text(),
             {"Classes": declarations},
         )
 
@@ -58,16 +58,18 @@ class _Builder(PlainBuilder):
         return expression if self.types.of(type_) == "Object" else super().build(type_, expression)
 
 
-class _Reader(PlainReader):
+class BoundReader(PlainReader):
+    # The class that holds values of any kind, and the template that reads one.
+    untyped, read_any = "Object", "read-any.java"
     _reads_objects = False
 
     def text(self) -> str:
         text = super().text()
-        read_any = render("jvm", "read-any.java", sink=self.sink)
+        read_any = render("jvm", self.read_any, sink=self.sink)
         return f"{text}\n\n{read_any}" if self._reads_objects else text
 
     def read(self, step: Step, at: str, depth: int = 0) -> Lines:
-        if self.types.of(step.type) != "Object":
+        if self.types.of(step.type) != self.untyped:
             return super().read(step, at)
         self._reads_objects = True
         return self.in_any(step, at)

@@ -45,6 +45,7 @@ public final class Toolbox {
   private void run(String tool, String[] arguments) throws Exception {
     switch (tool) {
       case "javac" -> javac(arguments);
+      case "kotlinc" -> kotlinc(arguments);
       case "wire" -> WireCompiler.forArgs(arguments).compile();
       case "avro" -> avro(new File(arguments[0]), new File(arguments[1]));
       default -> throw new IllegalArgumentException("No tool is called " + tool);
@@ -56,6 +57,13 @@ public final class Toolbox {
     compilers
         .computeIfAbsent(arguments[0], Javac::new)
         .compile(Arrays.copyOfRange(arguments, 2, arguments.length), new File(arguments[1]));
+  }
+
+  /** The class path, the folder for classes, the plugin, the Kotlin, then the Java that uses it. */
+  private static void kotlinc(String[] arguments) throws IOException {
+    Kotlinc.compile(arguments[0], arguments[1], arguments[2], arguments[3]);
+    new Javac(arguments[0] + File.pathSeparator + arguments[1])
+        .compile(Arrays.copyOfRange(arguments, 4, arguments.length), new File(arguments[1]));
   }
 
   private static void avro(File schema, File output) throws IOException {
