@@ -77,6 +77,16 @@ def test_a_default_link_keeps_the_figures_under_neutral_labels(stack, client, ru
     assert any(found["fidelity"] == "lossy" for found in shared["sizes"])
 
 
+def test_a_shared_comparison_leads_with_the_same_format(client, runs):
+    """It is the one whose schema was uploaded, though a default link shows no schemas."""
+    token = post(client, "/comparisons/shares", run=runs[::-1])["token"]
+    for found in (
+        get(client, "/comparisons", run=runs[::-1]),
+        get(client, f"/shared/{token}/comparisons"),
+    ):
+        assert " as Protobuf " in found["comparisons"][0]["summary"]
+
+
 @pytest.mark.parametrize("include", [None, "structure"])
 def test_an_error_that_quotes_the_payload_needs_the_data(client, include):
     failed = run_to_end(

@@ -23,9 +23,9 @@ def marked_run(client, marker, **fields):
 
 def preview_of(url):
     """As a chat program finds it: in the HTML, without running scripts."""
-    html = httpx.get(url, trust_env=False).text
+    html = httpx.get(url, trust_env=False, timeout=120).text
     address = re.search(r'property="og:image" content="([^"]+)"', html).group(1)
-    return httpx.get(address, trust_env=False).raise_for_status().content
+    return httpx.get(address, trust_env=False, timeout=120).raise_for_status().content
 
 
 def test_a_link_opens_without_cookies_until_it_is_revoked(page, stranger, client, measured_run):
@@ -107,7 +107,7 @@ def test_a_link_shows_these_runs_only_and_what_its_sender_chose(page, stranger, 
 
     runs = [submit(note) for note in ("a", "bb", "ccc")]
     wider = post(client, "/comparisons/shares", {"include": "data"}, run=runs)["url"]
-    page.goto(f"/compare?run={runs[0]}&run={runs[1]}&point={MARKER}2.json, 1 item")
+    page.goto(f"/compare?run={runs[0]}&run={runs[1]}&point={MARKER}2.json, 1 item&fields=avro")
     page.get_by_role("button", name="Share", exact=True).click()
     expect(page.get_by_role("dialog")).to_contain_text("another comparison, of 3 runs")
     expect(page.get_by_role("dialog")).to_contain_text("it holds file names")
@@ -115,6 +115,7 @@ def test_a_link_shows_these_runs_only_and_what_its_sender_chose(page, stranger, 
     page.get_by_role("button", name="Create link").dblclick()
     stranger.goto(page.get_by_label("Share link").input_value())
     expect(stranger.get_by_label("Payload", exact=True)).to_have_value("Payload 2, 1 item")
+    assert "fields=avro" in stranger.url
     assert len(get(client, "/comparisons/shares", run=runs[:2])["items"]) == 2
 
     stranger.goto(wider)

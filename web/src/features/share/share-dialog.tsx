@@ -32,7 +32,8 @@ const LEVELS = [
 // The rest of what a reader selects may name a file, so it stays out of the link.
 const KEPT_IN_LINK = `items runtime environment formats compression time memory figures priority
   baseline target network mbps rtt rate round-trip scale metric travel delivery batch key registry
-  today daily days price-transfer price-storage price-cpu first second calls`.split(/\s+/);
+  today daily days price-transfer price-storage price-cpu first second calls
+  sent fields schema types`.split(/\s+/);
 
 /** Shares one run, or the comparison of several. */
 export function ShareButton({ runs }: { runs: Runs }) {
