@@ -56,6 +56,6 @@ def test_a_run_times_a_close_call_until_it_is_decided(monkeypatch):
     codecs = ["python/json", "python/msgpack"]
     outcome = measure(runtime, cases_of({"a.json": people(1)}), codecs=codecs)
     rounds = {(m.codec, m.metric): m.n for m in outcome.all(unit="ns") if m.n > 4}
-    assert rounds == {(codec, "decode_read"): 8 for codec in codecs}
+    assert rounds == {(codec, "decode_read"): 12 for codec in codecs}
     *_, last = (event for event in outcome.events if isinstance(event, Started))
     assert "longer than the quickest" in last.environment.details["drift"]

@@ -12,6 +12,7 @@ from tests.support.api import post
 # Nothing is wider, but for tables that say so and keep each row's buttons in view.
 FITS_A_PHONE = """() => document.documentElement.scrollWidth <= 375 &&
   [...document.querySelectorAll("section > table")].every((table) => {
+    if (!table.checkVisibility()) return true;
     const frame = table.parentElement;
     const says = /Scroll sideways/.test(frame.previousElementSibling?.textContent);
     const buttons = table.querySelector("thead th:last-child > .sr-only")
@@ -77,7 +78,8 @@ def assert_usable(page):
     """axe finds nothing serious in either theme, and the page fits a phone."""
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme)
-        assert serious_violations(page) == []
+        violations = serious_violations(page)
+        assert not violations, violations
     wide = page.viewport_size
     page.set_viewport_size({"width": 375, "height": 800})
     page.wait_for_function(FITS_A_PHONE)

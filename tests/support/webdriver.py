@@ -60,8 +60,9 @@ def open_tab(engine):
             env["DISPLAY"] = _display(resources)
         driver = resources.enter_context(Program([f"--port={address.port}"], env, command))
         client = httpx.Client(base_url=address.url, timeout=300, trust_env=False)
+        resources.enter_context(client)
         driver.wait_until(lambda: _answers(client), "the driver answered")
-        tab = Tab(resources.enter_context(client), capabilities)
+        tab = Tab(client, capabilities)
         resources.callback(tab.close)
         yield tab
 
