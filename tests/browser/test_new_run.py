@@ -58,6 +58,19 @@ def test_a_broken_schema_is_shown_at_its_line_and_mended_in_the_form(page, clien
     assert quantity(bars(chart(page, "Size"))["Protobuf"]) == 7
 
 
+def test_a_pasted_capn_proto_schema_is_told_from_thrift(page, client):
+    open_form(page)
+    choose_files(page, {"order.json": ORDER})
+    schema = "struct Order {\n  id @0 :UInt8;\n  customer @1 :Text;\n}"
+    page.get_by_role("textbox", name="Pasted payload").fill(schema)
+    choose_profile(page, "Sizes only")
+    start(page)
+
+    opened_run(page, client)
+    expect(chart(page, "Size").get_by_label("Cap'n Proto: 40 B")).to_be_visible()
+    expect(chart(page, "Size").get_by_label("Cap'n Proto packed: 14 B")).to_be_visible()
+
+
 def test_broken_pasted_json_stays_in_its_box(page):
     open_form(page)
     box = page.get_by_role("textbox", name="Pasted payload")
