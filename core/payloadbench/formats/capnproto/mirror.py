@@ -216,7 +216,9 @@ class _Mirror:
             if found is None or (hides_void and found[0].type == VOID):
                 continue
             field, slot = found
-            shape.slots[field.name] = Slot(**vars(slot) | {"tags": tags, "within": within})
+            shape.slots[field.name] = Slot(
+                slot.name, slot.place, slot.offset, slot.mask, tags, within
+            )
             if tags:
                 # A union that was never set reads as its first member.
                 default = self._model.default(field) if field.presence == "implicit" else None
@@ -280,8 +282,9 @@ class _Mirror:
             return None
 
         def hinted(inner: Scalar | Ref) -> Type:
-            is_scalar = isinstance(inner, Scalar)
-            return hints.hinted_scalar(inner, hint, self._found.definitions) if is_scalar else inner
+            if isinstance(inner, Ref):
+                return inner
+            return hints.hinted_scalar(inner, hint, self._found.definitions)
 
         field = Field(name, with_innermost(type_, hinted), member.ordinal.explicit)
         given = str(slot.defaultValue.which())
@@ -289,7 +292,7 @@ class _Mirror:
             shape.known_pointers |= 1 << slot.offset
             has_default = slot.hadExplicitDefault and given in ("text", "data")
             default = getattr(slot.defaultValue, given) if has_default else None
-            default = bytes(default) if has_default and given == "data" else default
+            default = bytes(default) if default is not None and given == "data" else default
             return replace(field, default=default), Slot(name, "pointer", slot.offset)
         field = replace(field, presence="implicit")
         if kind == "void":
