@@ -2,8 +2,9 @@
 
 A pair is one `standard` round of ours, then a process of theirs for each codec, payload and metric.
 Both sides read CPU time. Their codecs run at once on one core, where the kernel interleaves them
-as the conductor does ours, so the machine's drift cancels from both ratios. The JVM has one core,
-and the other runtimes follow each other on a second. BENCH_RUNTIMES=go,ruby runs only those.
+as the conductor does ours, so the machine's drift cancels from both ratios. Two runtimes are
+measured at a time, on a core each. BENCH_RUNTIMES=go,ruby runs only those, and BENCH_SECONDS sets
+how long all would take.
 """
 
 import os
@@ -33,8 +34,8 @@ from tests.support import debian
 from tests.support.measuring import cases_of, people
 
 PAYLOADS = {"200-B.json": people(1), "500-kB.json": people(2600)}
-# What each runtime may take, by core.
-SECONDS = ({"jvm": 330}, {"python": 70, "node": 130, "go": 55, "ruby": 75, "rust": 70})
+# Each runtime's share of the time, by core.
+SHARES = ({"jvm": 0.85, "rust": 0.15}, {"python": 0.2, "node": 0.35, "go": 0.2, "ruby": 0.25})
 
 # Nanoseconds in each pair, by codec, payload and metric.
 Figures = dict[tuple[str, str, str], list[float]]
@@ -120,7 +121,8 @@ def chosen_runtimes(usual: Iterable[str]) -> list[str]:
 
 def main(smoke: bool) -> None:
     names = chosen_runtimes(HARNESSES)
-    lanes = [{n: 0 if smoke else each[n] for n in each if n in names} for each in SECONDS]
+    seconds = 0 if smoke else float(os.environ.get("BENCH_SECONDS", "400"))
+    lanes = [{n: seconds * each[n] for n in each if n in names} for each in SHARES]
     cores = sorted(os.sched_getaffinity(0))
     with ThreadPoolExecutor() as pool:
         cells = [cell for lane in pool.map(on_core, (cores[0], cores[-1]), lanes) for cell in lane]
@@ -128,7 +130,7 @@ def main(smoke: bool) -> None:
     print(*(line for _, line in cells), sep="\n")
     within = [sum(abs(apart) <= limit for apart, _ in cells) for limit in (0.1, 0.15)]
     print(
-        f"Of {len(cells)} ratios, {within[0]} are within 10% of the harness's (target: 25 of 28) "
+        f"Of {len(cells)} ratios, {within[0]} are within 10% of the harness's (target: 25 in 28) "
         f"and {within[1]} within 15% (target: all).\n"
         "The last two columns set each of our two timings against the harness's."
     )

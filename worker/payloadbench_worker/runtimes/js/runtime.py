@@ -51,6 +51,8 @@ class NodeRuntime(Runtime):
         return [
             shutil.which("node") or "node",
             "--expose-gc",
+            # As in a long-running process. V8 would grow it in steps, with slow plateaus between.
+            "--min-semi-space-size=16",
             str(build_folder("js") / "runner.cjs"),
         ]
 
