@@ -57,7 +57,8 @@ def _race(focus: Focus, share: float, costs: list[ReadingCost]) -> tuple[float |
         if cost.all_ns < ours.all_ns
     )
     at = share + way * (1 - share)
-    return at, f"{lead} {rival} overtakes at roughly {wording.percent(float(f'{at:.2g}'))}."
+    roughly = wording.percent(float(f"{at:.2g}"))
+    return at, f"{lead} For fields of average cost, {rival} overtakes at roughly {roughly}."
 
 
 def _passes(eager: ReadingCost, lazy: ReadingCost) -> float:
