@@ -22,7 +22,8 @@ def test_a_shared_run_is_drawn_and_answers_clicks(tab, client, measured_run):
     # The last section appears only once the page's scripts have taken over.
     tab.click("//h2[.='Method']")
     assert get(client, f"/runs/{measured_run['id']}/analysis")["verdict"]["headline"] in tab.text()
-    assert any(bar.startswith("Protobuf: ") for bar in tab.run(BARS))
+    # A chart is drawn once it has been told its width.
+    eventually(lambda: any(bar.startswith("Protobuf: ") for bar in tab.run(BARS)), "the bars")
 
     tab.click("//label[.='Relative']")
     eventually(lambda: any("×" in bar for bar in tab.run(BARS)), "relative figures")
