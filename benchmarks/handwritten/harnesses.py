@@ -45,7 +45,10 @@ class Harness:
     def run_together(self, cells: list[Cell]) -> list[float]:
         processes = [
             subprocess.Popen(
-                list(map(str, self.command(cell))), cwd=self.folder, stdout=subprocess.PIPE
+                list(map(str, self.command(cell))),
+                cwd=self.folder,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
             )
             for cell in cells
         ]
@@ -143,8 +146,10 @@ def criterion(folder: Path) -> Harness:
     shutil.copy(Path(environment["CARGO_TARGET_DIR"], "release", "loops"), folder)
 
     def command(cell: Cell) -> list[object]:
-        # Its lengths are on the wall clock.
-        return ["./loops", cell.codec, cell.payload, cell.metric, round(100 / cell.share)]
+        heap = [f"MALLOC_MMAP_THRESHOLD_={32 << 20}", f"MALLOC_TRIM_THRESHOLD_={2**31 - 1}"]
+        # The heap keeps freed memory, as the runner's does. The length is on the wall clock.
+        what = [cell.codec, cell.payload, cell.metric, round(100 / cell.share)]
+        return ["env", *heap, "./loops", *what]
 
     return Harness(folder, ("serde-json", "prost", "flatbuffers", "rmp-serde"), command)
 
