@@ -50,8 +50,8 @@ def our_round(runtime: Runtime, trials: list[Trial], number: int) -> None:
 
 def alternate(name: str, folder: Path, seconds: float) -> tuple[Figures, Figures]:
     """Ours and theirs, for as many pairs as fit."""
-    deadline, runtime = time.monotonic() + seconds, RUNTIMES[name]
     harness = HARNESSES[name](folder)
+    deadline, runtime = time.monotonic() + seconds, RUNTIMES[name]
     stage = Stage(Plan(name, cases_of(PAYLOADS, under_pyperf.SCHEMA)), runtime, folder / "stage")
     for codec in select_codecs(runtime, [f"{name}/{codec}" for codec in harness.codecs]):
         list(stage.add(codec))
@@ -84,7 +84,7 @@ def disagreements(name: str, ours: Figures, theirs: Figures) -> Iterator[tuple[f
         interval = f"({apart.low - 1:+.0%} to {apart.high - 1:+.0%})" if apart.n > 1 else ""
         yield (
             apart.value - 1,
-            f"{name + '/' + codec:16}{payload:12}{metric:13}{_mean(our_ratios).value:6.2f}"
+            f"{name + '/' + codec:18}{payload:12}{metric:13}{_mean(our_ratios).value:6.2f}"
             f"{_mean(their_ratios).value:7.2f}{apart.value - 1:+8.1%} "
             f"{interval:16}{apart.n:5}"
             f"{alone[0]:>7}{alone[1]:>6}",
@@ -126,7 +126,7 @@ def main(smoke: bool) -> None:
     cores = sorted(os.sched_getaffinity(0))
     with ThreadPoolExecutor() as pool:
         cells = [cell for lane in pool.map(on_core, (cores[0], cores[-1]), lanes) for cell in lane]
-    print(f"{'Time over JSON':41}  ours theirs   apart (95% interval)  pairs  codec  JSON")
+    print(f"{'Time over JSON':43}  ours theirs   apart (95% interval)  pairs  codec  JSON")
     print(*(line for _, line in cells), sep="\n")
     within = [sum(abs(apart) <= limit for apart, _ in cells) for limit in (0.1, 0.15)]
     print(

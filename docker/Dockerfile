@@ -2,7 +2,7 @@
 #   docker build -f docker/Dockerfile -t payloadbench .
 FROM python:3.12-slim
 
-# Optional runtimes, with commas between them: --build-arg RUNTIMES=jvm,go,ruby
+# Optional runtimes, with commas between them: --build-arg RUNTIMES=jvm,go,ruby,rust
 ARG RUNTIMES=""
 
 ENV PAYLOADBENCH_HOME=/var/lib/payloadbench \
