@@ -60,7 +60,7 @@ class Advised:
             place = (old.payload, old.format)
             saves = [a.saves for a in self.advice.items if (a.payload, a.format) == place]
             if old.items is None:
-                assert abs(sum(saves) - (old.bytes - new.bytes)) <= len(saves) / 2, old.format
+                assert sum(saves) == old.bytes - new.bytes, old.format
 
 
 def advised(payloads, schemas=None, **options):

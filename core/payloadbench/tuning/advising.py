@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 from msgspec.structs import replace
 
@@ -177,10 +178,9 @@ class _Advisor:
         self.advice.totals += totals
         for total in totals:
             parts = [each.saves[total.payload, total.format] for each in weighed]
-            # Lengths and padding around the records change too. That is shared out.
-            scale = (total.bytes - total.tuned_bytes) / (sum(parts) or 1)
-            for each, part in zip(weighed, parts, strict=True):
-                if saves := round(part * scale):
+            shares = _shared_out(total.bytes - total.tuned_bytes, parts)
+            for each, saves in zip(weighed, shares, strict=True):
+                if saves:
                     self.advice.items.append(_advice(each, total, saves))
 
     def totals(self, tuned: Bound) -> Iterator[Total]:
@@ -195,6 +195,13 @@ class _Advisor:
                     bytes=sum(map(len, before)),
                     tuned_bytes=sum(map(len, after)),
                 )
+
+
+def _shared_out(saving: int, parts: list[float]) -> list[int]:
+    """Lengths and padding change too, and narrower numbers may free a word only together."""
+    parts = parts if any(parts) else [1] * len(parts)
+    ends = [round(saving * part / sum(parts)) for part in accumulate(parts, initial=0)]
+    return [end - start for start, end in pairwise(ends)]
 
 
 def _paths(proposal: Proposal) -> list[str]:
