@@ -40,6 +40,23 @@ def test_gives_the_same_bytes(format_, documents):
 
 
 @each_format
+def test_a_list_of_objects_is_not_taken_for_a_map_s_entries(format_):
+    fields = (
+        Field("counts", MapOf(Scalar("string"), Scalar("int32")), 1),
+        Field("items", ListOf(Ref("Item")), 2),
+    )
+    definitions = {
+        "Root": Record("Root", (Field("either", Ref("Either"), 1),)),
+        "Either": Record("Either", fields, "choice"),
+        "Item": Record("Item", (Field("id", Scalar("int32"), 1),)),
+    }
+    derived = format_.language.derive(Model(Ref("Root"), definitions))
+    documents = [{"either": [{"id": 7}]}]
+    again = uploaded_again(format_, derived)
+    assert encode(format_, again, documents) == encode(format_, derived, documents)
+
+
+@each_format
 def test_turns_the_bytes_back_into_the_document(format_):
     derived = format_.language.derive(infer([AWKWARD]))
     (message,) = encode(format_, derived, [AWKWARD])

@@ -74,8 +74,13 @@ def read_member(member: Member, found: Mapping[str, str]) -> Member:
 
 def read_record(record: Record, found: Mapping[str, str]) -> Record:
     form: Any = found.get(FORM)
-    change = {"layout": form} if form in _LAYOUTS else {"logical": from_form(form or "")}
-    return replace(record, **change) if form in _record_forms(record) else record
+    if form not in _record_forms(record):
+        return record
+    if form == "entry" and (key := record.fields[0]).presence == "optional":
+        # Cap'n Proto cannot say so, and any list of objects would pass for a list of entries.
+        record = replace(record, fields=(replace(key, presence="required"), record.fields[1]))
+    change = {"layout": form} if form in _LAYOUTS else {"logical": from_form(form)}
+    return replace(record, **change)
 
 
 def _record_forms(record: Record) -> tuple[str, ...]:
