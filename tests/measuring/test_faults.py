@@ -1,6 +1,7 @@
 """A codec that is wrong, slow or dead costs only its own results."""
 
 import selectors
+from dataclasses import replace
 from types import SimpleNamespace
 
 import psutil
@@ -8,7 +9,7 @@ import pytest
 
 from payloadbench_worker.conductor import budget, conduct, host, process
 from payloadbench_worker.conductor.budget import too_slow
-from payloadbench_worker.conductor.events import Dropped
+from payloadbench_worker.conductor.events import Compiled, Dropped
 from payloadbench_worker.conductor.trial import Trial
 from tests.support.measuring import cases_of, measure, people, verify
 from tests.support.pace import hurry
@@ -148,6 +149,25 @@ def test_a_slow_codec_gets_fewer_rounds_and_says_so(cases, spend):
     found = outcome.one("slow/json", "build_encode")
     assert "Only 3 of 4 rounds fitted in the time budget." in found.warnings
     assert (found.n, outcome.one("python/orjson", "build_encode").n) == (3, 4)
+
+
+def test_compiling_leaves_time_to_measure_and_the_next_run_gets_further(cases, spend):
+    class Slow(Variants):
+        def codecs(self):
+            return [replace(codec, slow_to_compile=True) for codec in super().codecs()]
+
+        def compile(self, codec, folder):
+            exec(spend(30))
+            super().compile(codec, folder)
+
+    runtime = hurry(Slow({"first/json": "", "second/json": ""}))
+    options = {"profile": "quick", "budget_seconds": 100}
+    first = measure(runtime, cases, **options)
+    assert {each.codec for each in first.all()} == {"first/json"}
+    assert {each.codec for each in first.skipped if "Compiling" in each.reason} == {"second/json"}
+    kept = {e.program_key: e.archive for e in first.events if isinstance(e, Compiled)}
+    second = measure(runtime, cases, compiled=kept, **options)
+    assert {each.codec for each in second.all()} == {"first/json", "second/json"}
 
 
 def test_a_spent_budget_is_reported(cases):

@@ -52,8 +52,10 @@ def conduct(plan: Plan, runtime: Runtime | None = None) -> Iterator[Event]:
         else:
             plan.cases.append(found)
     with TemporaryDirectory(prefix="payloadbench-") as folder:
-        stage = Stage(plan, runtime, Path(folder))
+        stage = Stage(plan, runtime, Path(folder), budget)
         for codec in codecs:
+            if codec.slow_to_compile:
+                yield Progress(activity=f"Compiling {codec.id}", done=0)
             yield from stage.add(codec)
         yield from _rounds(plan, runtime, stage.trials, budget, environment.id)
     if (drift := fit_timings(stage.trials).drift) > 1:

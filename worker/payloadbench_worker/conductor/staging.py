@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from payloadbench.errors import PayloadbenchError
+from payloadbench.errors import PayloadbenchError, UnsupportedError
 from payloadbench_worker.conductor import runner_pb2 as pb
+from payloadbench_worker.conductor.budget import Budget
 from payloadbench_worker.conductor.compiled import (
     pack,
     program_key,
@@ -19,12 +20,18 @@ from payloadbench_worker.conductor.process import frame
 from payloadbench_worker.conductor.trial import Trial, dropped
 from payloadbench_worker.runtimes.base import Codec, Program, Runtime
 
+# No slow compiler starts after this much of the budget, or nothing would be left to time with.
+_COMPILING_SHARE = 0.2
+
 
 class Stage:
-    def __init__(self, plan: Plan, runtime: Runtime, folder: Path) -> None:
+    def __init__(
+        self, plan: Plan, runtime: Runtime, folder: Path, budget: Budget | None = None
+    ) -> None:
         self.trials: list[Trial] = []
         self._plan = plan
         self._runtime = runtime
+        self._budget = budget
         self._paths = (folder / str(number) for number in count())
         self._ids = count(1)
         self._files: dict[tuple[int, str], str] = {}
@@ -75,6 +82,11 @@ class Stage:
         key = program_key(self._runtime, codec, program)
         if key in self._archives:
             unpack(self._archives[key], folder)
+        elif self._budget and self._budget.left() < self._budget.seconds * (1 - _COMPILING_SHARE):
+            raise UnsupportedError(
+                "Compiling the other codecs took its share of the time budget. Their programs are "
+                "kept, so another run gets further."
+            )
         else:
             self._runtime.compile(codec, folder)
             self._archives[key] = pack(folder, program.files)
