@@ -18,6 +18,8 @@ from payloadbench_worker.runtimes.rust.syntax import block, literal
 
 # Where flatc splits the name of a union's branch, for its accessor.
 _WORD_GAP = re.compile(r"(?<=[a-z])(?=[A-Z\d])|(?<=\d)(?=[A-Z])")
+# Where a table's verifier comes to a vector of 8-byte numbers.
+_WIDE_VECTOR = re.compile(r"(visit_field::<[\w:]+<)(flatbuffers::Vector<'_, [fiu]64>)")
 
 
 def flatbuffers_source(schema: Schema, verified: bool) -> Source:
@@ -26,8 +28,9 @@ def flatbuffers_source(schema: Schema, verified: bool) -> Source:
     [code] = generate(FbsSource(schema.model, layout, structs.names).text(), "--rust").values()
     value, root = structs.whole(schema.model.root), _generated(structs.names, schema.model.root)
     identifier = f"Some({literal(layout.identifier.decode())})" if layout.identifier else "None"
+    code, wide = _WIDE_VECTOR.subn(r"\1crate::UnlessEmpty<\2>", code)
     parts = {"value": value, "root": root, "identifier": identifier, "verified": verified}
-    timed = [render("rust", "flatbuffers.rs", **parts), _Packer(structs, layout).text()]
+    timed = [render("rust", "flatbuffers.rs", wide=wide, **parts), _Packer(structs, layout).text()]
     modules = {"fb": code}
     return Source(
         structs, _TableReader, timed, f"&'a {value}", f"{root}<'a>", "harness::Finished", modules
