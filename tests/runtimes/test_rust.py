@@ -17,7 +17,7 @@ FBS = """
 enum Level : ubyte { Low, High }
 struct Point { x: byte; y: double; pair: [short:2]; }
 struct Line { ends: [Point:2]; level: Level; }
-table Leaf { n: int = 7; maybe: int = null; }
+table Leaf { n: int = 7; maybe: int = null; ratio: float = nan; }
 table Note { text: string (required); }
 union Any { Leaf, Note, a_b_rule12: Note }
 table Root { line: Line; gone: int (deprecated); points: [Point]; data: [ubyte]; one: Any; }

@@ -1,6 +1,9 @@
 """FlatBuffers, on the accessors and builders that flatc writes."""
 
 import re
+from math import isnan
+
+from msgspec.structs import replace
 
 from payloadbench.errors import UnsupportedError
 from payloadbench.formats.base import Schema
@@ -23,10 +26,11 @@ _WIDE_VECTOR = re.compile(r"(visit_field::<[\w:]+<)(flatbuffers::Vector<'_, [fiu
 
 
 def flatbuffers_source(schema: Schema, verified: bool) -> Source:
-    layout, structs = Layout.of(schema), Structs(schema.model)
-    _check_unions(schema.model, layout)
-    [code] = generate(FbsSource(schema.model, layout, structs.names).text(), "--rust").values()
-    value, root = structs.whole(schema.model.root), _generated(structs.names, schema.model.root)
+    model = _without_nan_defaults(schema.model)
+    layout, structs = Layout.of(schema), Structs(model)
+    _check_unions(model, layout)
+    [code] = generate(FbsSource(model, layout, structs.names).text(), "--rust").values()
+    value, root = structs.whole(model.root), _generated(structs.names, model.root)
     identifier = f"Some({literal(layout.identifier.decode())})" if layout.identifier else "None"
     code, wide = _WIDE_VECTOR.subn(r"\1crate::UnlessEmpty<\2>", code)
     parts = {"value": value, "root": root, "identifier": identifier, "verified": verified}
@@ -35,6 +39,17 @@ def flatbuffers_source(schema: Schema, verified: bool) -> Source:
     return Source(
         structs, _TableReader, timed, f"&'a {value}", f"{root}<'a>", "harness::Finished", modules
     )
+
+
+def _without_nan_defaults(model: Model) -> Model:
+    """NaN never equals its default, so the builder would write a field that was not set."""
+
+    def changed(field: Field) -> Field:
+        is_nan = isinstance(field.default, float) and isnan(field.default)
+        return replace(field, presence="optional", default=None) if is_nan else field
+
+    records = {r.name: replace(r, fields=tuple(map(changed, r.fields))) for r in model.records()}
+    return replace(model, definitions=model.definitions | records)
 
 
 def _check_unions(model: Model, layout: Layout) -> None:
