@@ -37,6 +37,11 @@ def test_repetition_is_named_only_for_decoding():
     assert warnings(75_000, 300, "build_encode") == (True, False)
 
 
+def test_encoding_a_large_message_has_the_widest_margin():
+    assert warnings(56_000, 500_000, "build_encode") == (True, False)
+    assert warnings(56_000, 300, "build_encode") == (False, False)
+
+
 def test_memory_and_devices_have_other_limits():
     assert warnings(75_000, 300, "memory_retained", priority="memory") == (False, False)
     assert warnings(75_000, 300, runtime="browser") == (False, False)

@@ -11,6 +11,9 @@ BY_THE_HARNESS = 0.20
 WITH_REPETITION = 0.30
 # A processor can learn the branches that a smaller sample takes.
 LEARNABLE_BYTES = 100_000
+# Whether encoding a large message pays for page faults depends on the rest of the process.
+WITH_PAGE_FAULTS = 0.50
+LARGE_MESSAGE_BYTES = 100_000
 
 
 def about_a_narrow_margin(focus: Focus, metric: str, decision: Decision) -> Iterator[str]:
@@ -20,6 +23,8 @@ def about_a_narrow_margin(focus: Focus, metric: str, decision: Decision) -> Iter
     size = focus.sizes.get(focus.selection.baseline_format)
     repeats = size is not None and size.bytes < LEARNABLE_BYTES and metric.startswith("decode")
     bias = WITH_REPETITION if repeats else BY_THE_HARNESS
+    if size and size.bytes > size.messages * LARGE_MESSAGE_BYTES and metric.endswith("encode"):
+        bias = WITH_PAGE_FAULTS
     for rung in reversed(decision.rungs):
         rival = rung.best.choice
         timed = focus.figure(metric, rival.codec, rival.format)
