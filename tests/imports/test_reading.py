@@ -167,6 +167,8 @@ SIZES = [size(name, 9) for name in ("json", "protobuf", "flatbuffers", "cbor")]
         ("BenchmarkUnmarshalJSON-8", ("json", "x/json", "decode_read")),
         ("ParseBench.wireSerialize", ("protobuf", "x/wire", "build_encode")),
         ("jacksonJrParse", ("json", "x/jackson-jr", "decode_read")),
+        ("kotlinxJsonDecode", ("json", "x/kotlinx-json", "decode_read")),
+        ("kotlinxProtobufEncode", ("protobuf", "x/kotlinx-protobuf", "build_encode")),
         ("jacksonCborParse", ("cbor", "x/jackson-cbor", "decode_read")),
         ("decodeFlatBuffers", ("flatbuffers", "x/flatbuffers", "decode")),
         ("test_json_gzip_decompress", ("json", "x/gzip", "decompress_gzip")),
