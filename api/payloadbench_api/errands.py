@@ -10,6 +10,8 @@ from fastapi.responses import JSONResponse
 from starlette.concurrency import run_in_threadpool
 
 from payloadbench.results import Result
+from payloadbench.store.database import Database
+from payloadbench.store.workers import live_workers
 
 Answer = TypeVar("Answer")
 
@@ -29,10 +31,15 @@ class Pending(Result):
 PENDING_REPLY: dict[int | str, dict[str, Any]] = {202: {"model": Pending}}
 
 
-async def answered(ask: Callable[[], Answer | None], wait: float) -> Answer | None:
+async def answered(db: Database, ask: Callable[[], Answer | None], wait: float) -> Answer | None:
     """Holds no thread or connection between one ask and the next."""
     deadline = time.monotonic() + min(wait, 60)
-    while (answer := await run_in_threadpool(ask)) is None and time.monotonic() < deadline:
+
+    def may_come() -> bool:
+        with db.begin() as session:
+            return time.monotonic() < deadline and bool(live_workers(session))
+
+    while (answer := await run_in_threadpool(ask)) is None and await run_in_threadpool(may_come):
         await asyncio.sleep(_POLL_SECONDS)
     return answer
 

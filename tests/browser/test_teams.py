@@ -95,7 +95,7 @@ def invite_a_viewer(page, stranger):
 def invite_an_existing_account(page, stranger):
     page.get_by_role("link", name="People").click()
     fill(page, **{"Only for this email (optional)": "member@example.com"})
-    page.get_by_label("Administrator", exact=True).check()
+    page.get_by_role("region", name="Invitations").get_by_label("Administrator").check()
     with page.expect_response(lambda reply: reply.request.method == "POST") as made:
         click(page, "Create invitation")
     stranger.context.clear_cookies()

@@ -176,7 +176,7 @@ def test_the_page_compares_runs_as_they_travel(page, web_stack):
     base, head = two_runs(web_stack.client)
     page.goto(f"/compare?run={base}&run={head}")
     page.get_by_label("Sent").select_option("kafka-100")
-    page.get_by_role("radio", name="zstd").check()
+    page.get_by_role("radio", name="zstd").click()
     expect(chart(page, "Size in B")).to_contain_text("in Kafka batches of 100, with zstd")
     shown = quantity(bars(chart(page, "Size in B"))["JSON"])
     assert shown == pytest.approx(figure(web_stack, head), rel=0.005)

@@ -40,7 +40,7 @@ class Tuning(Body):
 async def list_advice(view: ViewedRun, asked: Annotated[_Asked, Query()]) -> AdviceList:
     """Changes of type that shrink a schema's messages, and leave every value as it was written."""
     sending = Sending(**asked.model_dump(exclude={"wait"}))
-    return await answered(lambda: view.advice(sending), asked.wait) or pending()
+    return await answered(view.db, lambda: view.advice(sending), asked.wait) or pending()
 
 
 @view_router.get("/advice/files", responses=PENDING_REPLY)
@@ -52,7 +52,7 @@ async def list_tuned_files(
     """The schema files that the advice at these paths changes, each with its diff."""
     # A new enum lists the payload's words.
     view.require("data")
-    advice = await answered(lambda: _stored(view.db, view.id), wait)
+    advice = await answered(view.db, lambda: _stored(view.db, view.id), wait)
     if advice is None:
         return pending()  # type: ignore[no-any-return]
     return TunedFiles(items=await run_in_threadpool(tuned_files, advice, path))
@@ -72,7 +72,7 @@ async def start_tuned_run(
 
     It waits up to a minute for the advice, and then answers 429.
     """
-    advice = await answered(lambda: _stored(db, run_id), 60)
+    advice = await answered(db, lambda: _stored(db, run_id), 60)
     if advice is None:
         raise BusyError("The advice is not ready", "A worker is still working it out.", 10)
 

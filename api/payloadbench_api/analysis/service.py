@@ -36,7 +36,7 @@ async def evidence_for(view: RunView, asked: Asked, *, delivered: bool = False) 
             found = _with_types(view, found, asked, delivered)
         return None if found.pending else found
 
-    await answered(whole, 0 if run.status in ACTIVE else asked.wait)
+    await answered(view.db, whole, 0 if run.status in ACTIVE else asked.wait)
     return found
 
 

@@ -52,7 +52,7 @@ async def wait_for_readers(compared: ComparisonView, seconds: float) -> None:
     def is_settled() -> bool | None:
         return all(not f or f.status != "pending" for f in compared.compatibilities()) or None
 
-    await answered(is_settled, seconds)
+    await answered(compared.views[0].db, is_settled, seconds)
 
 
 async def compare_when_ready(compared: ComparisonView, seconds: float = 3) -> Comparisons:

@@ -24,7 +24,7 @@ class _Asked(DeliveryOptions):
 async def list_deliveries(view: ViewedRun, asked: Annotated[_Asked, Query()]) -> Deliveries:
     """Each format one by one, with a dictionary, in a stream and in Kafka's batches."""
     options = DeliveryOptions(**asked.model_dump(exclude={"wait"}))
-    return await answered(lambda: view.deliveries(options), asked.wait) or pending()
+    return await answered(view.db, lambda: view.deliveries(options), asked.wait) or pending()
 
 
 @view_router.get(
@@ -52,4 +52,4 @@ async def download_dictionary(
         way = Way("dictionary", None, "zstd")
         raise NotFoundError(found.why_not(row.payload, row.items, format_id, way))
 
-    return await answered(download, wait) or pending()
+    return await answered(view.db, download, wait) or pending()
