@@ -23,10 +23,16 @@ def outcome_of(document, schemas=None):
 
 def test_only_json_rounds_wide_integers():
     wide = [2**63 - 1, -(2**63), 2**53 + 1, -(2**52) - 3, 1_700_000_000_000, 0]
-    skips, losses = outcome_of({"ids": wide, "unsigned": 2**64 - 1, "zero": -0.0})
+    skips, losses = outcome_of({"ids": wide, "unsigned": 2**64 - 1})
     assert skips == {}
     assert list(losses) == ["node/json"]
     assert "holds large integers as doubles" in losses["node/json"][0]
+
+
+def test_flatc_s_builder_drops_the_sign_of_zero():
+    skips, losses = outcome_of({"zero": -0.0})
+    assert skips == {}
+    assert losses == {"node/flatbuffers": ["Lossy: the library changed 1 value when writing."]}
 
 
 def test_names_that_objects_inherit_are_plain_fields():

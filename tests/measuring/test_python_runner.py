@@ -43,7 +43,7 @@ def cases():
 
 def test_each_timing_covers_its_own_steps(cases):
     outcome = measure(Variants({"burning/orjson": BURNING}), cases, until="decode_read")
-    milliseconds = {each.metric: each.value / 1e6 for each in outcome.all()}
+    milliseconds = {each.metric: each.value / 1e6 for each in outcome.all(unit="ns")}
     expected = {"decode": 1, "decode_read": 3, "encode": 4, "build_encode": 7, "first_decode": 33}
     assert milliseconds == pytest.approx(expected, rel=0.25)
 

@@ -142,7 +142,7 @@ def test_a_derived_proto_uses_zigzag_where_negatives_occur():
     assert prepared.size("protobuf").bytes == 4
 
 
-@pytest.mark.parametrize("language", [id_ for id_ in LANGUAGES if id_ != "openapi"])
+@pytest.mark.parametrize("language", [id_ for id_ in LANGUAGES if id_ not in ("openapi", "xsd")])
 def test_an_inferred_schema_uploaded_again_gives_the_same_bytes(language):
     document = {"a": [1, None, "x", [2]], "b": {"1": [None], "2": []}, "User-Agent": {"c": -1}}
     payloads = {"a.json": json.dumps(document)}

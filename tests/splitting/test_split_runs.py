@@ -11,6 +11,7 @@ from payloadbench.examples.responses import member
 from payloadbench.examples.words import Words
 from tests.support.api import API, get, post, post_run, problem, run_to_end, submit
 from tests.support.captures import SECRET, call, har
+from tests.support.installation import measure_together
 from tests.support.stack import finished_run
 
 FEED, EVENTS, PING = "GET /feed response", "POST /events request", "GET /ping/{id} response"
@@ -156,15 +157,9 @@ def test_only_the_picked_endpoints_are_timed(stack):
     assert table_of(client, run)[1]["1.json"]["codec_ns_today"] > 0
 
     pair = [run_to_end(client, files, split="file", time="[12].json")["id"] for _ in range(2)]
-    post(client, "/comparisons/together", {"profile": "quick", "codecs": ["python/json"]}, run=pair)
-    together = finished_run_together(client, pair)
+    together = measure_together(client, pair, "python/json")
     for run_id in pair:
         assert {m["payload"] for m in together["measurements"][run_id]} == {"1.json", "2.json"}
-
-
-def finished_run_together(client, pair):
-    finished_run(client, get(client, "/comparisons/together", run=pair)["id"])
-    return get(client, "/comparisons/together", run=pair)
 
 
 def test_parts_are_cancelled_and_deleted_with_their_run(stack):

@@ -19,7 +19,9 @@ def differences(expected: Value, actual: Value) -> Counter[Difference]:
             case (wanted, got) if wanted == got:
                 pass
             case (dict() as wanted, dict() as got):
-                found["lost"] += sum(wanted[key] not in _EMPTY for key in wanted.keys() - got)
+                absent = [wanted[key] for key in wanted.keys() - got if wanted[key] not in _EMPTY]
+                # flatc's builders take -0.0 for the default, so it is read as 0.
+                found.update("changed" if repr(each) == "-0.0" else "lost" for each in absent)
                 # A default that is written out is the same value.
                 found["changed"] += sum(bool(got[key]) for key in got.keys() - wanted)
                 pending += [(wanted[key], got[key]) for key in wanted.keys() & got]
