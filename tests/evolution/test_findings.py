@@ -118,7 +118,6 @@ def test_a_root_that_was_guessed_differently_is_no_break():
 
 
 @pytest.mark.slow
-@pytest.mark.slow
 @corpus.needs_corpus
 @pytest.mark.parametrize(
     "check",
@@ -128,10 +127,17 @@ def test_a_root_that_was_guessed_differently_is_no_break():
     ids=lambda check: check.id,
 )
 def test_a_real_schema_reads_itself(check):
-    payloads, schemas = (
-        [Upload(*each) for each in f.items()] for f in (check.payloads, check.schemas)
-    )
-    events = list(prepare(Job(payloads, schemas, RunOptions(message=check.spec.get("message")))))
+    assert_each_reads_itself(check.payloads, check.schemas, check.spec.get("message"))
+
+
+def test_schemas_derived_from_proto3_read_themselves():
+    schema = b'syntax = "proto3"; message A { string name = 1; repeated int32 marks = 2; }'
+    assert_each_reads_itself({"a.json": b'{"name": "x"}'}, {"a.proto": schema})
+
+
+def assert_each_reads_itself(payloads, schemas, message=None):
+    payloads, schemas = ([Upload(*each) for each in f.items()] for f in (payloads, schemas))
+    events = list(prepare(Job(payloads, schemas, RunOptions(message=message))))
     for language, (format_id, _) in VERSIONS.items():
         ready = [e.schema for e in events if isinstance(e, SchemaReady) and e.format == format_id]
         bundles = [

@@ -95,7 +95,9 @@ class _SparseDecoder(Decoder):
         value, record = super().read_fields(name, own, pointers_at), self._model.record(Ref(name))
         assert record
         for field in record.fields:
-            if field.presence == "implicit" and value[field.name] == self._model.default(field):
+            # A null pointer is absent already.
+            is_plain = field.presence == "implicit" and field.name in value
+            if is_plain and value[field.name] == self._model.default(field):
                 del value[field.name]
         return value
 
