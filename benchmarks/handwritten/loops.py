@@ -81,4 +81,7 @@ if __name__ == "__main__":
     argument = json.loads(Path(given.folder, given.payload).read_bytes())
     if given.metric == "decode_read":
         function, argument = decode_read, function(argument)
-    print(runner.bench_time_func(given.metric, cpu_seconds, function, argument).mean() * 1e9)
+    result = runner.bench_time_func(given.metric, cpu_seconds, function, argument)
+    # A process that only calibrates has no values.
+    if result.get_nvalue():
+        print(result.mean() * 1e9)

@@ -3,7 +3,6 @@
 Each child imports this module, so it imports nothing of the store.
 """
 
-import gc
 import time
 import traceback
 from collections import deque
@@ -48,8 +47,6 @@ def prepare_and_deliver(job: Job, seconds: float) -> Iterator[Event | Compressed
 
 
 def prepare_sizes(job: Job) -> Iterator[Event | Compressed]:
-    # Documents are millions of objects in no cycle, which the collector would walk again and again.
-    gc.set_threshold(100_000)
     waiting: deque[tuple[Size, Promised]] = deque()
     with Helpers(job.options.levels) as helpers:
         for event in prepare(job, compress=False):

@@ -1,5 +1,6 @@
 """From uploads to sizes: read, bind, encode, verify."""
 
+import gc
 import sys
 from collections.abc import Container, Iterator
 from typing import NamedTuple
@@ -40,6 +41,8 @@ class ReadJob(NamedTuple):
 
 def read_job(job: Job) -> ReadJob:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), job.limits.max_depth * _FRAMES_PER_LEVEL))
+    # Documents are millions of objects in no cycle, which the collector would walk again and again.
+    gc.set_threshold(100_000)
     inputs = read_inputs(job)
     cases, infos, sweep_notes = make_cases(inputs, job.options, job.limits)
     uploaded = {
