@@ -144,7 +144,7 @@ def test_a_hang_is_cut_short_and_not_charged_to_others(cases, spend):
 
 def test_a_slow_codec_gets_fewer_rounds_and_says_so(cases, spend):
     # Each round's process loads it once.
-    runtime = hurry(Variants({"slow/json": spend(10), "python/orjson": ""}))
+    runtime = hurry(Variants({"slow/json": spend(9), "python/orjson": ""}))
     outcome = measure(runtime, cases, budget_seconds=30)
     found = outcome.one("slow/json", "build_encode")
     assert "Only 3 of 4 rounds fitted in the time budget." in found.warnings

@@ -63,8 +63,8 @@ class RunnerProcess:
         except BrokenPipeError:
             raise self._crash() from None
 
-    def receive(self) -> Reply:
-        deadline = time.monotonic() + self._patience
+    def receive(self, deadline: float | None = None) -> Reply:
+        deadline = deadline or time.monotonic() + self._patience
         length = int.from_bytes(self._read(4, deadline), "little")
         try:
             if length >= LONGEST_FRAME:
@@ -78,8 +78,9 @@ class RunnerProcess:
         return reply
 
     def ask(self, request: Request) -> Reply:
+        deadline = time.monotonic() + self._patience
         self.send(request)
-        return self.receive()
+        return self.receive(deadline)
 
     def close(self) -> None:
         # A runner has nothing to save, and freeing a large heap in good order takes seconds.
