@@ -8,6 +8,8 @@ const config: NextConfig = {
   // Otherwise `next dev` writes an AGENTS.md among the sources.
   agentRules: false,
   experimental: { agentUpgrade: false },
+  // Sends every browser a page's title with the page. Streamed, it leaves a moment without one.
+  htmlLimitedBots: /./,
   images: { unoptimized: true },
   // Every installation builds the pages, so type checks are left to `./run lint`.
   typescript: { ignoreBuildErrors: true },

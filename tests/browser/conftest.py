@@ -58,4 +58,5 @@ def page(page):
 def stranger(browser):
     """A tab in another browser profile, with no cookies."""
     with browser.new_context() as context:
+        context.set_default_timeout(60_000)
         yield context.new_page()

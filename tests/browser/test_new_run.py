@@ -25,7 +25,10 @@ def start(page):
 
 def opened_run(page, client):
     page.wait_for_url("**/runs/*")
-    return finished_run(client, page.url.rpartition("/")[2])
+    run = finished_run(client, page.url.rpartition("/")[2])
+    # The page hears of the end later than we do.
+    expect(page.locator("[data-status]")).to_have_text("Done")
+    return run
 
 
 def test_pasted_text_is_enough_and_a_run_can_be_cancelled(page):
@@ -143,7 +146,7 @@ def test_an_example_starts_with_one_click(page, client):
     page.get_by_role("button", name=example["title"], exact=True).click()
 
     expect(page.get_by_text(example["look_at"])).to_be_visible()
-    assert "Protobuf" in bars(chart(page, "Size"))
+    expect(chart(page, "Size").get_by_label(re.compile("^Protobuf: "))).to_be_visible()
     page.get_by_role("button", name="Cancel").click()
     expect(page.locator("[data-status]")).to_have_text("Cancelled")
 

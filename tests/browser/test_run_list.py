@@ -64,15 +64,16 @@ def test_a_missing_page_has_one_header(stranger, web_stack):
         assert stranger.get_by_text("Skip to content").count() == 1
 
 
-def test_rename_rerun_and_delete(page, client):
-    word = uuid.uuid4().hex
+def test_rename_rerun_and_delete(stranger, web_stack):
+    # Not `page`: a request for the deleted run may be on its way, and the console reports its 404.
+    page, client, word = stranger, web_stack.client, uuid.uuid4().hex
     run = run_to_end(client, name=word)
 
     def act(action):
         page.get_by_role("button", name=re.compile("^(Actions for|More actions)")).click()
         page.get_by_role("menuitem", name=action).click()
 
-    page.goto(f"/runs?q={word}")
+    page.goto(f"{web_stack.url}/runs?q={word}")
     act("Rename")
     page.get_by_label("Name", exact=True).fill(f"{word} renamed")
     page.keyboard.press("Enter")

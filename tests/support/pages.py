@@ -88,6 +88,8 @@ def assert_usable(page):
 
 def serious_violations(page):
     """What axe finds on the page as it is now."""
+    # After a link is followed, the title may arrive later than the page.
+    page.wait_for_function("document.title")
     page.evaluate(_axe_source())
     found = page.evaluate("axe.run({ resultTypes: ['violations'] })")["violations"]
     return [
