@@ -21,6 +21,8 @@ _IN_PARALLEL = ("--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder")
 def test(context: typer.Context) -> None:
     """Run the tests. The arguments go to pytest."""
     checkout.provide_npm_packages()
+    # Container images often set it, and each process would then compile pytest's plugins anew.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     is_whole_suite = set(context.args) <= {"--all"}
     # The slow tests often wait for a lease or a restart, and a spare process fills those gaps.
     parallel = [

@@ -186,7 +186,7 @@ def playwright():
 
 @pytest.fixture(scope="session")
 def browser(playwright):
-    with chromium.launch(playwright) as running:
+    with chromium.launch(playwright, lean=True) as running:
         yield running
 
 

@@ -10,6 +10,8 @@ import pytest
 from tests.support.api import API, get, post, problem, run_to_end
 from tests.support.generated_code import code_state, generated_files, request_code
 
+pytestmark = pytest.mark.slow
+
 SCHEMA = 'syntax = "proto3"; message Order { int32 id = 1; }'
 PAYLOAD = {"order.json": '{"id": 7}'}
 CODECS = "python/json,python/orjson,python/protobuf,python/fastavro,node/protobuf-es"

@@ -1,6 +1,9 @@
 import zipfile
 
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_run_page_shows_costs_and_downloads_code(page, measured_run):

@@ -10,6 +10,8 @@ from playwright.sync_api import expect
 from tests.support.api import get, run_to_end, submit
 from tests.support.pages import bars, chart, downloaded
 
+pytestmark = pytest.mark.slow
+
 
 def letters(count):
     """A document of `count` + 8 bytes."""
@@ -67,7 +69,6 @@ def test_a_deleted_run_is_left_out(browser, web_stack, client):
         expect(page.get_by_text("A comparison needs two or more runs")).to_be_visible()
 
 
-@pytest.mark.slow
 def test_a_run_that_is_still_going_is_followed(page, client, measured_run, orders):
     going = submit(client, {"orders.json": orders()}, profile="thorough")
     second = open_comparison(page, measured_run, going).last

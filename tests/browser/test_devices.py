@@ -6,8 +6,9 @@ from playwright.sync_api import expect
 from tests.support.api import run_to_end
 from tests.support.pages import assert_usable, push_figures, serious_violations
 
+pytestmark = pytest.mark.slow
 
-@pytest.mark.slow
+
 def test_a_local_link_measures_this_browser_until_revoked(page, web_stack):
     page.set_viewport_size({"width": 375, "height": 812})
     page.goto(run_to_end(web_stack.client)["url"])

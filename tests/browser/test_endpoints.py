@@ -13,6 +13,8 @@ from tests.support.pages import assert_usable, choose_files, open_form
 from tests.support.prepared import prepare_files
 from tests.support.stack import finished_run
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def session(browser, tmp_path):

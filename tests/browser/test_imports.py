@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.support.api import get, run_to_end
 from tests.support.pages import assert_usable, chart, push_figures
 
+pytestmark = pytest.mark.slow
+
 RESULTS = """goos: linux
 cpu: Test processor
 BenchmarkUnmarshalJSON-8   1000   2000 ns/op   96 B/op
@@ -34,7 +36,6 @@ def test_a_second_file_asks_before_it_replaces_and_encode_times_are_shown(strang
         expect(chart(page, "Build and encode").get_by_label(f"go/json: {time} ns")).to_be_visible()
 
 
-@pytest.mark.slow
 def test_a_result_file_is_mapped_imported_and_remembered(page, client, orders):
     run = run_to_end(client, {"orders.json": orders()}, project="imports")
     page.goto(f"/runs/{run['id']}")

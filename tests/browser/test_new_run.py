@@ -61,6 +61,7 @@ def test_a_broken_schema_is_shown_at_its_line_and_mended_in_the_form(page, clien
     assert quantity(bars(chart(page, "Size"))["Protobuf"]) == 7
 
 
+@pytest.mark.slow
 def test_a_pasted_capn_proto_schema_is_told_from_thrift(page, client):
     open_form(page)
     choose_files(page, {"order.json": ORDER})
@@ -74,6 +75,7 @@ def test_a_pasted_capn_proto_schema_is_told_from_thrift(page, client):
     expect(chart(page, "Size").get_by_label("Cap'n Proto packed: 14 B")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_broken_pasted_json_stays_in_its_box(page):
     open_form(page)
     box = page.get_by_role("textbox", name="Pasted payload")
@@ -85,6 +87,7 @@ def test_broken_pasted_json_stays_in_its_box(page):
     expect(box.locator(".cm-lintRange-error")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_folder_is_sorted_and_an_unclear_root_is_offered(page, client, tmp_path):
     (tmp_path / "protos").mkdir()
     (tmp_path / "protos" / "order.proto").write_text(
@@ -123,6 +126,7 @@ def test_a_dropped_file_is_taken(page):
     expect(page.get_by_label("Use dropped.json as")).to_have_value("payload")
 
 
+@pytest.mark.slow
 def test_an_inferred_schema_can_be_edited_before_running(page, client):
     open_form(page)
     choose_files(page, {"order.json": ORDER})
@@ -140,6 +144,7 @@ def test_an_inferred_schema_can_be_edited_before_running(page, client):
     assert quantity(bars(chart(page, "Size"))["Protobuf"]) == 14
 
 
+@pytest.mark.slow
 def test_an_example_starts_with_one_click(page, client):
     example = get(client, "/examples")["items"][0]
     open_form(page)
@@ -163,6 +168,7 @@ def test_the_pages_say_when_no_worker_is_running(browser, light_stack):
         expect(page.get_by_role("main")).to_contain_text("No worker is running")
 
 
+@pytest.mark.slow
 def test_the_form_loses_nothing_and_hides_no_fault(page, client):
     open_form(page)
     page.get_by_role("textbox", name="Pasted payload").fill(ORDER)
@@ -189,6 +195,7 @@ def test_the_form_loses_nothing_and_hides_no_fault(page, client):
     expect(page.get_by_role("textbox", name="Pasted payload")).not_to_contain_text("Ada")
 
 
+@pytest.mark.slow
 def test_xml_is_measured_at_its_path_with_the_types_of_its_xsd(page, web_stack):
     open_form(page)
     choose_files(page, {"reply.xml": f"<reply>\n  {TYPED}\n</reply>", **SHOP})

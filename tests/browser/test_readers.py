@@ -3,11 +3,14 @@
 import json
 import uuid
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.evolution.changes import proto
 from tests.support.api import post, run_to_end
 from tests.support.pages import assert_usable
+
+pytestmark = pytest.mark.slow
 
 FIELDS = "{} total = 1; State state = 2; string note = {}; {} tax = 4; string {} = 6;"
 BEFORE = proto(FIELDS.format("int32", 3, "int32", "till"), "enum State { NEW=0; PAID=1; LOST=2; }")

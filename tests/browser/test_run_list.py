@@ -3,10 +3,13 @@
 import re
 import uuid
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.api import get, run_to_end, submit
 from tests.support.pages import bars, chart, quantity
+
+pytestmark = pytest.mark.slow
 
 
 def rows(page):

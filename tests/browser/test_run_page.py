@@ -49,6 +49,7 @@ def test_filters_change_the_charts_and_survive_a_reload(page, measured_run):
     assert set(bars(chart(page, "Build and encode"))) == {"python/json", "python/protobuf"}
 
 
+@pytest.mark.slow
 def test_a_figure_shows_what_was_timed(page, client, measured_run):
     open_run(page, measured_run)
     timings = chart(page, "Decode and read")
@@ -66,6 +67,7 @@ def test_a_figure_shows_what_was_timed(page, client, measured_run):
     assert [quantity(text) for text in shown] == pytest.approx(samples, rel=0.005)
 
 
+@pytest.mark.slow
 def test_end_to_end_follows_a_custom_network(page, client, measured_run):
     open_run(page, measured_run)
     page.get_by_label("Mbit/s").fill("0.1")
@@ -83,6 +85,7 @@ def test_end_to_end_follows_a_custom_network(page, client, measured_run):
     expect(ringed).to_have_count(sum(point["best"] for point in analysis["trade_offs"]))
 
 
+@pytest.mark.slow
 def test_each_breakdown_adds_up_to_its_size(page, measured_run):
     open_run(page, measured_run)
     sizes = {size["format"]: size["bytes"] for size in measured_run["sizes"]}
@@ -96,6 +99,7 @@ def test_each_breakdown_adds_up_to_its_size(page, measured_run):
         assert sum(map(quantity, paths.values())) == pytest.approx(sizes[format_id], rel=0.005)
 
 
+@pytest.mark.slow
 def test_a_sweep_marks_its_synthetic_points(page, swept_run):
     open_run(page, swept_run, "?formats=json,protobuf")
     lines = chart(page, "Size by items")
@@ -109,6 +113,7 @@ def test_a_sweep_marks_its_synthetic_points(page, swept_run):
     expect(lines.get_by_text("0 B", exact=True)).to_be_visible()
 
 
+@pytest.mark.slow
 def test_several_payloads_compare_like_a_sweep(page, client, orders):
     run = run_to_end(client, {"few.json": orders(2), "many.json": orders(50)})
     open_run(page, run, "?formats=json")
@@ -117,6 +122,7 @@ def test_several_payloads_compare_like_a_sweep(page, client, orders):
     expect(lines.locator("circle")).to_have_count(2)
 
 
+@pytest.mark.slow
 def test_a_device_joins_live_in_its_own_panel(page, client, orders):
     run = run_to_end(client, {"orders.json": orders()})
     open_run(page, run)
@@ -139,6 +145,7 @@ def test_a_device_joins_live_in_its_own_panel(page, client, orders):
     assert bars(chart(page, "Memory allocated"))["app/b"] == "not available"
 
 
+@pytest.mark.slow
 def test_a_lossy_format_is_marked_and_its_paths_are_listed(page, client):
     schema = 'syntax = "proto3"; message Reading { repeated float values = 1; }'
     payload = json.dumps({"values": [0.1234567890123 + n for n in range(30)]})
@@ -151,6 +158,7 @@ def test_a_lossy_format_is_marked_and_its_paths_are_listed(page, client):
     expect(rows).to_have_text([re.compile(r"^values\[\]rounded30")])
 
 
+@pytest.mark.slow
 def test_a_schema_is_edited_and_run_again_from_the_page(page, client):
     run = run_to_end(client, {"order.json": '{"id": 7}'})
     [text] = get(client, f"/runs/{run['id']}/schemas/protobuf")["files"].values()
@@ -169,6 +177,7 @@ def test_a_schema_is_edited_and_run_again_from_the_page(page, client):
     expect(page.get_by_role("region", name="Schema changes")).to_contain_text("fixed32")
 
 
+@pytest.mark.slow
 def test_results_and_charts_can_be_saved(page, measured_run):
     open_run(page, measured_run)
 

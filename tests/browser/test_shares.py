@@ -51,6 +51,7 @@ def test_a_link_opens_without_cookies_until_it_is_revoked(page, stranger, client
     assert stranger.request.get(f"{url}/preview.png").status == 404
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("include", "visible"), [(None, False), ("structure", True)])
 def test_a_default_share_holds_nothing_from_the_files(stranger, client, include, visible):
     run = marked_run(client, MARKER, profile="quick", codecs="python/json,python/protobuf")
@@ -73,6 +74,7 @@ def test_a_default_share_holds_nothing_from_the_files(stranger, client, include,
     assert not any(f"value {MARKER}" in text for text in seen)
 
 
+@pytest.mark.slow
 def test_a_default_preview_does_not_depend_on_what_the_files_say(client):
     """Runs that differ only in a marker of equal length must give the very same picture."""
     runs = [marked_run(client, marker) for marker in (MARKER, MARKER[::-1])]
@@ -86,6 +88,7 @@ def test_a_default_preview_does_not_depend_on_what_the_files_say(client):
     assert len(previews("structure")) == 2
 
 
+@pytest.mark.slow
 def test_a_comparison_is_shared_too(page, stranger, client):
     runs = [marked_run(client, marker) for marker in (MARKER, MARKER * 3)]
     page.goto(f"/compare?run={runs[0]['id']}&run={runs[1]['id']}")
@@ -100,6 +103,7 @@ def test_a_comparison_is_shared_too(page, stranger, client):
     assert preview_of(url).startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_a_link_shows_these_runs_only_and_what_its_sender_chose(page, stranger, client):
     def submit(note):
         files = {f"{MARKER}{n}.json": json.dumps({"list": [note * n] * 3}) for n in (1, 2)}

@@ -20,6 +20,8 @@ from tests.support.pages import (
 )
 from tests.support.prepared import USUAL_FORMATS
 
+pytestmark = pytest.mark.slow
+
 FILES = {"scans.jsonl": "\n".join(map(json.dumps, scans(300)))}
 
 
@@ -58,7 +60,6 @@ def test_the_warning_leads_to_kafka_and_the_page_follows(page, client, run):
     assert downloaded(page, link)[1].startswith(bytes.fromhex("37a430ec"))
 
 
-@pytest.mark.slow
 def test_the_forms_answer_goes_along_to_a_usable_page(page):
     open_form(page)
     choose_files(page, FILES)

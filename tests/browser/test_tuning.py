@@ -11,6 +11,8 @@ from tests.support.pages import assert_usable, downloaded, open_run
 from tests.support.stack import finished_run
 from tests.support.tuning import lines
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def run(client):
@@ -40,7 +42,6 @@ def test_ticked_advice_shows_as_a_diff_and_starts_a_tuned_run(page, client, run)
     assert growth(page, client, run)["protobuf"] == -20 * 120
 
 
-@pytest.mark.slow
 def test_the_advice_follows_the_delivery_and_a_plain_link_has_no_paths(page, client, run):
     open_run(page, run, "?travel=kafka&baseline=protobuf")
     page.get_by_role("link", name="See the types").first.click()
@@ -57,7 +58,6 @@ def test_the_advice_follows_the_delivery_and_a_plain_link_has_no_paths(page, cli
     assert "scanId" not in page.content()
 
 
-@pytest.mark.slow
 def test_edits_in_two_tabs_both_count_and_others_follow_only_if_asked(page, client):
     run = run_to_end(client, {"order.json": '{"id": 7}'})
     schemas = page.get_by_role("region", name="Schemas")

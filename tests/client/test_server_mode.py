@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 import httpx
 import psycopg
+import pytest
 import yaml
 
 from tests.client.shop import documented
@@ -16,6 +17,7 @@ from tests.client.shop import documented
 GO_RESULTS = "".join(f"BenchmarkOrder-8 1000 {ns} ns/op 96 B/op\n" for ns in (210, 200, 190))
 
 
+@pytest.mark.slow
 def test_a_repositorys_life(connected_shop, team):
     shop = connected_shop
     shop.git("switch", "--create", "early")
@@ -63,6 +65,7 @@ def test_a_repositorys_life(connected_shop, team):
     assert team.client.get(f"/api/v1/runs/{head}/gate").json()["status"] == "error"
 
 
+@pytest.mark.slow
 def test_the_recipes_for_github_gitlab_and_curl(connected_shop):
     shop = connected_shop
     server = {"url": shop.env["PAYLOADBENCH_URL"], "api_key": shop.env["PAYLOADBENCH_API_KEY"]}
@@ -81,6 +84,7 @@ def test_the_recipes_for_github_gitlab_and_curl(connected_shop):
     assert "gift_note" in failure.get("message")
 
 
+@pytest.mark.slow
 def test_an_old_baseline_is_encoded_again_and_time_is_measured_together(connected_shop, team):
     shop = connected_shop
     baseline = shop.result("submit", exits=0)["run"]["id"]

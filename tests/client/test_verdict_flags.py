@@ -31,6 +31,7 @@ def test_submit_and_export_answer_for_the_way_that_was_asked(command):
     assert json.loads(exported)["analysis"]["selection"]["batch"] == 10
 
 
+@pytest.mark.slow
 def test_the_verdict_keeps_to_the_codecs_that_were_named(command):
     line = "submit scans.jsonl --profile quick --codecs python/json,python/msgpack --format json"
     [result] = json.loads(command(line).stdout)["benchmarks"]
@@ -46,6 +47,7 @@ def test_a_wrong_question_is_refused_before_the_upload(command, flags, cause):
         command(f"submit scans.jsonl {flags}")
 
 
+@pytest.mark.slow
 def test_read_paths_add_the_partial_read(command):
     key, *_ = next(scans(1))
     line = "submit scans.jsonl --profile quick --codecs python/json --read-paths"

@@ -4,6 +4,8 @@ import hashlib
 import json
 import random
 
+import pytest
+
 from tests.devices.test_pushes import push_of
 from tests.support.api import API, get, new_client, post, problem, run_to_end, submit
 from tests.support.stack import eventually, finished_run
@@ -48,6 +50,7 @@ def test_a_link_takes_so_many_pushes(light_stack):
         assert "limit of pushes" in problem(send(push_of(push_id="three")), 409)
 
 
+@pytest.mark.slow
 def test_the_test_data_is_what_was_measured(stack):
     # Over a chunk of the store, with an empty message in Protobuf.
     documents = [{"text": random.Random(n).randbytes(300_000).hex()} for n in range(2)] + [{}]

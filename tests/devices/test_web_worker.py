@@ -51,6 +51,7 @@ def verify(page, build, name, cases, change=lambda program: program):
     return {case.group: outcome for case, outcome in zip(cases, outcomes, strict=True) if outcome}
 
 
+@pytest.mark.slow
 def test_every_codec_verifies_in_a_web_worker(tab, js_runner):
     uploads = [(name, document, None) for name, document in DOCUMENTS.items()]
     uploads += [(name, value, {name: schema}) for name, (schema, value) in WITH_SCHEMAS.items()]

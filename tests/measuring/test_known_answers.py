@@ -63,6 +63,7 @@ def test_a_buffer_is_read_within_a_tenth(runtime):
     assert outcome.one(codec, "memory_retained").value == pytest.approx(BUFFER, rel=0.1)
 
 
+@pytest.mark.slow
 def test_doubles_in_protobuf_are_seen_wherever_they_are_kept(runtime):
     generator = random.Random(0)
     numbers = json.dumps({"numbers": [generator.random() for _ in range(100_000)]})

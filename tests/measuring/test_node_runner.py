@@ -62,6 +62,7 @@ def test_avro_names_that_only_avsc_refuses():
     assert "node/avsc" not in skips | losses
 
 
+@pytest.mark.slow
 def test_a_buffer_off_the_heap_is_counted():
     cases = cases_of({"a.msgpack": msgpack.packb({"data": random.Random(0).randbytes(BUFFER)})})
     codecs = ["node/avsc", "node/protobufjs", "node/gzip"]

@@ -71,6 +71,7 @@ def test_decompressing_allocates_at_least_its_output():
     assert all(each.value >= 800_000 for each in figures)
 
 
+@pytest.mark.slow
 def test_nesting_at_the_limit_stops_only_the_library_that_has_a_lower_one():
     lists, records = "[" * 199 + "1" + "]" * 199, '{"k":' * 199 + "1" + "}" * 199
     cases = [*cases_of({"a.json": lists}, group="lists"), *cases_of({"a.json": records})]

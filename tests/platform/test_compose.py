@@ -57,6 +57,7 @@ def services_on_loopback(database_url, folder):
     return services
 
 
+@pytest.mark.slow
 def test_the_roles_serve_a_team_with_the_commands_and_settings_of_the_file(create_database, home):
     services = services_on_loopback(create_database(empty=True), home)
     settings = services["api"]["environment"]

@@ -74,6 +74,7 @@ def may_lose(format_, documents):
     return format_ == "xml" and bool(NOT_IN_XML.search("".join(texts)))
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:The recursion limit")
 @settings(
     max_examples=int(os.environ.get("PAYLOADBENCH_TEST_EXAMPLES", 150)),

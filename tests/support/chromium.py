@@ -12,10 +12,13 @@ from tests.support import debian
 _SHELL = "chromium-headless-shell"
 _NAMES = (_SHELL, "chromium", "chromium-browser", "google-chrome")
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# A page lives for seconds, too short for either to repay its start.
+_LEAN = ["--disable-gpu", "--js-flags=--no-maglev --no-turbofan"]
 
 
-def launch(playwright, *flags):
-    return playwright.chromium.launch(executable_path=_obtain(playwright), args=[*_QUIET, *flags])
+def launch(playwright, *flags, lean=False):
+    arguments = [*_QUIET, *(_LEAN if lean else ()), *flags]
+    return playwright.chromium.launch(executable_path=_obtain(playwright), args=arguments)
 
 
 def _obtain(playwright):

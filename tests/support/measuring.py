@@ -90,7 +90,7 @@ def verify(runtime, cases, codecs=()):
     plan = Plan(runtime.id, cases)
     with TemporaryDirectory() as folder:
         stage = Stage(plan, runtime, Path(folder))
-        events = [event for codec in select_codecs(runtime, codecs) for event in stage.add(codec)]
+        events = list(stage.add(*select_codecs(runtime, codecs)))
         assert stage.trials
         with closing(Round(runtime, "standard", stage.trials, Budget(3600))) as current:
             events += [*current.start(), *current.verify()]

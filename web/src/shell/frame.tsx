@@ -41,6 +41,7 @@ export function Frame({ links, account, children }: FrameProps) {
                 <Link
                   key={href}
                   href={href}
+                  prefetch={false}
                   aria-current={pathname === href ? "page" : undefined}
                   className="whitespace-nowrap rounded-md px-2 py-1 md:px-2.5 font-medium text-muted text-sm hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink"
                 >
