@@ -1,7 +1,9 @@
 """The time and memory that all deliveries add to the sizes of 4,000 and 400,000 messages."""
 
+import os
 import sys
 import time
+from contextlib import suppress
 
 import psutil
 
@@ -13,6 +15,18 @@ from payloadbench.delivery.survey import Survey
 from payloadbench.limits import Limits
 from payloadbench.prepare.events import Encoded, Job, Upload
 from payloadbench.prepare.pipeline import prepare
+from payloadbench_worker.compressing import measure_deliveries
+
+
+def _resident() -> int:
+    """Of this process and its helpers."""
+    total = 0
+    for each in (psutil.Process(), *psutil.Process().children()):
+        with suppress(psutil.Error):
+            # Between its fork and its start, a helper shows its parent's memory.
+            if each.pid == os.getpid() or each.cmdline() != psutil.Process().cmdline():
+                total += each.memory_info().rss
+    return total
 
 
 def main(smoke: bool) -> None:
@@ -31,14 +45,14 @@ def main(smoke: bool) -> None:
                 seconds += time.perf_counter() - start
                 kept = event.bundle.messages[:MOST_MESSAGES]
                 held += sum(map(sys.getsizeof, kept))
-        process, start, cpu = psutil.Process(), time.perf_counter(), time.process_time()
-        before = process.memory_info().rss
-        with sampled(lambda process=process: process.memory_info().rss, every=0.02) as resident:
-            found, _ = survey.measure()
+        start, cpu = time.perf_counter(), sum(os.times()[:4])
+        before = _resident()
+        with sampled(_resident, every=0.1) as resident:
+            found, _ = measure_deliveries(survey)
         seconds += time.perf_counter() - start
         print(
             f"{count:,} messages: {len(found.items)} figures in {seconds:.1f} s "
-            f"({time.process_time() - cpu:.1f} s of CPU) and "
+            f"({sum(os.times()[:4]) - cpu:.1f} s of CPU) and "
             f"{(held + max(resident) - before) / 1e6:.0f} MB more   (target: {target})"
         )
         print(*found.notes, sep="\n", end="\n" * bool(found.notes))

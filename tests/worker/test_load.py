@@ -1,6 +1,7 @@
 """Large payloads, and runs that no worker is there for."""
 
 import json
+import os
 import threading
 from datetime import timedelta
 
@@ -10,6 +11,7 @@ from payloadbench.analysis.answer import analyse
 from payloadbench.analysis.types import Question
 from payloadbench.compression import Levels
 from payloadbench.delivery.survey import Survey
+from payloadbench.delivery.types import DeliveryOptions
 from payloadbench.examples.parcels import scans
 from payloadbench.model import documents
 from payloadbench.prepare.events import Encoded, Job, Read
@@ -22,6 +24,7 @@ from payloadbench.store.tasks import add_task, finish_task, tasks_of
 from payloadbench.store.workers import report_alive, report_stopped
 from payloadbench_worker import compressing, preparing
 from payloadbench_worker.app import assemble
+from payloadbench_worker.helpers import Helpers
 from payloadbench_worker.sizing import Compressed, prepare_sizes
 from tests.support.api import get, post, run_to_end, submit
 from tests.support.prepared import prepare_files, uploads
@@ -45,10 +48,26 @@ def test_sizes_come_uncompressed_first_and_end_the_same(monkeypatch):
     assert first == [size.model_copy(update={"compressed": {}}) for size in later]
 
 
-def test_a_helper_that_dies_gives_no_size():
-    refused = Levels.model_construct(gzip=99)
-    with compressing.Helpers(refused) as helpers, pytest.raises(MemoryError):
-        helpers.compress([b"a"]).sizes()
+def test_a_helper_that_fails_or_dies_gives_no_result():
+    with Helpers() as helpers:
+        with pytest.raises(ValueError, match="seven"):
+            helpers.map(int, ["1", "seven"])
+        with pytest.raises(MemoryError):
+            helpers.map(os._exit, [1])
+
+
+def test_helpers_give_the_same_deliveries(monkeypatch):
+    monkeypatch.setattr(compressing, "_SLICE", 20_000)
+    survey = Survey(Levels(zstd=7), DeliveryOptions(key_bytes=8))
+    for each in prepare_files({"a.jsonl": "\n".join(map(json.dumps, scans(120)))}).encoded[:3]:
+        survey.add(each.size, each.bundle.messages)
+    untimed = {"items": {"__all__": {"compress_ns", "decompress_ns"}}}
+    here, there = (
+        (found.model_dump(exclude=untimed), dictionaries)
+        for found, dictionaries in (survey.measure(), compressing.measure_deliveries(survey))
+    )
+    assert len(here[1]) == 3
+    assert here == there
 
 
 def test_a_run_stores_the_sizes_that_follow(stack):

@@ -15,6 +15,7 @@ from payloadbench.store.encodings import encodings_of, message_spans
 from payloadbench.store.runs import get_run
 from payloadbench.store.tables.work import ErrandRow
 from payloadbench_worker.child.frames import File
+from payloadbench_worker.compressing import measure_deliveries
 
 
 def gather_deliveries(
@@ -31,6 +32,6 @@ def gather_deliveries(
 
 
 def _measure(survey: Survey) -> Iterator[File | StoredDeliveries]:
-    found, dictionaries = survey.measure()
+    found, dictionaries = measure_deliveries(survey)
     yield from map(File, dictionaries)
     yield found

@@ -15,7 +15,8 @@ from payloadbench.delivery.types import StoredDeliveries
 from payloadbench.prepare.events import Encoded, Event, Job, Read
 from payloadbench.prepare.pipeline import prepare
 from payloadbench.results import Size
-from payloadbench_worker.compressing import Helpers, Promised, is_long
+from payloadbench_worker.compressing import Promised, is_long, measure_deliveries
+from payloadbench_worker.helpers import Helpers
 
 
 @dataclass(frozen=True)
@@ -41,22 +42,23 @@ def prepare_and_deliver(job: Job, seconds: float) -> Iterator[Event | Compressed
         del event
     if time.monotonic() - began < seconds / 4:
         try:
-            yield Delivered(*survey.measure())
+            yield Delivered(*measure_deliveries(survey))
         except Exception:
             traceback.print_exc()
 
 
 def prepare_sizes(job: Job) -> Iterator[Event | Compressed]:
     waiting: deque[tuple[Size, Promised]] = deque()
-    with Helpers(job.options.levels) as helpers:
+    levels = job.options.levels
+    with Helpers() as helpers:
         for event in prepare(job, compress=False):
             if isinstance(event, Read):
                 # The child would hold the uploads' bytes to its end.
                 job.payloads.clear()
             elif isinstance(event, Encoded) and is_long(event.bundle.messages):
-                waiting.append((event.size, helpers.compress(event.bundle.messages)))
+                waiting.append((event.size, Promised(helpers, event.bundle.messages, levels)))
             elif isinstance(event, Encoded):
-                event.size.compressed = compressed_sizes(event.bundle.messages, job.options.levels)
+                event.size.compressed = compressed_sizes(event.bundle.messages, levels)
             yield event
             del event
             while waiting and waiting[0][1].done():

@@ -3,8 +3,7 @@
 import hashlib
 import math
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, chain
 
@@ -30,9 +29,12 @@ from payloadbench.results import Size
 
 # A longer message is timed on this much of its beginning.
 _LONGEST_TIMED = 4 * TIMED_BYTES
-_LONG_CALLS = [way for way in WAYS if (way.batch or 1) > 1]
-_SHORT_CALLS = [way for way in WAYS if way not in _LONG_CALLS]
 _ONE_MESSAGE = "The payload is one message. This needs many: upload them as JSON Lines, say."
+
+_Sample = tuple[Size, Sequence[bytes]]
+_Row = DeliverySize | Unmeasured | bytes
+# Like `map`, but it may use other processes.
+_Map = Callable[[Callable[[_Sample], list[_Row]], list[_Sample]], Iterable[list[_Row]]]
 
 
 @dataclass
@@ -40,25 +42,22 @@ class Survey:
     levels: Levels
     options: DeliveryOptions = field(default_factory=DeliveryOptions)
     ways: Sequence[Way] = WAYS
-    _samples: list[tuple[Size, Sequence[bytes]]] = field(default_factory=list)
+    samples: list[_Sample] = field(default_factory=list)
     _parts: dict[tuple[str, int | None], int] = field(default_factory=dict)
 
     def add(self, size: Size, messages: Sequence[bytes]) -> None:
         """Keeps only the part to measure. A payload's first format chooses it for them all."""
         part = self._parts.setdefault((size.payload, size.items), part_length(messages))
         kept = messages[:part] if size.messages > 1 else [messages[0][:_LONGEST_TIMED]]
-        self._samples.append((size, kept))
+        self.samples.append((size, kept))
 
-    def measure(self) -> tuple[StoredDeliveries, list[bytes]]:
+    def measure(self, spread: _Map = map) -> tuple[StoredDeliveries, list[bytes]]:
         """The figures, and the contents of the dictionaries that they name."""
         found, contents = StoredDeliveries(options=self.options), []
         skipped: dict[object, Unmeasured] = {}
-        # Compressors release the GIL. Two threads of short calls would spoil each other's times
-        # by passing it to and fro, so the second takes only the long calls.
-        with ThreadPoolExecutor(1) as pool:
-            long = [pool.submit(list, self._rows(*each, _LONG_CALLS)) for each in self._samples]
-            short = [list(self._rows(*each, _SHORT_CALLS)) for each in self._samples]
-        for each in chain(*(own + other.result() for own, other in zip(short, long, strict=True))):
+        # Without its samples, which would go along with every call.
+        method = Survey(self.levels, self.options, self.ways)
+        for each in chain.from_iterable(spread(method._all_rows, self.samples)):
             if isinstance(each, DeliverySize):
                 found.items.append(each)
             elif isinstance(each, Unmeasured):
@@ -74,18 +73,19 @@ class Survey:
                 f"Of {size.messages:,} messages, the first {len(messages):,} were measured in "
                 "batches, streams and with a dictionary. Bytes a message are scaled to the mean "
                 "of them all."
-                for size, messages in self._samples
+                for size, messages in self.samples
                 if len(messages) < size.messages
             )
         )
         return found, contents
 
-    def _rows(
-        self, size: Size, messages: Sequence[bytes], ways: Sequence[Way]
-    ) -> Iterator[DeliverySize | Unmeasured | bytes]:
+    def _all_rows(self, sample: _Sample) -> list[_Row]:
+        return list(self._rows(*sample))
+
+    def _rows(self, size: Size, messages: Sequence[bytes]) -> Iterator[_Row]:
         """A dictionary's row is followed by its content."""
         sender = Sender(messages, self.levels, self.options, size.format)
-        for way in (way for way in ways if way in self.ways):
+        for way in (way for way in WAYS if way in self.ways):
             try:
                 if way.delivery != "single" and size.messages == 1:
                     raise TooFewError(_ONE_MESSAGE)
