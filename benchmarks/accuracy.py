@@ -53,8 +53,7 @@ def alternate(name: str, folder: Path, seconds: float) -> tuple[Figures, Figures
     harness = HARNESSES[name](folder)
     deadline, runtime = time.monotonic() + seconds, RUNTIMES[name]
     stage = Stage(Plan(name, cases_of(PAYLOADS, under_pyperf.SCHEMA)), runtime, folder / "stage")
-    for codec in select_codecs(runtime, [f"{name}/{codec}" for codec in harness.codecs]):
-        list(stage.add(codec))
+    list(stage.add(*select_codecs(runtime, [f"{name}/{codec}" for codec in harness.codecs])))
     series = {
         (trial.codec.id.partition("/")[2], trial.case.bundle.payload, metric): trial.series[metric]
         for trial, metric in product(stage.trials, HEADLINES)

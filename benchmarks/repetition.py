@@ -39,9 +39,7 @@ def times(name: str, cases: list[Case], rounds: int) -> tuple[dict[str, float], 
     runtime = RUNTIMES[name]
     with TemporaryDirectory() as folder:
         stage = Stage(Plan(name, cases), runtime, Path(folder))
-        for codec in select_codecs(runtime, []):
-            if codec.format:
-                list(stage.add(codec))
+        list(stage.add(*(codec for codec in select_codecs(runtime, []) if codec.format)))
         for trial in stage.trials:
             trial.wanted = ["decode_read"]
         for number in range(1, rounds + 1):

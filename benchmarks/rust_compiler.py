@@ -32,7 +32,7 @@ def stage(plan: Plan) -> tuple[float, float, dict[str, bytes]]:
     runtime, began, before = RUNTIMES[plan.runtime], time.monotonic(), sum(os.times()[2:4])
     with TemporaryDirectory() as folder:
         staged = Stage(plan, runtime, Path(folder))
-        events = [e for codec in select_codecs(runtime, plan.codecs) for e in staged.add(codec)]
+        events = list(staged.add(*select_codecs(runtime, plan.codecs)))
     assert not [event for event in events if isinstance(event, Dropped)], events
     archives = {e.program_key: e.archive for e in events if isinstance(e, Compiled)}
     return time.monotonic() - began, sum(os.times()[2:4]) - before, archives

@@ -68,7 +68,7 @@ def make_project(plan: Plan) -> Iterator[File | AndroidKit]:
     fitting = replace(plan, cases=[case for case in wanted if _fits(case.bundle)])
     with TemporaryDirectory() as folder:
         stage = Stage(fitting, runtime, Path(folder))
-        events: list[object] = [event for codec in codecs for event in stage.add(codec)]
+        events: list[object] = [*stage.add(*codecs)]
         with closing(
             Round(runtime, "standard", stage.trials, Budget(plan.budget_seconds))
         ) as check:

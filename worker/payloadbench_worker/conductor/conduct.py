@@ -53,10 +53,7 @@ def conduct(plan: Plan, runtime: Runtime | None = None) -> Iterator[Event]:
             plan.cases.append(found)
     with TemporaryDirectory(prefix="payloadbench-") as folder:
         stage = Stage(plan, runtime, Path(folder), budget)
-        for codec in codecs:
-            if codec.slow_to_compile:
-                yield Progress(activity=f"Compiling {codec.id}", done=0)
-            yield from stage.add(codec)
+        yield from stage.add(*codecs)
         yield from _rounds(plan, runtime, stage.trials, budget, environment.id)
     if (drift := fit_timings(stage.trials).drift) > 1:
         slower = f"The slowest round took {drift - 1:.0%} longer than the quickest, for all codecs"

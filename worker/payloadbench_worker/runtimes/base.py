@@ -75,6 +75,8 @@ class Runtime(ABC):
     suffix = ""
     # Programs on PATH that may be the system's own, and that the sandbox must therefore show.
     programs: tuple[str, ...] = ()
+    # More than one where its compiler keeps a single core busy.
+    compilers_at_once = 1
     # The form in which a library ships, which `library_bytes` weighs.
     library_counted_as = ""
     # Every codec that a project uses through generated code, by name. None: workers lack its

@@ -1,5 +1,6 @@
 """Rust, as the conductor sees it."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -51,6 +52,7 @@ class RustRuntime(Runtime):
     language = "rust"
     suffix = "rs"
     programs = ("rustc",)
+    compilers_at_once = min(os.cpu_count() or 1, 4)
     library_counted_as = "growth of a stripped executable"
     generators: ClassVar[dict[str, Generator | None]] = {
         "prost": lambda schema: toolbox.generate("prost", schema.compiled),
