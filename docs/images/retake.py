@@ -20,6 +20,7 @@ def photograph(url: str) -> None:
         )
         page.goto(url)
         page.get_by_role("heading", name="Method").wait_for()
+        page.get_by_text("still being tried").wait_for(state="detached", timeout=120_000)
         timings = chart(page, "Decode and read").first
         bars(timings)
         bottom = timings.evaluate("figure => figure.getBoundingClientRect().bottom")

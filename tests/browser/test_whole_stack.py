@@ -18,7 +18,8 @@ def test_an_upload_fills_all_three_charts_with_the_measured_figures(page, real_s
     choose_files(page, {"orders.json": orders()})
     choose_profile(page, "Quick")
     page.get_by_role("checkbox", name="node", exact=True).uncheck()
-    for other in page.get_by_role("checkbox", name=re.compile("^python/(?!json$|orjson$)")).all():
+    others = re.compile(r"^python\W(?!json$|orjson$)")
+    for other in page.get_by_role("checkbox", name=others).all():
         other.uncheck()
     start(page)
     run = opened_run(page, real_stack.client)

@@ -45,8 +45,6 @@ DOCUMENTS = {
 PROTO = """
 syntax = "proto2";
 import "google/protobuf/struct.proto";
-
-pytestmark = pytest.mark.slow
 message Root {
   enum Colour { RED = 1; None = 2; }
   optional Colour colour = 1 [default = RED];
