@@ -111,6 +111,12 @@ def test_drift_is_told_once_and_makes_no_timing_unsteady():
         assert unsteadiness(timing, cpu_share=0.4) is None
 
 
+def test_samples_that_agree_are_steady_whatever_the_others_do():
+    found = fit({"level": [100, 101, 99, 100]} | {n: [100, 200, 100, 200] for n in range(5)})
+    assert found.timings["level"].scatter > 0.3
+    assert unsteadiness(found.timings["level"]) is None
+
+
 def test_close_calls_are_settled_honestly_however_often_they_are_looked_at():
     """Codecs of unequal noise get rounds as a run gives them: until they are decided."""
     draw, found = random.Random(1), Counter()

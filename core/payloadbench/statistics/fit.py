@@ -7,7 +7,7 @@ skips a round, and for such data the fit needs no iteration.
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from math import exp, log, sqrt
-from statistics import fmean
+from statistics import fmean, stdev
 from typing import Generic, TypeVar
 
 from payloadbench.statistics.summary import CONFIDENCE, Summary
@@ -22,6 +22,8 @@ class Fitted:
     levelled: list[float]
     # The standard deviation of their logarithms, so 0.1 is about 10%.
     scatter: float
+    # The same of the samples as they were taken.
+    raw_scatter: float
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,8 @@ def fit(samples: Mapping[Key, Sequence[float]]) -> Fit[Key]:
         # A round's effect takes up a part of each timing's own scatter, and more of it among few.
         kept = fmean(1 - 1 / len(here) if len(present[0]) > 1 else 1 for here in present[:count])
         scatter = sqrt(sum((x - centre) ** 2 for x in levelled) / max(count - 1, 1) / kept)
-        timings[key] = Fitted(_summary(centre, scatter, count), [*map(exp, levelled)], scatter)
+        summary, raw = _summary(centre, scatter, count), stdev(each) if count > 1 else 0
+        timings[key] = Fitted(summary, [*map(exp, levelled)], scatter, raw)
     return Fit(timings, exp(max(effects, default=0) - min(effects, default=0)))
 
 

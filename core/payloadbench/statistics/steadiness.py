@@ -22,6 +22,9 @@ def unsteadiness(
     """`cpu_share` is CPU time over wall time."""
     if timing.summary.n < 3 or timing.scatter <= MOST_SCATTER:
         return None
+    # A timing that did not share the others' drift has nothing wrong with it.
+    if timing.raw_scatter <= MOST_SCATTER / 3:
+        return None
     text = f"Unsteady: its rounds scatter by {timing.scatter:.0%}, the machine's drift aside."
     return Flag(kind="unsteady", text=text, cause=_cause(timing.levelled, cpu_share, warmed_up))
 
