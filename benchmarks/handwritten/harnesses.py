@@ -15,6 +15,7 @@ from benchmarks.handwritten.under_pyperf import HERE, SCHEMA
 from payloadbench import locations
 from payloadbench.formats.registry import LANGUAGES
 from payloadbench_cli.setup import go, maven, rust
+from payloadbench_worker.runtimes.js.runtime import settled_node
 from payloadbench_worker.runtimes.jvm import toolbox
 from payloadbench_worker.runtimes.jvm.installation import class_path
 from payloadbench_worker.runtimes.rust.toolbox import generate as generate_rust
@@ -71,10 +72,11 @@ def pyperf(folder: Path) -> Harness:
 
 
 def tinybench(folder: Path) -> Harness:
+    """Its processes have our runner's heap settings."""
     return Harness(
         folder,
         ("json", "protobufjs", "msgpackr"),
-        lambda cell: ["node", HERE / "loops.mjs", cell.codec, cell.payload, cell.metric],
+        lambda cell: [*settled_node(), HERE / "loops.mjs", cell.codec, cell.payload, cell.metric],
     )
 
 

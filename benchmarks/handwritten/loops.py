@@ -3,6 +3,7 @@
 The folder given holds people_pb2.py and the payloads as JSON. Prints a call's mean CPU ns.
 """
 
+import gc
 import importlib
 import json
 import sys
@@ -81,6 +82,10 @@ if __name__ == "__main__":
     argument = json.loads(Path(given.folder, given.payload).read_bytes())
     if given.metric == "decode_read":
         function, argument = decode_read, function(argument)
+    # As in a long-running process, whose few survivors keep the allocator's arenas mapped.
+    survivors = [bytes(400) for _ in range(20_000)][::500]
+    # And as the method asks: the collector leaves the harness's own objects alone.
+    gc.freeze()
     result = runner.bench_time_func(given.metric, cpu_seconds, function, argument)
     # A process that only calibrates has no values.
     if result.get_nvalue():

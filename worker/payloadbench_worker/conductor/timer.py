@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 from math import ceil
 
 from payloadbench_worker.conductor import runner_pb2 as pb
@@ -27,7 +28,9 @@ class Timer:
         self._metric = metric
         self._operation = operation
         self._host = host
-        self._pace = pace
+        # These two follow the whole jobs that they are part of, so their code is warm already.
+        is_part = operation in (pb.DECODE, pb.ENCODE)
+        self._pace = replace(pace, warm_up=pace.warm_up / 3) if is_part else pace
         self._generation = 0
         self._passes = 1
         self._pass_ns = 0.0

@@ -48,13 +48,7 @@ class NodeRuntime(Runtime):
         ]
 
     def command(self) -> list[str]:
-        return [
-            shutil.which("node") or "node",
-            "--expose-gc",
-            # As in a long-running process. V8 would grow it in steps, with slow plateaus between.
-            "--min-semi-space-size=16",
-            str(build_folder("js") / "runner.cjs"),
-        ]
+        return [*settled_node(), "--expose-gc", str(build_folder("js") / "runner.cjs")]
 
     def pace(self, codec: Codec) -> Pace:
         if codec.compression:
@@ -80,6 +74,17 @@ class NodeRuntime(Runtime):
 
 
 RUNTIME = NodeRuntime()
+
+
+def settled_node() -> list[str]:
+    """Node with the heaps of a long-running process."""
+    return [
+        # glibc would give buffers' memory back, and some batches would pay to fetch it again.
+        *("env", f"MALLOC_MMAP_THRESHOLD_={30 << 20}", f"MALLOC_TRIM_THRESHOLD_={256 << 20}"),
+        shutil.which("node") or "node",
+        # V8 would grow its young generation in steps, with slow plateaus between.
+        "--min-semi-space-size=16",
+    ]
 
 
 def package_versions() -> dict[str, str]:

@@ -52,6 +52,8 @@ func (c *formatCase[Value, Built, Decoded]) Loop(operation int) func(passes int)
 		})
 	case wire.BuildEncode:
 		c.loadValues()
+		// Only a library with objects of its own has these, and would pay for their being walked.
+		c.built = nil
 		return repeat(func() {
 			for _, value := range c.values {
 				c.Encode(c.Build(value))
