@@ -19,6 +19,8 @@ from tests.support.stack import Stack, isolate_environment, running_stack, tempo
 
 # Fixtures that start an `up` of their own, which makes a test slow.
 _OWN_STACKS = {"start_stack", "restored"}
+# These go first, so that no process is left to finish one while the others are idle.
+_LONGEST = {"test_corpus.py", "test_shapes.py"}
 
 
 def pytest_addoption(parser):
@@ -37,6 +39,7 @@ def pytest_collection_modifyitems(config, items):
     if not config.getoption("all"):
         config.hook.pytest_deselected(items=[it for it in items if it.get_closest_marker("slow")])
         items[:] = [item for item in items if not item.get_closest_marker("slow")]
+    items.sort(key=lambda item: item.path.name not in _LONGEST)
 
 
 def pytest_collection_finish():

@@ -11,6 +11,5 @@ def hurry(runtime):
     """The same runtime, timing each operation for a millisecond."""
     hurried = copy.copy(runtime)
     hurried.pace = lambda codec: _HURRIED
-    # For a compiler that spends most of its time optimising.
     hurried.optimised = False
     return hurried

@@ -77,6 +77,8 @@ class Runtime(ABC):
     programs: tuple[str, ...] = ()
     # More than one where its compiler keeps a single core busy.
     compilers_at_once = 1
+    # Tests turn this off, since a compiler spends much of its time optimising.
+    optimised = True
     # The form in which a library ships, which `library_bytes` weighs.
     library_counted_as = ""
     # Every codec that a project uses through generated code, by name. None: workers lack its

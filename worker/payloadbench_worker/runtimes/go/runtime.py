@@ -68,7 +68,7 @@ class GoRuntime(Runtime):
         return compression_program(codec.compression, level)
 
     def compile(self, codec: Codec, folder: Path) -> None:
-        toolbox.build_program(folder)
+        toolbox.build_program(folder, self.optimised)
 
     def library_bytes(self, codec: Codec) -> int:
         library = codec.name.partition("-")[0]

@@ -44,18 +44,19 @@ def run(name: str, arguments: list[str], stdin: bytes = b"", folder: Path | None
     return done.stdout
 
 
-def build_program(folder: Path) -> None:
+def build_program(folder: Path, optimised: bool) -> None:
     """Cases with one schema, and all cases of a compression, have the same program."""
     sources = [(file.relative_to(folder), file.read_text()) for file in folder.rglob("*.go")]
-    digest = hashlib.sha256(repr((build_folder("go"), sorted(sources))).encode()).digest()
+    flags = [] if optimised else ["-N", "-l"]
+    digest = hashlib.sha256(repr((build_folder("go"), flags, sorted(sources))).encode()).digest()
     try:
         (folder / "program").hardlink_to(_programs[digest])
     except (KeyError, OSError):
-        _compile_and_link(folder)
+        _compile_and_link(folder, flags)
         _programs[digest] = folder / "program"
 
 
-def _compile_and_link(folder: Path) -> None:
+def _compile_and_link(folder: Path, flags: list[str]) -> None:
     """Compile and link as `go build` would, which itself needs a cache that it can write to."""
     imports = {
         f"{GENERATED}/{package.name}": {
@@ -66,16 +67,16 @@ def _compile_and_link(folder: Path) -> None:
     ours = "".join(f"packagefile {package}={package}.a\n" for package in imports)
     (folder / "importcfg").write_text(_compiled_packages(build_folder("go")) + ours)
     for package in TopologicalSorter(imports).static_order():
-        _compile(folder, package, f"{package}/*.go")
-    _compile(folder, "main", "*.go")
+        _compile(folder, package, f"{package}/*.go", flags)
+    _compile(folder, "main", "*.go", flags)
     link = ["-importcfg=importcfg", "-s", "-w", f"-X={_ALLOW_COPIES}", "-o=program", "main.a"]
     run("link", link, folder=folder)
 
 
-def _compile(folder: Path, package: str, pattern: str) -> None:
+def _compile(folder: Path, package: str, pattern: str, flags: list[str]) -> None:
     files = sorted(str(file.relative_to(folder)) for file in folder.glob(pattern))
     options = ["-importcfg=importcfg", "-complete", "-pack", "-dwarf=false", "-nolocalimports"]
-    run("compile", [*options, f"-p={package}", f"-o={package}.a", *files], folder=folder)
+    run("compile", [*options, *flags, f"-p={package}", f"-o={package}.a", *files], folder=folder)
 
 
 @cache

@@ -61,8 +61,6 @@ class RustRuntime(Runtime):
         "capnp": lambda schema: toolbox.generate("capnp", schema.compiled),
         "capnp-packed": lambda schema: toolbox.generate("capnp", schema.compiled),
     }
-    # Off only where nothing is timed, since optimising is most of the compiler's time.
-    optimised = True
 
     def version(self) -> str | None:
         found = toolbox.versions().get("rustc")
