@@ -78,7 +78,7 @@ fn write_proto(all: &People) -> Vec<u8> {
 }
 
 fn read_flat(all: fb::People) -> usize {
-    let each = all.people().unwrap().iter().map(|p| {
+    let each = black_box(&all).people().unwrap().iter().map(|p| {
         let home = p.home().unwrap();
         let texts = [p.name().unwrap(), p.about().unwrap(), home.city().unwrap()];
         weigh((p.id(), home.zip(), p.score(), p.active()), texts, p.tags().unwrap().iter())
@@ -154,6 +154,9 @@ fn bench<T, R>(input: &T, work: impl Fn(&T) -> R) {
 
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
+    // A heap with holes, as in a long-running process. In a fresh one, blocks grow at its end.
+    let blocks: Vec<_> = (0..20_000).map(|n| vec![1u8; 8 + n * 37 % 400]).collect();
+    let _survivors: Vec<_> = black_box(blocks).into_iter().step_by(50).collect();
     let json = std::fs::read(&arguments[1]).unwrap();
     let value: People = serde_json::from_slice(&json).unwrap();
     let flat = write_flat(&value).finished_data().to_vec();
