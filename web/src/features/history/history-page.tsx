@@ -46,7 +46,7 @@ function SeriesList(query: { project?: string; cursor?: string }) {
             cell: ({ project, name }) => (
               <Link
                 href={`/history?${new URLSearchParams({ project, name })}`}
-                className="font-medium hover:underline"
+                className="inline-block min-w-36 font-medium hover:underline"
               >
                 {name}
               </Link>

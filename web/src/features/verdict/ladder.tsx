@@ -24,10 +24,10 @@ export function Ladder({ steps }: { steps: Step[] }) {
               aria-label={step.kind === "today" ? "Today" : taken ? "Advised" : "Not advised"}
               className={clsx("size-4 translate-y-[3px]", taken ? "text-good" : "text-muted")}
             />
-            <span className="min-w-0">
+            <span className="min-w-0 max-sm:contents">
               <span className={step.advised ? "font-medium" : "text-muted"}>{step.label}</span>
               {step.note && (
-                <span className="block text-muted text-xs">
+                <span className="order-last col-span-3 col-start-2 block text-muted text-xs">
                   {step.note}{" "}
                   {step.choice.tuned && (
                     <a href="#types" className="link">
