@@ -23,12 +23,14 @@ def test_ticked_fields_are_timed_charted_exported_and_shared(page, client):
     page.get_by_role("button", name="Time reading 2 fields").click()
     page.wait_for_url(lambda url: first["id"] not in url)
 
-    run = finished_run(client, page.url.rpartition("/")[2])
+    run = finished_run(client, page.url.rpartition("/")[2].removesuffix("?priority=time"))
+    expect(page.get_by_role("radio", name="Time", exact=True)).to_be_checked()
     assert run["options"]["read_paths"] == ["tick", "weather"]
     reads = get(client, f"/runs/{run['id']}/analysis")["partial_reads"]
     assert {cost["codec"] for cost in reads["costs"]} == set(CODECS.split(","))
     expect(page.get_by_text(reads["summary"])).to_be_visible()
     expect(chart(page, "Time by the share of values read")).to_contain_text("tick, weather")
+    expect(chart(page, "Time to usable data")).to_contain_text("Read chosen fields")
 
     chart(page, "Read chosen fields").get_by_label("What was timed: python/json").click()
     code = page.get_by_label("Contents of partial.py")
@@ -40,4 +42,5 @@ def test_ticked_fields_are_timed_charted_exported_and_shared(page, client):
     assert client.get(f"{shared}/analysis").json()["partial_reads"] == reads
     report = client.get(f"{shared}/exports/html").text
     assert "Time by the share of values read" in report
+    assert "Reading the chosen fields" in report.partition("Time to usable data")[2]
     assert "weather" not in report + client.get(shared).text

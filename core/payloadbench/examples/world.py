@@ -48,8 +48,8 @@ EXAMPLE = Example(
     "world",
     "Two fields of a large message",
     "A game's world state of 1,000 entities, of which the reader needs only two fields.",
-    "FlatBuffers goes straight to them, while the others parse everything. See at what share of "
-    "the values that lead ends.",
+    "FlatBuffers and Cap'n Proto go straight to the fields, while the others parse everything. See "
+    "at what share of the values that lead ends.",
     (
         Variant("header", "The tick and the wind", lambda: _job("tick", "weather.windSpeed")),
         Variant(

@@ -77,7 +77,8 @@ def delivery_chart(focus: Focus, deliveries: list[Delivery]) -> Chart:
         )
         for d in deliveries
     ]
-    legend = ["Round trip", "Transfer", "Decompress", "Decode and read"]
+    reading = wording.metric_label(focus.read_metric).capitalize()
+    legend = ["Round trip", "Transfer", "Decompress", reading]
     return BarChart("Time to usable data", bars, legend)
 
 

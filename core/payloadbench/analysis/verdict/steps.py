@@ -144,6 +144,7 @@ def _with_a_library(focus: Focus, ladder: list[Step]) -> list[Step]:
     ]
     before = next(step for step in reversed(cheaper) if step.advised)
     speed = wording.faster_or_slower(pick.value, contest.current.value)
+    read = "decoded and" if focus.read_metric == "decode_read" else "with the chosen fields"
     step = Step(
         kind="library",
         label=f"Move to {pick.choice.codec}",
@@ -152,7 +153,7 @@ def _with_a_library(focus: Focus, ladder: list[Step]) -> list[Step]:
         unit=before.unit,
         saving=0,
         advised=True,
-        note=f"The same {format_label(format_id)}, decoded and read {speed} with "
+        note=f"The same {format_label(format_id)}, {read} read {speed} with "
         f"{contest.current.choice.codec}.",
     )
     return [*cheaper, step, *ladder[len(cheaper) :]]

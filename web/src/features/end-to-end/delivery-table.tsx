@@ -1,11 +1,19 @@
 import type { Schemas } from "@/api/types";
+import type { View } from "@/features/run/view";
 import { withCompression } from "@/features/run/wording";
 import { bytes, change, duration } from "@/lib/numbers";
 import { FormatName } from "@/ui/badge";
 import { NotAvailable, RowHeader, Table, Td, Th } from "@/ui/table";
-import { STEPS } from "./steps-chart";
+import { stepsOf } from "./steps-chart";
 
-export function DeliveryTable({ deliveries }: { deliveries: Schemas["Delivery"][] }) {
+export function DeliveryTable({
+  view,
+  deliveries,
+}: {
+  view: View;
+  deliveries: Schemas["Delivery"][];
+}) {
+  const steps = stepsOf(view).slice(1);
   const measured = deliveries.some((delivery) => delivery.measured_ns !== null);
   const saving = (saved: number | null) => (saved === null ? <NotAvailable /> : change(1 - saved));
   const figure = (value: number | null, write: (value: number) => string) =>
@@ -15,7 +23,7 @@ export function DeliveryTable({ deliveries }: { deliveries: Schemas["Delivery"][
       <thead>
         <tr>
           <Th>Codec</Th>
-          {STEPS.slice(1).map(({ label }) => (
+          {steps.map(({ label }) => (
             <Th key={label} numeric>
               {label}
             </Th>
@@ -39,7 +47,7 @@ export function DeliveryTable({ deliveries }: { deliveries: Schemas["Delivery"][
                 {delivery.lossy && <span className="text-warn text-xs">lossy</span>}
               </FormatName>
             </RowHeader>
-            {STEPS.slice(1).map(({ key }) => (
+            {steps.map(({ key }) => (
               <Td key={key} numeric>
                 {delivery[key] ? duration(delivery[key]) : "–"}
               </Td>

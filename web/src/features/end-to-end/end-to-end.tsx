@@ -7,7 +7,6 @@ import { decimal } from "@/lib/numbers";
 import { Card, CardHeader, Disclosure, Section } from "@/ui/layout";
 import { DeliveryTable } from "./delivery-table";
 import { NetworkFields } from "./network-fields";
-
 import { StepsChart } from "./steps-chart";
 import { TradeOffs } from "./trade-offs";
 
@@ -36,7 +35,7 @@ export function EndToEnd({ view }: { view: View }) {
       </div>
       <Disclosure summary="Every codec and compression, with client memory and traffic">
         <Card>
-          <DeliveryTable deliveries={deliveries} />
+          <DeliveryTable view={view} deliveries={deliveries} />
         </Card>
       </Disclosure>
     </Section>

@@ -18,13 +18,17 @@ import { Checkbox } from "@/ui/field";
 type Model = Schemas["EndToEnd"];
 type Delivery = Schemas["Delivery"];
 
-export const STEPS = [
-  { key: "round_trip_ns", label: "Round trip", opacity: 0.18 },
-  { key: "transfer_ns", label: "Transfer", opacity: 0.42 },
-  { key: "decompress_ns", label: "Decompress", opacity: 0.68 },
-  { key: "decode_ns", label: "Decode and read", opacity: 1 },
-] as const;
 const QUICKEST = 12;
+
+export function stepsOf({ analysis }: View) {
+  const isPartial = analysis?.partial_reads && analysis.selection.time_metric !== "decode_read";
+  return [
+    { key: "round_trip_ns", label: "Round trip", opacity: 0.18 },
+    { key: "transfer_ns", label: "Transfer", opacity: 0.42 },
+    { key: "decompress_ns", label: "Decompress", opacity: 0.68 },
+    { key: "decode_ns", label: isPartial ? "Read chosen fields" : "Decode and read", opacity: 1 },
+  ] as const;
+}
 
 export function StepsChart({
   view,
@@ -37,7 +41,7 @@ export function StepsChart({
 }) {
   const { choices, environment, analysis } = view;
   const [all, setAll] = useState(false);
-  const steps = STEPS.slice(choices.withoutRoundTrip ? 1 : 0);
+  const steps = stepsOf(view).slice(choices.withoutRoundTrip ? 1 : 0);
   const total = (delivery: Delivery) => steps.reduce((sum, step) => sum + delivery[step.key], 0);
   const isBaselineCodec = ({ codec }: Delivery) => codec === analysis?.selection.baseline_codec;
   const baseline = model.deliveries.find(

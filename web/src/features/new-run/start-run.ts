@@ -42,7 +42,10 @@ export async function follow(started: Run, ready: (run: Run) => boolean): Promis
 /** The answer to "How does this travel?" is a question of the run's page, so it goes along. */
 function addressOf(run: Run): string {
   const travel = new URLSearchParams(window.location.search).get("travel");
-  return `/runs/${run.id}${travel ? `?${new URLSearchParams({ travel })}` : ""}`;
+  const question = new URLSearchParams(travel ? { travel } : {});
+  // Whoever names the fields that they read is asking about time.
+  if (run.options.read_paths.length > 0) question.set("priority", "time");
+  return `/runs/${run.id}${String(question) && `?${question}`}`;
 }
 
 export function comparedWith(base: string, id: string): string {
