@@ -62,9 +62,10 @@ def choose_files(page, files):
 
 
 def downloaded(page, control):
-    """Clicks, and returns the saved file's name and bytes."""
+    """Activates the control, and returns the saved file's name and bytes."""
     with page.expect_download() as saved:
-        control.click()
+        # By key, since sections that arrive late can push an open menu out of the window.
+        control.press("Enter")
     return saved.value.suggested_filename, saved.value.path().read_bytes()
 
 

@@ -25,7 +25,11 @@ export function RunOnDevice({ run }: { run: Run }) {
   const create = useMutation({
     mutationFn: () =>
       unwrap(api.POST("/api/v1/runs/{id}/device-links", { params: { path: { id } } })),
-    onSuccess: () => client.invalidateQueries({ queryKey: linksKey(id) }),
+    async onSuccess() {
+      // The first fetch may still be under way, without this link, and would count as the refetch.
+      await client.cancelQueries({ queryKey: linksKey(id) });
+      await client.invalidateQueries({ queryKey: linksKey(id) });
+    },
   });
   const link = create.data;
   const devices = run.environments.filter(({ kind }) => kind === "device");
